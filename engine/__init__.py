@@ -1,0 +1,1 @@
+"""Cards, rules, rounds, matches, the record, the referee and hints."""

@@ -1,0 +1,1 @@
+"""The program on the device: cameras, lights, store, main loop and command line."""

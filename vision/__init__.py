@@ -1,0 +1,1 @@
+"""Camera frames to sightings: the layout, arms and card indices."""
