@@ -1,0 +1,196 @@
+"""A match: its settings, its list of events, and all that follows from replaying them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from engine.events import AdoptRule, Deal, Event, Fate, Moved, Position
+from engine.fouls import Foul, ImpossibleError
+from engine.moves import Move
+from engine.players import check_players
+from engine.round import Round
+from engine.rules import STANDARD, HouseRule, Rules, Scoring
+from engine.steps import Step
+
+MAX_LIMIT = 9999
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A move of the current round, legal or not. `position` is its place in `Match.events`."""
+
+    position: int
+    player: int
+    move: Move
+    foul: Foul | None
+    fate: Fate
+
+    @property
+    def stands(self) -> bool:
+        """Whether it changed the table."""
+        return self.foul is None or self.fate is not Fate.TAKEN_BACK
+
+
+@dataclass(frozen=True)
+class Match:
+    """Immutable: every change gives a new match. Events go in through `apply` or `rewritten`."""
+
+    players: tuple[str, ...]
+    rules: Rules = STANDARD  # as the match began; see `rules_now`
+    scoring: Scoring = Scoring.CARDS
+    target: int | None = None  # see `target_points`
+    rounds: int | None = None  # a set number of rounds
+    events: tuple[Event, ...] = field(default=(), init=False)
+    steps: tuple[Step, ...] = field(default=(), init=False, repr=False, compare=False)  # steps[n] follows n events
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "players", check_players(self.players))
+        object.__setattr__(self, "steps", (Step(self.players, self.scoring, self.rules),))
+        for what, limit in (("target", self.target), ("number of rounds", self.rounds)):
+            if limit is not None and not 1 <= limit <= MAX_LIMIT:
+                raise ImpossibleError(f"the {what} cannot be {limit}; expected 1 to {MAX_LIMIT}")
+
+    def apply(self, *events: Event) -> Match:
+        """The match after these events. One that makes no sense here raises ImpossibleError."""
+        return self.extended(events)
+
+    def extended(self, events: Iterable[Event]) -> Match:
+        added, steps = [], [self.steps[-1]]
+        for event in events:
+            steps.append(steps[-1].after(event))
+            added.append(event)
+        return self._holding((*self.events, *added), (*self.steps, *steps[1:]))
+
+    def rewritten(self, events: Iterable[Event]) -> Match:
+        """The match with another list of events. Those that the change has made impossible are left out."""
+        wanted = tuple(events)
+        pairs = enumerate(zip(self.events, wanted, strict=False))
+        shared = next((n for n, (old, new) in pairs if old is not new and old != new), None)
+        shared = min(len(self.events), len(wanted)) if shared is None else shared
+        return self.rewound(shared)._replaying((event, False) for event in wanted[shared:])
+
+    def rewound(self, count: int) -> Match:
+        """The match as it was after its first `count` events."""
+        events = self.events[:count]
+        return self._holding(events, self.steps[: len(events) + 1])
+
+    def settled(self, position: int, fate: Fate) -> Match:
+        """Decide the foul at `position`. Later legal plays that needed it the other way go, and accuse nobody."""
+        event = self.events[position] if 0 <= position < len(self.events) else None
+        if not isinstance(event, Moved) or self.steps[position + 1].foul is None:
+            raise ImpossibleError("that is not a foul any more")
+        return self._spliced(position, position + 1, replace(event, fate=fate))
+
+    def without(self, position: int) -> Match:
+        """The match as if one event had not happened, nor the later legal plays that needed it."""
+        return self._spliced(position, position + 1)
+
+    def adopting(self, rule: HouseRule) -> Match:
+        """Take up a house rule. If it allows a foul that is lying on the table, it dates from before that foul."""
+        excused = (entry.position for entry in self.lying if entry.foul and entry.foul.allowed_by is rule)
+        position = next(excused, len(self.events))
+        return self if rule in self.rules_now else self._spliced(position, position, AdoptRule(rule))
+
+    @property
+    def round(self) -> Round | None:
+        return self.steps[-1].round
+
+    @property
+    def rules_now(self) -> Rules:
+        return self.steps[-1].rules
+
+    @property
+    def round_number(self) -> int:
+        """From 1; 0 before the first deal."""
+        return self.steps[-1].number
+
+    @cached_property
+    def round_start(self) -> int:
+        """The position of the current round's Deal or Position (0 if there is none)."""
+        positions = reversed(range(len(self.events)))
+        return next((n for n in positions if isinstance(self.events[n], Deal | Position)), 0)
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """Every move of the current round in order, fouls included."""
+        entries = []
+        for position in range(self.round_start, len(self.events)):
+            event, before = self.events[position], self.steps[position].round
+            if isinstance(event, Moved) and before:
+                foul = self.steps[position + 1].foul
+                entries.append(Entry(position, event.player, before.canonical(event.move), foul, event.fate))
+        return tuple(entries)
+
+    @property
+    def moves(self) -> tuple[Entry, ...]:
+        """The legal moves of the current round."""
+        return tuple(entry for entry in self.entries if entry.foul is None)
+
+    @property
+    def fouls(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.foul)
+
+    @property
+    def lying(self) -> tuple[Entry, ...]:
+        """The fouls that are still on the table, undecided."""
+        return tuple(entry for entry in self.entries if entry.foul and entry.fate is Fate.LYING)
+
+    @cached_property
+    def round_scores(self) -> tuple[tuple[int, ...], ...]:
+        """The penalties of each round that was played to its end."""
+        last_steps = {step.number: step for step in self.steps}
+        return tuple(points for step in last_steps.values() if (points := step.penalties))
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(sum(points[seat] for points in self.round_scores) for seat in range(len(self.players)))
+
+    @property
+    def undeclared(self) -> tuple[int, ...]:
+        """The players whose left-over cards the scoring still needs."""
+        if self.round is None or not self.round.over or self.scoring is Scoring.CARDS:
+            return ()
+        said = self.steps[-1].points
+        return tuple(seat for seat, held in enumerate(self.round.hands) if held and said[seat] is None)
+
+    @property
+    def target_points(self) -> int | None:
+        """The total that ends the match. A set number of rounds replaces the default one."""
+        return self.target or (None if self.rounds else self.scoring.default_target)
+
+    @property
+    def over(self) -> bool:
+        reached = self.target_points is not None and max(self.scores) >= self.target_points
+        played = self.rounds is not None and len(self.round_scores) >= self.rounds
+        return (reached or played) and not self.undeclared
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """Those with the lowest total, once the match is over."""
+        scores = self.scores
+        return tuple(seat for seat, score in enumerate(scores) if score == min(scores)) if self.over else ()
+
+    def _holding(self, events: tuple[Event, ...], steps: tuple[Step, ...]) -> Match:
+        match = object.__new__(Match)  # the settings have been checked once already
+        settings = {name: getattr(self, name) for name in ("players", "rules", "scoring", "target", "rounds")}
+        vars(match).update(settings, events=events, steps=steps)
+        return match
+
+    def _spliced(self, start: int, stop: int, *events: Event) -> Match:
+        later = ((self.events[n], self.steps[n + 1].foul is None) for n in range(stop, len(self.events)))
+        return self.rewound(start).apply(*events)._replaying(later)
+
+    def _replaying(self, later: Iterable[tuple[Event, bool]]) -> Match:
+        """Add what is still possible, of pairs of an event and whether it has to be legal."""
+        events, steps = list(self.events), list(self.steps)
+        for event, must_be_legal in later:
+            try:
+                step = steps[-1].after(event)
+            except ImpossibleError:
+                continue
+            if not (must_be_legal and step.foul):
+                events.append(event)
+                steps.append(step)
+        return self._holding(tuple(events), tuple(steps))
