@@ -3,12 +3,14 @@
 import os
 import re
 import secrets
-import socket
 from contextlib import suppress
 from pathlib import Path
 
+import ifaddr
+
 SECRET_FILE = "host-secret"
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
+VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
 
 
 def host_secret(data_dir: Path) -> str:
@@ -42,14 +44,14 @@ def host_link(data_dir: Path, address: str, port: int) -> str:
 
 
 def lan_address() -> str | None:
-    """This machine's address on the network, or None when it has none."""
-    # Connecting a UDP socket sends nothing; it only asks the routing table. The second target is on the
-    # network of a NetworkManager hotspot, which has no default route.
-    for target in ("192.0.2.1", "10.42.0.2"):
-        with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect((target, 9))
-            return str(probe.getsockname()[0])
-    return None
+    """This machine's address on the home network, or None when it has none."""
+    found = [
+        (adapter.nice_name.startswith(VIRTUAL_ADAPTERS), address.ip)
+        for adapter in ifaddr.get_adapters()
+        for address in adapter.ips
+        if isinstance(address.ip, str) and not address.ip.startswith(("127.", "169.254."))
+    ]
+    return min(found, key=lambda entry: entry[0])[1] if found else None
 
 
 def reachable_address(listening_on: str) -> str:
