@@ -1,0 +1,74 @@
+"""Keeps a real camera going: names its trouble, and takes it up again when it can."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Protocol
+
+from firmware.cameras.source import CameraTrouble, FrameSource
+from vision.frames import Frame, Pixels
+
+log = logging.getLogger(__name__)
+
+
+class Device(Protocol):
+    """An open camera."""
+
+    name: str
+    restart_may_help: bool  # whether its driver can be left in a state that only a new process clears
+
+    def capture(self) -> Pixels:
+        """The next picture, blue first. Raises CameraTrouble."""
+
+    def close(self) -> None: ...
+
+
+class LiveCamera(FrameSource):
+    def __init__(
+        self, open_device: Callable[[], Device], *, retry_seconds: float = 2.0, restart_seconds: float = 30.0
+    ) -> None:
+        super().__init__("camera")
+        self._open_device = open_device
+        self._retry_seconds = retry_seconds
+        self._restart_seconds = restart_seconds
+        self._started = time.monotonic()
+        self._restart_due: float | None = None
+        self._thread.start()
+
+    @property
+    def wants_restart(self) -> bool:
+        # Set only by a frame, so a camera that stays dead costs one restart and not an endless row of them.
+        return self._restart_due is not None and time.monotonic() > self._restart_due
+
+    def _produce(self) -> None:
+        while not self._closing.is_set():
+            device = None
+            try:
+                device = self._open_device()
+                self._stream(device)
+            except CameraTrouble as trouble:
+                self._report(str(trouble))
+            except Exception as error:  # drivers raise all sorts, and none may end the game
+                self._report(f"The camera failed: {error}. Check its cable; the referee keeps trying.")
+            if device is not None:
+                try:
+                    device.close()
+                except Exception as error:
+                    log.warning("%s did not close cleanly: %s", device.name, error)
+            self._closing.wait(self._retry_seconds)
+
+    def _stream(self, device: Device) -> None:
+        self.name = device.name
+        while not self._closing.is_set():
+            pixels = device.capture()
+            now = time.monotonic()
+            if self.problem is not None:
+                log.info("%s is working again", device.name)
+            self.problem = None
+            self._restart_due = now + self._restart_seconds if device.restart_may_help else None
+            self._offer(Frame(now - self._started, pixels))
+
+    def _report(self, problem: str) -> None:
+        if problem != self.problem:
+            log.warning("%s", problem)
+        self.problem = problem

@@ -1,0 +1,49 @@
+"""Plays recorded or drawn frames at their own speed, as if a camera were taking them."""
+
+import logging
+import time
+from collections.abc import Generator, Iterable
+
+from engine.errors import KingsCornerError
+from firmware.cameras.source import FrameSource
+from vision.frames import Frame
+
+log = logging.getLogger(__name__)
+
+
+class PacedFrames(FrameSource):
+    """With `keep_all`, the frames wait for a slow reader instead of being dropped."""
+
+    def __init__(self, frames: Iterable[Frame], name: str, *, speed: float = 1.0, keep_all: bool = False) -> None:
+        super().__init__(name)
+        self.speed = speed
+        self._frames = iter(frames)
+        self._keep_all = keep_all
+        self._thread.start()
+
+    def _produce(self) -> None:
+        try:
+            self._play()
+        except KingsCornerError as error:
+            self.problem = str(error)
+        except Exception as error:
+            log.exception("%s failed", self.name)
+            self.problem = f"The pictures from {self.name} have stopped: {error}"
+        finally:
+            if isinstance(self._frames, Generator):
+                self._frames.close()
+
+    def _play(self) -> None:
+        due = time.monotonic()
+        previous: float | None = None
+        for frame in self._frames:
+            step = 0.0 if previous is None else (frame.t - previous) / self.speed
+            previous = frame.t
+            # A late frame moves the schedule: a burst to catch up would only be dropped.
+            due = max(due + step, time.monotonic())
+            if self._keep_all:
+                with self._changed:
+                    self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
+            if self._closing.wait(max(0.0, due - time.monotonic())):
+                return
+            self._offer(frame)
