@@ -1,0 +1,116 @@
+"""Scenes to pixels. The still table is kept, and only the parts that change are drawn again."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.simulator.camera import Camera, Light
+from vision.simulator.geometry import placing, spin
+from vision.simulator.pen import Pen
+from vision.simulator.scene import Piece, Pieces, Prop, Scene
+from vision.simulator.sensor import Sensor
+from vision.simulator.sprites import Box, CardSprites, Deck, Patch, arm_patches, box_round, common, window
+from vision.simulator.surfaces import OBJECTS, SURFACE_PX_PER_MM, SURFACES
+
+_PROP_REACH = 100  # mm from its centre that a prop and its shadow stay within
+
+
+class Renderer:
+    def __init__(self, surface: str, props: tuple[Prop, ...], deck: Deck, camera: Camera, seed: int) -> None:
+        self._surface = SURFACES[surface](np.random.default_rng(seed))
+        self._props = props
+        self._seed = seed
+        self._cards = CardSprites(deck, camera.px_per_mm)
+        self._sensor = Sensor(seed)
+        self._view: tuple[Camera, Light] | None = None
+        self._pieces: Pieces = ()
+        self._patches: dict[Piece, Patch | None] = {}
+        self._ground: Pixels  # the bare table
+        self._shade: Pixels
+        self._glare: Pixels | None
+        self._still: Pixels  # with the cards, lit and blurred
+
+    def draw(self, scene: Scene) -> Pixels:
+        self._update_still(scene)
+        covered = []
+        for patch in self._moving_patches(scene):
+            covered.append((patch.box, window(self._still, patch.box).copy()))
+            patch.lay_on(self._still)
+        frame = self._sensor.expose(self._still, scene.camera, scene.light.gain(scene.t))
+        for box, beneath in reversed(covered):
+            window(self._still, box)[:] = beneath
+        return frame
+
+    def _moving_patches(self, scene: Scene) -> Iterator[Patch]:
+        for hand in scene.hands:
+            for piece in hand.cards:
+                if patch := self._cards.patch(piece, scene.camera, hand.lift, hand.velocity):
+                    yield patch.lit(self._shade)
+            yield from arm_patches(hand, scene.camera, self._shade)
+
+    def _update_still(self, scene: Scene) -> None:
+        # What the sensor applies afresh to every frame is no reason to draw the table again.
+        camera = replace(scene.camera, noise=0, resolution=1)
+        light = replace(scene.light, brightness=1, drift=0, flicker=0)
+        whole = (camera, light) != self._view
+        if whole:
+            if self._view is None or self._view[0] != camera:
+                self._ground, self._patches = self._draw_ground(camera), {}
+                self._still = np.empty_like(self._ground)
+            self._shade, self._glare = light.shade_map(camera), light.glare_map(camera)
+            self._view = (camera, light)
+        elif scene.pieces is self._pieces:
+            return
+        before, self._pieces = self._patches, scene.pieces
+        self._patches = {p: before[p] if p in before else self._cards.patch(p, camera) for p in scene.pieces}
+        changed = [patch.box for p in before.keys() ^ self._patches if (patch := (before | self._patches)[p])]
+        if whole:
+            self._redraw((0, 0, *camera.size), camera)
+        elif changed and (box := box_round(np.reshape(changed, (-1, 2)), _blur_reach(camera), camera.size)):
+            self._redraw(box, camera)
+
+    def _redraw(self, box: Box, camera: Camera) -> None:
+        reach = _blur_reach(camera)
+        wider = common((box[0] - reach, box[1] - reach, box[2] + reach, box[3] + reach), (0, 0, *camera.size)) or box
+        left, top = wider[:2]
+        part = window(self._ground, wider).copy()
+        for patch in self._patches.values():
+            if patch:
+                patch.lay_on(part, left, top)
+        cv2.multiply(part, window(self._shade, wider), part, scale=1 / 255)
+        if self._glare is not None:
+            cv2.add(part, cv2.multiply(cv2.bitwise_not(part), window(self._glare, wider), scale=1 / 255), part)
+            cv2.add(part, window(self._glare, wider) // 6, part)  # the sensor clips, and the last of the ink goes
+        if camera.blur:
+            part = cv2.GaussianBlur(part, (2 * reach + 1, 2 * reach + 1), camera.blur)
+        window(self._still, box)[:] = window(part, (box[0] - left, box[1] - top, box[2] - left, box[3] - top))
+
+    def _draw_ground(self, camera: Camera) -> Pixels:
+        height, width = self._surface.shape[:2]
+        scale = 1 / SURFACE_PX_PER_MM
+        matrix = camera.matrix @ placing(-complex(width, height) / 2 * scale, scale)
+        ground = cv2.warpPerspective(self._surface, matrix, camera.size, borderMode=cv2.BORDER_REFLECT)
+        for prop in self._props:
+            self._prop_patch(prop, camera).lay_on(ground)
+        return ground
+
+    def _prop_patch(self, prop: Prop, camera: Camera) -> Patch:
+        reach, centre = round(_PROP_REACH * camera.px_per_mm), camera.pixel(prop.at)
+        left, top = int(centre.real) - reach, int(centre.imag) - reach
+        # Drawn on black and on white: the difference is how much of the table shows.
+        on_black, on_white = (np.full((2 * reach, 2 * reach, 3), level, np.uint8) for level in (0, 255))
+        for canvas in (on_black, on_white):
+            pen = Pen(canvas, centre - complex(left, top), camera.px_per_mm * spin(prop.angle + camera.rotation))
+            OBJECTS[prop.kind](pen, random.Random(self._seed + prop.angle))
+        keep, fall = cv2.subtract(on_white, on_black), round((9 if prop.kind == "mug" else 2) * camera.px_per_mm) + 1
+        shadow = cv2.GaussianBlur(np.roll(keep, (fall, fall // 2), (0, 1)), (0, 0), fall * 0.6)
+        keep = cv2.multiply(keep, cv2.convertScaleAbs(shadow, alpha=0.4, beta=153), scale=1 / 255)
+        return Patch((left, top, left + 2 * reach, top + 2 * reach), on_black, keep)
+
+
+def _blur_reach(camera: Camera) -> int:
+    return max(1, round(2.5 * camera.blur))

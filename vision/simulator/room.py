@@ -1,0 +1,136 @@
+"""The table under its camera and lamp: the clock, the frames, and what happens to light and view."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from engine.moves import Spot
+from vision.frames import Frame
+from vision.simulator.camera import Camera, Pool
+from vision.simulator.geometry import heading
+from vision.simulator.renderer import Renderer
+from vision.simulator.scene import Prop, Scene
+from vision.simulator.setting import Setting, StageError
+from vision.simulator.spread import Spread
+from vision.simulator.timeline import Timeline
+
+DIAL_RANGES = {"light": (0.0, 3.0), "blur": (0.0, 12.0), "noise": (0.0, 80.0), "resolution": (0.05, 1.0)}
+
+
+@dataclass(frozen=True)
+class Dials:
+    """Ways to spoil the picture. They act on the very next frame, whatever has been scripted."""
+
+    light: float = 1.0  # times the room's
+    blur: float = 0.0  # px, on top of the lens's
+    noise: float = 0.0  # grey levels, on top of the sensor's
+    resolution: float = 1.0  # the share of detail kept; frames keep their size
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in DIAL_RANGES.items():
+            if not low <= getattr(self, name) <= high:
+                raise StageError(f"the {name} dial cannot be {getattr(self, name)}; expected {low:g} to {high:g}")
+
+    def applied_to(self, scene: Scene) -> Scene:
+        if self == Dials():
+            return scene
+        was = scene.camera
+        blur, noise, resolution = was.blur + self.blur, was.noise + self.noise, was.resolution * self.resolution
+        light = replace(scene.light, brightness=scene.light.brightness * self.light)
+        return replace(scene, camera=replace(was, blur=blur, noise=noise, resolution=resolution), light=light)
+
+
+class Room:
+    """Every action is scripted at `now` and moves it on; nothing is drawn until `frames` is read."""
+
+    def __init__(self, setting: Setting, seed: int, fps: float) -> None:
+        self.setting, self.fps = setting, fps
+        self.now = 0.0
+        self.dials = Dials()
+        self._seed = seed % 2**32
+        self._rng = random.Random(f"stage {seed}")
+        self._timeline = Timeline(setting.camera, setting.light)
+        self._frames_taken = 0
+        self.spread = Spread(setting.fans, setting.sloppiness, self._rng)
+        self._props = tuple(
+            Prop(kind, self.spread.clear_place(self._rng.uniform(0, 360), setting.camera), self._rng.uniform(0, 360))
+            for kind in setting.clutter
+            if kind != "cards"
+        )
+
+    @property
+    def camera(self) -> Camera:
+        return self._timeline.camera.last
+
+    @property
+    def shown(self) -> float:
+        """The time of the next frame."""
+        return self._frames_taken / self.fps
+
+    def scenes(self) -> Iterator[Scene]:
+        """What `frames` would draw, for checks that need no pixels. It uses the frames up."""
+        while (t := self.shown) < self.now:
+            self._frames_taken += 1
+            if scene := self._timeline.advance(t):
+                yield self.dials.applied_to(scene)
+
+    def frames(self) -> Iterator[Frame]:
+        """The frames not yet taken, up to `now`. More may be scripted afterwards, or meanwhile."""
+        for scene in self.scenes():
+            yield Frame(scene.t, self._renderer.draw(scene))
+
+    def wait(self, seconds: float) -> None:
+        self.now += seconds
+
+    @contextmanager
+    def unseen(self) -> Iterator[None]:
+        """The frames of whatever is scripted inside are lost."""
+        self._timeline.filming.set(self.now, False)
+        try:
+            yield
+        finally:
+            self._timeline.filming.set(self.now, True)
+
+    def set_light(self, **changes: Any) -> None:
+        """Change fields of the `Light` at once, as a switch does."""
+        self._timeline.light.set(self.now, replace(self._timeline.light.last, **changes))
+
+    def fade(self, brightness: float, seconds: float) -> None:
+        before, steps = self._timeline.light.last.brightness, max(1, round(seconds * self.fps))
+        for step in range(1, steps + 1):
+            self.set_light(brightness=before + (brightness - before) * step / steps)
+            self.wait(seconds / steps)
+
+    def glare(self, spot: str | None, radius: float = 60.0) -> None:
+        """White out the top card of a pile. None ends it."""
+        self.set_light(glare=Pool(self.spread.place(Spot.parse(spot)), radius, 1.0) if spot else None)
+
+    def set_camera(self, **changes: Any) -> None:
+        """Change fields of the `Camera` at once."""
+        self._timeline.camera.set(self.now, replace(self.camera, **changes))
+
+    def bump(self, shift: complex | None = None, turn: float = 3.0) -> None:
+        """Knock the camera by `shift` millimetres (20 in any direction by default) and `turn` degrees."""
+        before = self.camera
+        shift = 20 * heading(self._rng.uniform(0, 360)) if shift is None else shift
+        for swing, shake in ((1.5, 2.0), (0.7, 1.0), (1.0, 0.0)):
+            centre, rotation = before.centre + shift * swing, before.rotation + turn * swing
+            self.set_camera(centre=centre, rotation=rotation, blur=before.blur + shake)
+            self.wait(0.12)
+
+    def creep(self, shift: complex, seconds: float) -> None:
+        """Let the whole layout slide across the picture, a little every second."""
+        steps = max(1, round(seconds))
+        for _ in range(steps):
+            self.set_camera(centre=self.camera.centre - shift / steps)
+            self.wait(seconds / steps)
+
+    def _show_cards(self, t: float) -> None:
+        self._timeline.pieces.set(t, self.spread.pieces())
+
+    @cached_property
+    def _renderer(self) -> Renderer:
+        return Renderer(self.setting.surface, self._props, self.setting.deck, self.setting.camera, self._seed)

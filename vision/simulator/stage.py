@@ -1,0 +1,220 @@
+"""A table to script: moves by name go in, and frames come out, with the truth kept apart."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from engine.cards import DECK, Card, parse_cards
+from engine.events import Deal, Fate, Moved, Position
+from engine.match import Entry, Match
+from engine.moves import SIDES, SPOTS, EndTurn, Move, Play, Shift, Spot, parse_move
+from engine.round import Round
+from engine.rules import STANDARD, Rules
+from vision.simulator.gestures import Gestures, Player
+from vision.simulator.reach import CARRYING_HEIGHT, Reach
+from vision.simulator.scene import Face, Other
+from vision.simulator.setting import Setting, StageError
+from vision.simulator.truth import Visit, describe
+
+FOUL_IN_VIEW = 3.0  # seconds that nothing follows a foul, once the arm has gone
+
+
+class Stage(Gestures):
+    """The stage knows no hands: a player can play any card."""
+
+    def __init__(
+        self,
+        players: Sequence[str] = ("Ann", "Bo", "Cy"),
+        rules: Rules | str = STANDARD,
+        setting: Setting | None = None,
+        *,
+        seed: int = 0,
+        fps: float = 10.0,
+    ) -> None:
+        self.match = Match(tuple(players), Rules.parse(rules) if isinstance(rules, str) else rules)
+        self._visits: list[Visit | None] = []  # one for each of match.entries
+        self._joined: Visit | None = None
+        super().__init__(players, setting or Setting(), seed, fps)
+
+    @property
+    def round(self) -> Round:
+        if self.match.round is None:
+            raise StageError("no cards have been dealt yet")
+        return self.match.round
+
+    def truth(self) -> dict[str, Any]:
+        """The summary of the last round as scripted so far, plus "seconds" and "events"."""
+        return describe(self.match, self._visits, self.now)
+
+    def deal(self, cards: str | Sequence[Card] = "", *, by_hand: bool = False, joker: str | None = None) -> None:
+        """Start a round with these cards on N, E, S and W, or with any four.
+
+        They are simply there, unless `by_hand` has the dealer sweep up, shuffle and deal in view. On the `joker`
+        spot a joker shows in place of the card.
+        """
+        turned = (parse_cards(cards) if isinstance(cards, str) else tuple(cards)) or tuple(self._rng.sample(DECK, 4))
+        self.match, self._visits = self.match.apply(Deal(_whole(turned))), []
+        faces: list[Face] = [Other.JOKER if spot == joker else card for spot, card in zip(SIDES, turned, strict=True)]
+        stock = self.round.stock + self.round.drawn
+        if by_hand:
+            dealer = (self._seat(None) - 1) % len(self.players)
+            if self.spread.stock or any(self.spread.piles.values()):
+                self.sweep_up(by=dealer)
+            self.shuffle(by=dealer)
+            self._deal_out(dealer, faces, stock)
+        else:
+            self._set_out({spot: [face] for spot, face in zip(SIDES, faces, strict=True)}, stock)
+        self.wait(2.0)
+        if self.round.drawn:
+            self._draw_to_begin(0.2)
+
+    def join(
+        self, piles: Mapping[str, str], hands: Sequence[int], *, turn: Player = 0, stock: int | None = None
+    ) -> None:
+        """Start in the middle of a round, with piles such as {"N": "9S 8H"}, bottom card first."""
+        cards = {Spot.parse(spot): _whole(parse_cards(pile)) for spot, pile in piles.items()}
+        position = Position(tuple(cards.get(spot, ()) for spot in SPOTS), tuple(hands), self._seat(turn), stock)
+        self.match, self._visits = self.match.apply(position), []
+        self._set_out(cards, self.round.stock)
+        self.wait(2.0)
+
+    def play(
+        self,
+        moves: str | Sequence[Move],
+        *,
+        by: Player = None,
+        hold: float = 0.0,
+        drag: bool = False,
+        cover: float = 0.2,
+    ) -> None:
+        """Make moves, such as "8H>N W>N end", all under one arm. An illegal one is left lying.
+
+        A moved pile stops half-way for `hold` seconds: in the air, or with `drag` on the table. `cover` is how much
+        of a drawn card the hand hides, from 0 to 1.
+        """
+        wanted = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else list(moves)
+        seat = self._seat(by)
+        self._rehearse(wanted, seat)
+        reach, fouls = self._reach(seat), len(self.match.fouls)
+        visit, self._joined = self._joined or Visit(reach.start), None
+        for move in wanted:
+            seen = not isinstance(move, EndTurn) or self.round.draws_at_end
+            if not isinstance(move, EndTurn):
+                self._carry_out(reach, move, hold, drag)
+            elif seen:
+                self._take_from_stock(reach, cover)
+            self.match = self.match.apply(Moved(seat, move, Fate.LYING))
+            self._visits.append(visit if seen else None)
+        if reach.t > reach.start:
+            self._finish(reach)
+            visit.clear = max(visit.clear, reach.t)
+        if len(self.match.fouls) > fouls:
+            self.now = max(self.now, reach.t + FOUL_IN_VIEW)
+        if isinstance(wanted[-1], EndTurn) and self.round.drawn and self.match.entries[-1].stands:
+            self._visits[-1] = self._draw_to_begin(cover)
+
+    def draw(self, *, cover: float = 0.2) -> None:
+        """End the turn, with whatever draw the rules and the stock call for."""
+        self.play("end", cover=cover)
+
+    def forget_draw(self) -> None:
+        """End the turn with no gesture. The truth counts the card as the rules do."""
+        self.match = self.match.apply(Moved(self._seat(None), EndTurn()))
+        self._visits.append(None)
+
+    def overlap(self) -> None:
+        """Have the next `play` set out before the last arm has left. The truth gives both one window."""
+        self._overlap()
+        self._joined = next((visit for visit in reversed(self._visits) if visit), None)
+
+    def blunder(self, move: str | Move, seconds: float = 0.5, *, leave: bool = False, by: Player = None) -> None:
+        """Make a move and undo it after `seconds`, which is no move at all.
+
+        The hand draws back a little meanwhile, or with `leave` right out of the picture.
+        """
+        made, reach = parse_move(move) if isinstance(move, str) else move, self._reach(by)
+        if isinstance(made, EndTurn):
+            raise StageError("a draw cannot be put back")
+        self._rehearse([made], self._seat(by))
+        count = self._carry_out(reach, made)
+        away = reach.home if leave else reach.at + reach.backward(reach.at) * 90
+        reach.go(away, lift=CARRYING_HEIGHT, seconds=None if leave else 0.2)
+        reach.stay(seconds)
+        self._undo(reach, made, count)
+        self._finish(reach)
+
+    def take_back(self) -> None:
+        """Undo the last move that is still on the table. A foul stays in the truth; a legal play leaves it."""
+        entry = next((entry for entry in reversed(self.match.entries) if entry.stands), None)
+        if entry is None or isinstance(entry.move, EndTurn):
+            raise StageError("there is no play of this turn to take back")
+        reach = self._reach(entry.player)
+        self._undo(reach, entry.move, self._cards_moved(entry))
+        self._finish(reach)
+        if entry.foul:
+            self.match = self.match.settled(entry.position, Fate.TAKEN_BACK)
+        else:
+            del self._visits[self.match.entries.index(entry)]
+            self.match = self.match.without(entry.position)
+
+    def allow(self) -> None:
+        """The family lets every lying foul stand. Nothing shows in the picture."""
+        for entry in self.match.lying:
+            self.match = self.match.settled(entry.position, Fate.ALLOWED)
+
+    def _seat(self, player: Player) -> int:
+        return super()._seat(self.match.round.turn if player is None and self.match.round else player)
+
+    def _rehearse(self, moves: Sequence[Move], seat: int) -> None:
+        """Refuse what no arm could do before any of it is scripted."""
+        if not moves or EndTurn() in moves[:-1]:
+            raise StageError("one arm makes one or more moves, and an end can only be the last of them")
+        table = self.round
+        for move in moves:
+            if isinstance(move, Play):
+                _whole([move.card])
+            elif isinstance(move, Shift) and not table.carried(move):
+                raise StageError(f"there is no pile on the {move.source.label} spot")
+            table = table.force(move, seat)
+
+    def _set_out(self, piles: Mapping[Spot, Sequence[Face]], stock: int) -> None:
+        self.spread.piles = dict.fromkeys(SPOTS, ())
+        self.spread.stock = self.spread.stacked(stock)
+        for spot, faces in piles.items():
+            self.spread.piles[spot] = self.spread.with_added(spot, faces, self.camera)
+        self._show_cards(self.now)
+
+    def _carry_out(self, reach: Reach, move: Play | Shift, hold: float = 0.0, drag: bool = False) -> int:
+        """Returns how many cards were moved."""
+        if isinstance(move, Play):
+            self._produce(reach, move.card)
+        else:
+            left_behind = len(self.round.pile(move.source)) - len(self.round.carried(move))
+            self._pick_up(reach, move.source, len(self.spread.piles[move.source]) - left_behind)
+            if hold or drag:
+                reach.go((reach.at + self.spread.place(move.to)) / 2, lift=0 if drag else 90)
+                reach.stay(hold)
+        count = len(reach.cards)
+        self._put_down(reach, move.to)
+        return count
+
+    def _undo(self, reach: Reach, move: Play | Shift, count: int) -> None:
+        self._pick_up(reach, move.to, count)
+        if isinstance(move, Shift):
+            self._put_down(reach, move.source)
+
+    def _cards_moved(self, entry: Entry) -> int:
+        before = self.match.steps[entry.position].round
+        return len(before.carried(entry.move)) if before and isinstance(entry.move, Shift) else 1
+
+    def _draw_to_begin(self, cover: float) -> Visit:
+        reach = self._reach(None)
+        self._take_from_stock(reach, cover)
+        self._finish(reach)
+        return Visit(reach.start, reach.t)
+
+
+def _whole(cards: Sequence[Card]) -> tuple[Card, ...]:
+    for card in cards:
+        if card.suit is None:
+            raise StageError(f"a real card has a suit, so the {card.name} cannot be put on the table")
+    return tuple(cards)

@@ -1,0 +1,44 @@
+"""What is to be seen when. A script writes ahead of the frames, and what they have shown is forgotten."""
+
+from bisect import bisect_right, insort
+from typing import Generic, TypeVar
+
+from vision.simulator.camera import Camera, Light
+from vision.simulator.reach import Reach
+from vision.simulator.scene import Pieces, Scene
+
+T = TypeVar("T")
+
+
+class Track(Generic[T]):
+    """A value that changes in steps."""
+
+    def __init__(self, first: T) -> None:
+        self._steps = [(float("-inf"), first)]
+
+    @property
+    def last(self) -> T:
+        return self._steps[-1][1]
+
+    def set(self, t: float, value: T) -> None:
+        insort(self._steps, (t, value), key=lambda step: step[0])
+
+    def advance(self, t: float) -> T:
+        del self._steps[: bisect_right(self._steps, t, key=lambda step: step[0]) - 1]
+        return self._steps[0][1]
+
+
+class Timeline:
+    def __init__(self, camera: Camera, light: Light) -> None:
+        self.pieces: Track[Pieces] = Track(())
+        self.camera = Track(camera)
+        self.light = Track(light)
+        self.filming = Track(True)
+        self.reaches: list[Reach] = []
+
+    def advance(self, t: float) -> Scene | None:
+        """The scene at `t`, which never goes back. None while frames are being lost."""
+        self.reaches = [reach for reach in self.reaches if reach.t > t]
+        hands = tuple(hand for reach in self.reaches if (hand := reach.hand(t)))
+        scene = Scene(t, self.pieces.advance(t), hands, self.camera.advance(t), self.light.advance(t))
+        return scene if self.filming.advance(t) else None
