@@ -1,0 +1,58 @@
+"""The start of a round: a fresh cross of four cards, or a table that is found in the middle of one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+from engine.cards import DECK, KING, Card, first_repeat
+from engine.events import Deal, Position
+from engine.moves import CORNERS, SIDES, SPOTS, Spot
+from engine.referee.sighting import Glimpse, PileView
+from engine.round import Pile
+from engine.rules import HAND_SIZE
+
+READABLE = 0.7
+
+
+def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:
+    """One card on each side and none in the corners, all in plain view."""
+    if len(piles) < len(SPOTS) or any(_readable(piles[spot]) for spot in CORNERS):
+        return None
+    sides = [_readable(piles[spot]) for spot in SIDES]
+    if any(len(side) != 1 for side in sides):
+        return None
+    cards = tuple(side[0].card for side in sides)
+    if first_repeat(cards):
+        cards = tuple(card.kind if cards.count(card) > 1 else card for card in cards)
+    return None if first_repeat(cards) else Deal(cards)
+
+
+def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | None:
+    """The round as it lies, with guessed hand counts for the players to put right."""
+    if len(piles) < len(SPOTS):
+        return None
+    runs = tuple(run_seen(piles[spot], spot) for spot in SPOTS)
+    cards = [card for run in runs for card in run]
+    if len(cards) <= len(SIDES) or first_repeat(cards):
+        return None
+    held = max(min(HAND_SIZE, (len(DECK) - len(cards)) // players), 1)
+    return Position(runs, (held,) * players, turn=0)
+
+
+def run_seen(view: PileView, spot: Spot) -> Pile:
+    """The cards that show, with those that must lie between them, and beneath them in a corner."""
+    seen = sorted((glimpse.card for glimpse in _readable(view)), key=lambda card: -card.rank)
+    if seen and spot.is_corner and seen[0].rank != KING:
+        seen.insert(0, Card(KING, seen[0].red == (seen[0].rank % 2 == KING % 2)))
+    run = seen[:1]
+    for upper, lower in pairwise(seen):
+        steps = upper.rank - lower.rank
+        if (upper.red != lower.red) == (steps % 2 == 1):
+            run += [Card(upper.rank - step, upper.red != (step % 2 == 1)) for step in range(1, steps)]
+        run.append(lower)
+    return tuple(run)
+
+
+def _readable(view: PileView) -> list[Glimpse]:
+    return [glimpse for glimpse in view.glimpses if glimpse.certainty >= READABLE]

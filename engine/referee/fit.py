@@ -1,0 +1,99 @@
+"""How badly a supposed pile fits what is seen on its spot.
+
+A misfit is roughly a negative log likelihood: 0 for a perfect view, and about 10 for a card that is plainly there
+and not accounted for. Every cost is capped, so that no single reading outweighs all else.
+"""
+
+from __future__ import annotations
+
+from math import log
+
+from engine.cards import Card
+from engine.referee.sighting import Glimpse, PileView
+from engine.round import Pile
+
+STRAY_END, STRAY_WHOLE = 5.0, 10.0  # at most, for a card that is seen but is not in the pile
+TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 4.0, 2.0, 1.5
+BOTTOM_UNSEEN = 0.5
+WHOLE_BUT_BURIED = 3.0
+WRONG_SUIT = 2.0  # at most, since doubt about a suit must never add up to a foul
+
+AGREES = 1.2  # a misfit below this is the same pile
+SURE = 0.95
+PLAUSIBLE = 0.15
+
+
+class Fit:
+    """One view of a spot, which remembers the piles that were tried against it."""
+
+    def __init__(self, view: PileView, *, top_excused: bool = False) -> None:
+        self.view = view
+        self._top_excused = top_excused
+        self._strays = [_stray_cost(glimpse) for glimpse in view.glimpses]
+        self._tried: dict[Pile, tuple[float, dict[int, int]]] = {}
+
+    def misfit(self, pile: Pile) -> float:
+        return self._try(pile)[0]
+
+    def pairs(self, pile: Pile) -> dict[int, Glimpse]:
+        """The glimpse of each card that shows, by its place in the pile."""
+        return {place: self.view.glimpses[seen] for place, seen in self._try(pile)[1].items()}
+
+    def strays(self, pile: Pile) -> list[Glimpse]:
+        """The glimpses that the pile does not account for."""
+        used = set(self._try(pile)[1].values())
+        return [glimpse for seen, glimpse in enumerate(self.view.glimpses) if seen not in used]
+
+    def confirms(self, pile: Pile) -> bool:
+        """Whether the top card, or the lack of one, is beyond doubt."""
+        if not pile:
+            return self.view.bare and self.misfit(pile) < AGREES
+        top = self.pairs(pile).get(len(pile) - 1)
+        return top is not None and top.presence * top.chance(pile[-1]) >= SURE
+
+    def best_glimpse(self, kind: Card) -> Glimpse | None:
+        plausible = [glimpse for glimpse in self.view.glimpses if glimpse.chance(kind) >= PLAUSIBLE]
+        return max(plausible, key=lambda glimpse: glimpse.presence * glimpse.chance(kind) + glimpse.whole, default=None)
+
+    def _try(self, pile: Pile) -> tuple[float, dict[int, int]]:
+        if (known := self._tried.get(pile)) is None:
+            known = self._tried[pile] = self._pair_up(pile)
+        return known
+
+    def _pair_up(self, pile: Pile) -> tuple[float, dict[int, int]]:
+        unseen = [0.0] * len(pile)
+        if pile:
+            unseen[0] = BOTTOM_UNSEEN
+            unreadable = not self.view.glimpses and not self.view.bare
+            unseen[-1] = 0.0 if self._top_excused else TOP_UNREADABLE if unreadable else TOP_UNSEEN
+        gains = [
+            (
+                self._strays[seen] + unseen[place] - self._pairing_cost(glimpse, card, place == len(pile) - 1),
+                seen,
+                place,
+            )
+            for seen, glimpse in enumerate(self.view.glimpses)
+            for place, card in enumerate(pile)
+            if glimpse.ranks[card.rank - 1] > 0.005
+        ]
+        misfit = sum(self._strays) + sum(unseen)
+        pairs: dict[int, int] = {}
+        for gain, seen, place in sorted(gains, reverse=True):
+            if gain > 0 and place not in pairs and seen not in pairs.values():
+                pairs[place] = seen
+                misfit -= gain
+        return misfit, pairs
+
+    def _pairing_cost(self, glimpse: Glimpse, card: Card, on_top: bool) -> float:
+        cost = -log(max(glimpse.chance(card), 1e-9))
+        if card.suit is not None and (suit := glimpse.suit_chance(card.suit)) < 0.5:
+            cost += min(WRONG_SUIT, log((1 - suit) / max(suit, 1e-9)))
+        if glimpse.whole != on_top and not self._top_excused:
+            cost += TOP_HALF_SEEN if on_top else WHOLE_BUT_BURIED
+        return cost
+
+
+def _stray_cost(glimpse: Glimpse) -> float:
+    doubt = -log(max(1 - glimpse.certainty, 1e-9))
+    # Two ends that lie as a card's do are a card, however poorly they read.
+    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, doubt)

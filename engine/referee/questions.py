@@ -1,0 +1,87 @@
+"""The questions that are waiting for a person, and what each answer does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from math import inf
+from typing import TypeAlias
+
+from engine.events import SetHand, SetStock, SetTurn
+from engine.fouls import ImpossibleError
+from engine.match import Match
+from engine.moves import Spot
+from engine.referee.verdict import Question
+
+Effect: TypeAlias = Callable[[Match], Match]
+MOST_CARDS_OFFERED = 14
+
+
+def unchanged(match: Match) -> Match:
+    return match
+
+
+@dataclass(frozen=True)
+class _Asked:
+    question: Question
+    effects: tuple[Effect, ...]
+    until: float
+
+
+class Questions:
+    """One is open at a time. A later question on the same topic replaces the earlier one."""
+
+    def __init__(self) -> None:
+        self._asked: dict[str, _Asked] = {}
+
+    @property
+    def open(self) -> Question | None:
+        return self._asked[topic].question if (topic := self._first()) else None
+
+    def ask(
+        self, topic: str, text: str, choices: Mapping[str, Effect], *, spots: tuple[Spot, ...] = (), until: float = inf
+    ) -> None:
+        """A question that lapses at `until` is a quiet one."""
+        question = Question(text, tuple(choices), spots, quiet=until < inf)
+        self._asked[topic] = _Asked(question, tuple(choices.values()), until)
+
+    def drop(self, topic: str) -> None:
+        self._asked.pop(topic, None)
+
+    def lapse(self, t: float) -> None:
+        for topic in [topic for topic, asked in self._asked.items() if asked.until < t]:
+            del self._asked[topic]
+
+    def answer(self, match: Match, choice: int) -> Match:
+        topic = self._first()
+        if topic is None or not 0 <= choice < len(self._asked[topic].effects):
+            raise ImpossibleError("that question is no longer open, or has no such answer")
+        return self._asked.pop(topic).effects[choice](match)
+
+    def ask_whose_turn(self, match: Match, why: str) -> None:
+        choices = {name: _turn_of(player) for player, name in enumerate(match.players)}
+        self.ask("turn", f"{why} Whose turn is it?", choices)
+
+    def ask_hand_counts(self, match: Match) -> None:
+        for player, name in enumerate(match.players):
+            choices = {str(count): holding(player, count) for count in range(1, MOST_CARDS_OFFERED + 1)}
+            self.ask(f"hand {player}", f"How many cards does {name} hold?", choices)
+
+    def _first(self) -> str | None:
+        return min(self._asked, key=lambda topic: self._asked[topic].question.quiet, default=None)
+
+
+def holding(player: int, count: int) -> Effect:
+    """Set a hand count, and let the stock make up the difference."""
+
+    def effect(match: Match) -> Match:
+        if match.round is None:
+            return match
+        stock = max(match.round.stock + match.round.hands[player] - count, 0)
+        return match.apply(SetHand(player, count), SetStock(stock))
+
+    return effect
+
+
+def _turn_of(player: int) -> Effect:
+    return lambda match: match if match.round and match.round.turn == player else match.apply(SetTurn(player))

@@ -1,0 +1,135 @@
+"""The referee: a match and a sighting go in, and a verdict comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from engine.events import Deal, EndRound, Position
+from engine.match import Match
+from engine.moves import SIDES, SPOTS, EndTurn, Spot
+from engine.referee.deals import fresh_cross, joined_round
+from engine.referee.evidence import Votes
+from engine.referee.explain import spots_of
+from engine.referee.follower import Follower
+from engine.referee.questions import Questions
+from engine.referee.sighting import Sighting
+from engine.referee.verdict import Kind, Question, Verdict, calls_between
+from engine.round import Round
+
+DEAL_LOOKS = 2
+JOIN_LOOKS, JOIN_AFTER = 3, 1.0
+
+
+class Referee:
+    """It keeps only what it has gathered about the table. The match is the caller's, and is passed in each time."""
+
+    def __init__(self, *, can_ask: bool = True) -> None:
+        self._can_ask = can_ask
+        self._questions = Questions()
+        self._follower: Follower | None = None
+        self._players: tuple[str, ...] = ()  # whom the follower is following
+        self._starts = Votes()
+        self._swept = False  # the table has been out of sight since it last agreed with the round
+
+    @property
+    def question(self) -> Question | None:
+        return self._questions.open
+
+    @property
+    def seats(self) -> Mapping[int, float]:
+        """Each learned seat, in degrees clockwise from the top of the picture."""
+        return dict(self._follower.turns.seats.bearings) if self._follower else {}
+
+    def observe(self, match: Match, sighting: Sighting) -> Verdict:
+        asked = self.question
+        self._questions.lapse(sighting.t)
+        self._swept |= sighting.after_gap
+        if sighting.reaches:
+            self._starts.forget(frozenset(SPOTS))
+        table = match.round
+        start = self._start_seen(match, sighting)
+        if start is not None:
+            return self._verdict(match, self._begin(match, start, sighting), asked)
+        if table is None or table.over:
+            return self._verdict(match, match, asked)
+        follower = self._following(match)
+        followed = follower.follow(match, sighting)
+        if not follower.doubts and len(sighting.piles) == len(SPOTS):
+            self._swept = False
+        return self._verdict(match, self._ended_if_all_pass(followed), asked, follower.doubts)
+
+    def end_turn(self, match: Match, t: float) -> Verdict:
+        """The button or a phone. It ends no second turn if the camera saw the same one end."""
+        ended = self._following(match).turns.press(match, t)
+        return self._verdict(match, self._ended_if_all_pass(ended), self.question)
+
+    def overruled(self, match: Match) -> None:
+        """A person has changed the match. However the table looks now, their word stands."""
+        if match.round is None or match.round.over or self._follower is None or self._players != match.players:
+            self._follower, self._questions = None, Questions()
+        else:
+            self._follower.overruled(match)
+
+    def answer(self, match: Match, choice: int) -> Verdict:
+        answered = self._questions.answer(match, choice)
+        self.overruled(answered)
+        return Verdict(Kind.NOTHING, answered, question=self.question)
+
+    def _following(self, match: Match) -> Follower:
+        if self._follower is None:
+            self._follower, self._players = Follower(match, self._questions, watched_from_start=False), match.players
+        return self._follower
+
+    def _start_seen(self, match: Match, sighting: Sighting) -> Deal | Position | None:
+        """The round that the table seems to begin, in this one sighting."""
+        cross = fresh_cross(sighting.piles)
+        if match.round is None:
+            return cross or joined_round(sighting.piles, len(match.players))
+        if cross is None:
+            return None
+        new_cards = _new_cards(cross, match.round)
+        if match.round.over:
+            return cross if new_cards >= 2 else None
+        untouched = self._follower and not self._follower.touched and not sighting.reaches
+        if new_cards and untouched and len(match.events) == match.round_start + 1:
+            return cross  # nobody has touched it, so the deal was misread
+        return cross if new_cards >= 3 and (self._swept or (self._follower and self._follower.baffled)) else None
+
+    def _begin(self, match: Match, start: Deal | Position, sighting: Sighting) -> Match:
+        cards = start.cards if isinstance(start, Deal) else tuple(card for pile in start.piles for card in pile)
+        tally = self._starts.cast(tuple(card.kind for card in cards), frozenset(SPOTS), sighting.t)
+        looks, seconds = (DEAL_LOOKS, 0.0) if isinstance(start, Deal) else (JOIN_LOOKS, JOIN_AFTER)
+        if tally.count < looks or sighting.t - tally.since < seconds:
+            return match
+        if match.round and not match.round.over and match.entries:
+            match = match.apply(EndRound())
+        match = match.apply(start)
+        self._questions, self._starts, self._swept = Questions(), Votes(), False
+        self._follower, self._players = Follower(match, self._questions, watched_from_start=True), match.players
+        if isinstance(start, Position):
+            self._questions.ask_whose_turn(match, "This round has already begun.")
+            self._questions.ask_hand_counts(match)
+        return self._follower.follow(match, Sighting(sighting.t, sighting.piles))
+
+    def _ended_if_all_pass(self, match: Match) -> Match:
+        nobody_to_ask = not self._can_ask and match.round is not None and match.round.circles_passed >= 2
+        return match.apply(EndRound()) if nobody_to_ask else match
+
+    def _verdict(self, before: Match, after: Match, asked: Question | None, doubts: tuple[Spot, ...] = ()) -> Verdict:
+        calls, withdrawn = calls_between(before, after)
+        question = self.question
+        fouls = [call for call in calls if call.foul]
+        moves = [call.move for call in fouls or calls]
+        spots = tuple(dict.fromkeys(s for move in moves if not isinstance(move, EndTurn) for s in spots_of(move)))
+        if calls:
+            kind = Kind.FOUL if fouls else Kind.LEGAL
+        elif doubts or (question is not None and question != asked):
+            kind, spots = Kind.UNSURE, question.spots if question and question.spots else doubts
+        else:
+            kind = Kind.NOTHING
+        return Verdict(kind, after, calls, question, spots, withdrawn)
+
+
+def _new_cards(cross: Deal, table: Round) -> int:
+    tops = (table.top(spot) for spot in SIDES)
+    return sum(top is None or not top.could_be(card.kind) for top, card in zip(tops, cross.cards, strict=True))

@@ -1,0 +1,53 @@
+"""Where each player sits, learned from the side that their arm comes from."""
+
+from __future__ import annotations
+
+from collections import deque
+
+SAME_SEAT = 15.0  # degrees within which two reaches surely come from one chair
+NEAR, ELSEWHERE = 30.0, 45.0
+
+
+def apart(one: float, other: float) -> float:
+    """The angle between two bearings."""
+    return abs((one - other + 180) % 360 - 180)
+
+
+class Seats:
+    def __init__(self, count: int) -> None:
+        self._sides: list[deque[float]] = [deque(maxlen=9) for _ in range(count)]
+        self.bearings: dict[int, float] = {}
+
+    def learn(self, player: int, side: float | None) -> None:
+        if side is not None:
+            sides = self._sides[player]
+            sides.append(side)
+            # The most central one, so that a neighbour's helping hand does not move the seat.
+            self.bearings[player] = min(sides, key=lambda one: sum(apart(one, other) for other in sides))
+
+    def whose(self, side: float | None, expected: int) -> int:
+        """The player whose arm this is: the expected one, unless the side says otherwise."""
+        if side is None or not self.bearings:
+            return expected
+        off = {player: apart(side, bearing) for player, bearing in self.bearings.items()}
+        nearest = min(off, key=off.__getitem__)
+        if expected not in off:
+            return nearest if off[nearest] < SAME_SEAT else expected
+        if off[expected] < off[nearest] + SAME_SEAT and (off[expected] < ELSEWHERE or len(off) == len(self._sides)):
+            return expected
+        if off[nearest] < NEAR:
+            return nearest
+        count = len(self._sides)
+        later = ((expected + step) % count for step in range(1, count))
+        return next((player for player in later if player not in off), nearest)
+
+    def certainly(self, side: float | None, player: int) -> bool:
+        """Whether every seat is learned, and the arm can only be this player's."""
+        return (
+            side is not None
+            and all(len(sides) >= 2 for sides in self._sides)
+            and all(
+                apart(side, bearing) < SAME_SEAT if other == player else apart(side, bearing) > ELSEWHERE
+                for other, bearing in self.bearings.items()
+            )
+        )

@@ -1,0 +1,82 @@
+"""What the camera tells the referee: probabilities, never conclusions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.cards import Card, Suit
+from engine.moves import Spot
+
+SUITS = tuple(Suit)
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """One card as it was read."""
+
+    ranks: tuple[float, ...]  # Ace to King
+    red: float
+    suits: tuple[float, ...]  # in Suit order; even within the colour where the suit is covered
+    presence: float  # that this is a card at all
+    whole: bool  # both of its ends show, as only a top card's do
+    looks: int  # the number of frames in which it was read
+
+    def chance(self, card: Card) -> float:
+        """Of having this card's rank and colour."""
+        return self.ranks[card.rank - 1] * (self.red if card.red else 1 - self.red)
+
+    def suit_chance(self, suit: Suit) -> float:
+        """Of this suit, given its colour."""
+        colour = sum(chance for other, chance in zip(SUITS, self.suits, strict=True) if other.red == suit.red)
+        return self.suits[SUITS.index(suit)] / colour if colour else 0.5
+
+    def likeliest_suit(self, red: bool) -> Suit:
+        return max((suit for suit in SUITS if suit.red == red), key=self.suit_chance)
+
+    @cached_property
+    def kind(self) -> Card:
+        """The likeliest rank and colour."""
+        return Card(self.ranks.index(max(self.ranks)) + 1, self.red > 0.5)
+
+    @cached_property
+    def card(self) -> Card:
+        """The likeliest card, with no suit where that would be a guess."""
+        suit = self.likeliest_suit(self.kind.red)
+        return Card.of(self.kind.rank, suit) if self.suit_chance(suit) > 0.7 else self.kind
+
+    @cached_property
+    def certainty(self) -> float:
+        """Of being a card, and of that rank and colour."""
+        return self.presence * self.chance(self.kind)
+
+
+@dataclass(frozen=True)
+class PileView:
+    """A spot in plain view."""
+
+    glimpses: tuple[Glimpse, ...]  # bottom first, as far as the fan tells
+    bare: bool = False  # it looks like the table, which is more than having nothing readable on it
+    handled: bool = False  # an arm that was here is still over the table, and may be holding its cards
+
+
+@dataclass(frozen=True)
+class Reach:
+    """One visit of one arm. It is reported again, under the same number, until it has left."""
+
+    number: int
+    side: float | None  # where its shoulder is: degrees clockwise from the top of the picture
+    seconds: float  # that its hand spent among the piles
+    stops: frozenset[Spot]  # where its hand slowed down
+    covered: frozenset[Spot]  # what it passed over
+    draw: float  # the chance that it took a card from the stock; above zero if it so much as touched it
+    left: bool
+
+
+@dataclass(frozen=True)
+class Sighting:
+    t: float
+    piles: Mapping[Spot, PileView]  # a hidden spot is absent, which is different from empty
+    reaches: tuple[Reach, ...] = ()  # oldest first
+    after_gap: bool = False  # the table was not being watched just before, so anything may have happened

@@ -1,0 +1,175 @@
+"""Whose turn it is. A draw, the button and the next seat's play are merged into one end of a turn."""
+
+from __future__ import annotations
+
+from math import inf
+
+from engine.events import Fate, Moved
+from engine.match import Match
+from engine.moves import EndTurn, Play, Shift
+from engine.referee.questions import Effect, Questions, holding, unchanged
+from engine.referee.seats import Seats
+from engine.referee.sighting import Reach
+from engine.referee.visits import Visit
+from engine.round import Round
+
+LIKELY_DRAW, SURE_DRAW = 0.5, 0.9
+SAME_ENDING = 6.0  # seconds within which a draw and a press of the button end one turn
+SAME_DRAW = 3.0  # seconds within which one player's second reach to the stock is no new turn
+QUIET_QUESTION = 30.0
+
+
+class Turns:
+    def __init__(self, match: Match, questions: Questions) -> None:
+        self.seats = Seats(len(match.players))
+        self._questions = questions
+        self._draw_owed: tuple[int, float] | None = None  # by whom and since when, for a turn that has already ended
+        self._press_owed_since = -inf
+        self._last_draw: tuple[int, float] | None = None
+        self._doubtful_end: int | None = None  # the position of an `end` that rests on a draw that was not clear
+        self._stock_touches = 0  # in this turn, each of which may have been a draw
+        self._stock_watched = False  # all through this turn
+        table = match.round
+        if table and table.turn is not None and table.drawn and not table.moved:
+            self._draw_owed = (table.turn, inf)
+
+    def lost_sight(self) -> None:
+        self._stock_watched = False
+
+    def mover(self, table: Round, reach: Reach | None) -> int:
+        assert table.turn is not None
+        return self.seats.whose(reach.side if reach else None, table.turn)
+
+    def is_out_of_turn(self, table: Round, reach: Reach | None) -> bool:
+        """Only where the seats between cannot have passed unseen."""
+        if reach is None or table.turn is None:
+            return False
+        player = self.mover(table, reach)
+        return (
+            (player - table.turn) % len(table.players) > 1
+            and table.stock > 0
+            and self._stock_watched
+            and not self._stock_touches
+            and self._doubtful_end is None
+            and self.seats.certainly(reach.side, player)
+        )
+
+    def play(self, match: Match, visit: Visit | None, move: Play | Shift, t: float) -> Match:
+        """Enter a move for the player whose arm made it, ending the turns before theirs."""
+        table, reach = match.round, visit.reach if visit else None
+        if table is None or table.turn is None:
+            return match
+        if visit and visit.ended_at is not None and (inserted := _before_end(match, visit.ended_at, move)):
+            visit.ended_at += 1
+            return inserted
+        player = self.mover(table, reach)
+        if not self.is_out_of_turn(table, reach):
+            match = self._hand_over(match, player, t)
+            self.seats.learn(player, reach.side if reach else None)
+        self._draw_owed = None
+        if player == table.turn and not table.rules.draws_first:
+            self._press_owed_since = -inf
+        return match.apply(Moved(player, move, Fate.LYING if _illegal(match, move, player) else Fate.TAKEN_BACK))
+
+    def reach_to_stock(self, match: Match, visit: Visit, t: float) -> Match:
+        table, reach = match.round, visit.reach
+        if table is None or table.turn is None or not reach.draw:
+            return match
+        if reach.draw >= LIKELY_DRAW and self._was_owed(reach, t):
+            return match
+        # Under draw-first, and after a turn that has no draw, the one who draws is the next player.
+        expected = (table.turn + 1) % len(table.players) if table.stock and not table.draws_at_end else table.turn
+        player = self.seats.whose(reach.side, expected)
+        if reach.draw < (LIKELY_DRAW if player == expected and table.stock else SURE_DRAW):
+            self._stock_touches += 1
+            return match
+        again = self._last_draw is not None and self._last_draw[0] == player and t - self._last_draw[1] < SAME_DRAW
+        if again or (table.rules.draws_first and player == table.turn):
+            return match
+        self.seats.learn(player, reach.side)
+        self._last_draw = (player, t)
+        match = self._hand_over(match, player, t)
+        if not table.rules.draws_first:
+            visit.ended_at = len(match.events)
+            match = self._end(match, player)
+        self._draw_owed, self._press_owed_since = None, t
+        self._doubtful_end = len(match.events) - 1 if reach.draw < SURE_DRAW else None
+        return match
+
+    def press(self, match: Match, t: float) -> Match:
+        """The button, or End turn on a phone."""
+        table = match.round
+        if table is None or table.turn is None:
+            return match
+        already_ended = t - self._press_owed_since < SAME_ENDING
+        self._press_owed_since, self._doubtful_end = -inf, None
+        if already_ended:
+            return match
+        ended = self._end(match, table.turn)
+        if ended.round and ended.round.turn is not None and ended.round.stock < table.stock:
+            self._draw_owed = (ended.round.turn, inf) if table.rules.draws_first else (table.turn, t)
+        return ended
+
+    def overruled(self) -> None:
+        self._draw_owed, self._press_owed_since, self._doubtful_end = None, -inf, None
+        self._stock_watched = False
+
+    def _was_owed(self, reach: Reach, t: float) -> bool:
+        """Whether this draw belongs to a turn end that has been counted."""
+        if self._draw_owed is None:
+            return False
+        player, since = self._draw_owed
+        self._draw_owed = None
+        seat_known = reach.side is not None and player in self.seats.bearings
+        if self.seats.whose(reach.side, player) != player or (not seat_known and t - since > SAME_ENDING):
+            return False
+        self.seats.learn(player, reach.side)
+        self._last_draw = (player, t)
+        return True
+
+    def _hand_over(self, match: Match, player: int, t: float) -> Match:
+        if match.round is None or match.round.turn == player:
+            return match
+        if self._doubtful_end == len(match.events) - 1:
+            earlier = match.rewound(len(match.events) - 1)
+            if earlier.round and earlier.round.turn == player:  # so they only touched the stock, and play on
+                self._doubtful_end = None
+                return earlier
+        touches = self._stock_touches
+        while (table := match.round) and table.turn is not None and table.turn != player:
+            if table.draws_at_end and (touches := touches - 1) < 0:
+                choices = {"Yes": unchanged, "No": _without_draw(table.turn)}
+                text = f"Did {table.players[table.turn]} draw?"
+                self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_QUESTION)
+            match = self._end(match, table.turn)
+        self._press_owed_since = t - SAME_ENDING / 2
+        return match
+
+    def _end(self, match: Match, player: int) -> Match:
+        self._stock_touches, self._stock_watched, self._doubtful_end = 0, True, None
+        return match.apply(Moved(player, EndTurn()))
+
+
+def _illegal(match: Match, move: Play | Shift, player: int) -> bool:
+    return match.round is not None and match.round.reason(move, player) is not None
+
+
+def _before_end(match: Match, position: int, move: Play | Shift) -> Match | None:
+    """The match with a play that came to light only after its player had drawn, if it was legal then."""
+    end = match.events[position] if position < len(match.events) else None
+    if not isinstance(end, Moved) or not isinstance(end.move, EndTurn) or match.round is None:
+        return None
+    inserted = match.rewritten((*match.events[:position], Moved(end.player, move), *match.events[position:]))
+    if inserted.round is None or inserted.round.piles != match.round.force(move).piles:
+        return None
+    if inserted.round.over and inserted.steps[position + 1].round == inserted.round:
+        return inserted.rewound(position + 1)  # it was the winning card
+    return inserted if len(inserted.fouls) == len(match.fouls) else None
+
+
+def _without_draw(player: int) -> Effect:
+    def effect(match: Match) -> Match:
+        held = match.round.hands[player] if match.round else 0
+        return holding(player, held - 1)(match) if held else match
+
+    return effect

@@ -1,0 +1,89 @@
+"""The arms' recent visits: who may have changed which pile, and how many moves they had time for."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass, field
+from statistics import median
+
+from engine.moves import Play, Shift, Spot
+from engine.referee.sighting import Reach, Sighting
+
+RECENT, FORGOTTEN = 4.0, 90.0  # seconds after an arm has left
+USUAL_PLAY = 0.8  # seconds among the piles, until this table's own pace is known
+QUICKEST_FURTHER_MOVE = 0.6  # as a share of the usual play
+ANY_NUMBER = 52
+
+
+@dataclass(eq=False)
+class Visit:
+    reach: Reach
+    t: float  # when it was last reported
+    unexplained: set[Spot] = field(default_factory=set)  # its spots that have not been seen to agree since
+    moves: int = 0
+    draw_judged: bool = False
+    ended_at: int | None = None  # the position of the `end` that its draw made
+
+
+class Visits:
+    def __init__(self) -> None:
+        self.all: list[Visit] = []
+        self._single_plays: deque[float] = deque([USUAL_PLAY], maxlen=15)
+        self.unwatched = True  # moves may have been made that no visit accounts for
+
+    def note(self, sighting: Sighting) -> set[Spot]:
+        """Take in the sighting's reaches, and give the spots that they may have changed."""
+        self.unwatched |= sighting.after_gap
+        touched: set[Spot] = set()
+        for reach in sighting.reaches:
+            visit = next((visit for visit in self.all if visit.reach.number == reach.number), None)
+            if visit is None:
+                self.all.append(visit := Visit(reach, sighting.t))
+                touched |= reach.covered
+            else:
+                touched |= (reach.covered - visit.reach.covered) | (reach.covered - sighting.piles.keys())
+            visit.reach, visit.t = reach, sighting.t
+            visit.unexplained |= reach.covered & touched
+        return touched
+
+    def explained(self, spots: Set[Spot], t: float) -> None:
+        """These spots agree with the known round, so no visit owes them an explanation."""
+        for visit in self.all:
+            visit.unexplained -= spots
+        done = [visit for visit in self.all if t - visit.t > (FORGOTTEN if visit.unexplained else RECENT)]
+        for visit in done:
+            self.all.remove(visit)
+            if visit.moves == 1 and not visit.reach.draw and len(visit.reach.stops) == 1:
+                self._single_plays.append(visit.reach.seconds)
+
+    def touched(self) -> frozenset[Spot]:
+        return frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
+
+    def at(self, spots: Iterable[Spot]) -> list[Visit]:
+        """The visits that may have changed these spots, oldest first."""
+        wanted = set(spots)
+        owing = [visit for visit in self.all if visit.unexplained & wanted]
+        stopped = [visit for visit in owing if visit.unexplained & visit.reach.stops & wanted]
+        return stopped or owing[-1:] or [visit for visit in self.all if visit.reach.covered & wanted][-1:]
+
+    def time_for(self, spots: Iterable[Spot]) -> int:
+        """The number of moves that could have been made on these spots."""
+        if self.unwatched:
+            return ANY_NUMBER
+        usual = median(self._single_plays)
+        total = 0
+        for visit in self.at(spots):
+            further = max(visit.reach.seconds / usual - 1, 0) / QUICKEST_FURTHER_MOVE
+            total += max(1 + int(further) - (visit.reach.draw >= 0.5) - visit.moves, 0)
+        return total
+
+
+def share_out(moves: Sequence[Play | Shift], visits: Visits) -> list[tuple[Visit | None, Play | Shift]]:
+    """Give each move to a visit. A pile's moves go to its visitors in order, its last move to the last of them."""
+    shared: list[tuple[Visit | None, Play | Shift]] = []
+    for number, move in enumerate(moves):
+        visitors = visits.at([move.to])
+        still_to_come = sum(later.to is move.to for later in moves[number + 1 :])
+        shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
+    return shared
