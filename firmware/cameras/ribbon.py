@@ -1,6 +1,7 @@
 """A Raspberry Pi camera module through picamera2, which comes from apt and is imported only here."""
 
 import contextlib
+import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,14 +29,13 @@ class SensorMode:
 class Module:
     name: str
     mode: SensorMode  # the smaller one that sees the whole sensor; asked for a size alone, picamera2 may crop
-    view_degrees: float | None  # across the picture's short side, which must span the table; None: set by the lens
 
 
 MODULES = {
-    "imx219": Module("Camera Module 2", SensorMode((1640, 1232), 10), 48.8),
-    "imx708": Module("Camera Module 3", SensorMode((2304, 1296), 10), 41),
-    "imx708_wide": Module("Camera Module 3 Wide", SensorMode((2304, 1296), 10), 67),
-    "imx477": Module("HQ Camera", SensorMode((2028, 1520), 12), None),
+    "imx219": Module("Camera Module 2", SensorMode((1640, 1232), 10)),
+    "imx708": Module("Camera Module 3", SensorMode((2304, 1296), 10)),
+    "imx708_wide": Module("Camera Module 3 Wide", SensorMode((2304, 1296), 10)),
+    "imx477": Module("HQ Camera", SensorMode((2028, 1520), 12)),
 }
 
 
@@ -81,6 +81,7 @@ class RibbonCamera:
 
 
 def _open_first() -> tuple[Any, str]:
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:WARN")  # or every retry adds lines to the SD card's journal
     try:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:  # ValueError: a NumPy that apt's packages were not built for
@@ -91,7 +92,7 @@ def _open_first() -> tuple[Any, str]:
         if "usb" in info["Id"].lower():
             continue  # picamera2 lists webcams too, but cannot steer them
         try:
-            return Picamera2(position), str(info.get("Model", "Pi camera"))
+            return _construct(Picamera2, position), str(info.get("Model", "Pi camera"))
         except (IndexError, RuntimeError) as error:
             if error.__cause__ is None:
                 break
@@ -99,6 +100,21 @@ def _open_first() -> tuple[Any, str]:
                 raise CameraTrouble("The Pi camera is busy. Close the other program that is using it.") from error
             raise CameraTrouble(f"The Pi camera did not start: {error.__cause__}.") from error
     raise NoRibbonCamera(NO_RIBBON_CAMERA)
+
+
+def _construct(camera_class: Any, position: int) -> Any:
+    """A failed `Picamera2()` leaks a pipe, so retrying a busy camera would use up the process's files in an hour."""
+    camera = camera_class.__new__(camera_class)
+    try:
+        camera.__init__(position)
+    except Exception:
+        with contextlib.suppress(Exception):
+            camera.close()
+        if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:
+            camera.notifymeread.close()
+            os.close(camera.notifyme_w)
+        raise
+    return camera
 
 
 def _full_view_mode(modes: list[dict[str, Any]]) -> SensorMode:

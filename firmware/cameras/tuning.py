@@ -14,7 +14,6 @@ FALLBACK_FOCUS_CM = 100
 # libcamera's enumerations, by value: older bindings lack some of the names.
 AF_MANUAL = 0
 FLICKER_MANUAL = 1
-MODE_AUTO = 0
 
 
 class Tuning:
@@ -74,9 +73,7 @@ class Tuning:
             self._set(AwbEnable=False, ColourGains=metadata["ColourGains"])
 
     def _meter_again(self) -> None:
-        self._set(AeEnable=True, AwbEnable=True, ExposureTimeMode=MODE_AUTO, AnalogueGainMode=MODE_AUTO)
-        if "ExposureTimeMode" not in self._camera.camera_controls:
-            self._set(ExposureTime=0, AnalogueGain=0.0)  # before libcamera 0.5, zero meant automatic
+        self._set(AeEnable=True, AwbEnable=True, ExposureTime=0, AnalogueGain=0.0)  # zero hands them back
         self._metering_left = METERING_FRAMES
         self._changed_frames = 0
 

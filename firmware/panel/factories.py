@@ -31,7 +31,7 @@ def find_pins() -> tuple[Any, str | None]:
     except Exception as error:  # lgpio has an error class of its own, which cannot be named without it
         return mock_pins(), (
             f"The Pi's pins cannot be opened ({error}), so the lights, buzzer and button are on mock pins. "
-            "Install python3-lgpio, and add this user to the group gpio."
+            "Install python3-lgpio, add this user to the group gpio, and start in a folder that it can write to."
         )
 
 

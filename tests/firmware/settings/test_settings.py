@@ -1,0 +1,75 @@
+import tomllib
+
+import pytest
+
+from firmware.settings import Pins, Settings, SettingsError, default_settings_text, load_settings, parse_settings
+from firmware.settings.checks import CHECKS
+
+CHANGED = '[pins]  # café\nseats = [13, "none", 26]\nfoul = "none"\n[panel]\nbuzzer_type = "passive"\nmute = true\n'
+
+
+def test_the_commented_file_holds_every_key_at_its_default():
+    assert parse_settings(default_settings_text()) == Settings()
+    shipped = tomllib.loads(default_settings_text())
+    assert {name: set(shipped[name]) for name in CHECKS} == {name: set(keys) for name, keys in CHECKS.items()}
+
+
+def test_no_file_means_the_defaults(tmp_path):
+    assert load_settings(tmp_path / "not made yet") == Settings()
+
+
+def test_what_is_left_out_keeps_its_default():
+    settings = parse_settings(CHANGED)
+    assert settings.pins == Pins(seats=(13, None, 26), foul=None)
+    assert (settings.panel.buzzer_type, settings.panel.mute, settings.panel.hint_blink) == ("passive", True, True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CHANGED.replace("\n", "\r\n").encode("utf-8-sig"),
+        CHANGED.replace("\n", "\r").encode(),
+        CHANGED.encode("utf-16"),
+        CHANGED.encode("cp1252"),
+        CHANGED.replace('"passive"', "“Passive”").replace(" = ", "\u00a0=\t").encode(),
+        CHANGED.replace("13", '"GPIO13"').replace("[pins]", "[Pins]").replace("buzzer_type", "buzzer-type").encode(),
+        CHANGED.replace('foul = "none"', "foul = false").strip().encode(),
+    ],
+)
+def test_a_file_however_saved_reads_the_same(tmp_path, content):
+    (tmp_path / "settings.toml").write_bytes(content)
+    assert load_settings(tmp_path) == parse_settings(CHANGED)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("[panel]\nbuzzer_type = passive", ["line 2", "buzzer_type = passive", '"quotes"']),
+        ("[panel]\nmute = True", ["line 2", "small letters"]),
+        ("[pins]\nfoul = 13\nfoul = 26", ["line 3", "already set"]),
+        ("[pins]\nseats = [17, 27\nfoul = 25", ["line 3", "lacks a comma or its ]"]),
+        ("[pins]\nseats = [17, 27", ["missing ]"]),
+        ("[pins]\nbuzer = 12", ['"buzer"', "Did you mean buzzer?"]),
+        ("[pins]\nvolume = 3", ["Choose from seats, foul"]),
+        ("[camra]\nsource = 0", ["Did you mean camera?"]),
+        ("mute = true", ["below the line [panel]"]),
+        ("[camera]\nmute = true", ["below the line [panel]"]),
+        ("[pins]\nfoul = 17", ["GPIO 17", "seat 1 and foul", "such as 13"]),
+        ("[pins]\nbutton = 29", ["button under [pins] is 29", "not a position on the header"]),
+        ("[pins]\nbutton = true", ["GPIO number"]),
+        ("[pins]\nseats = [2, 3, 4, 6, 7, 8]", ["up to 5"]),
+        ("[camera]\nmains_hz = 55", ["50 or 60"]),
+        ("[camera]\nframes_per_second = nan", ["2 to 30"]),
+        ("[camera]\nfocus_cm = 1", ["10 to 300"]),
+        ('[camera]\nsource = "usb"', ["number of a webcam"]),
+        ("version = 2\n[lasers]", ["version is 2", "Upgrade"]),
+        pytest.param("#" * 200_000, ["too large"], id="huge"),
+    ],
+)
+def test_a_mistake_is_named_with_the_way_to_mend_it(tmp_path, text, said):
+    (tmp_path / "settings.toml").write_text(text)
+    with pytest.raises(SettingsError) as caught:
+        load_settings(tmp_path)
+    assert "\n" not in str(caught.value)
+    for words in ["settings.toml", *said]:
+        assert words in str(caught.value)
