@@ -114,7 +114,8 @@ def draw_arm(arm: Arm, grip: Grip) -> Pixels:
     facing = (1 + 0.25 * across + 0.3 * down) / np.sqrt(1 + across**2 + down**2)
     light = (0.42 + 0.58 * facing + 0.012 * mottle(rng, _WIDTH, _HEIGHT, 4)) * cover
     planes = [channel * light for channel in cv2.split(pen.canvas)] + [cover * 255]
-    return cv2.merge([cv2.convertScaleAbs(plane) for plane in planes])
+    sprite: Pixels = cv2.merge([cv2.convertScaleAbs(plane) for plane in planes])
+    return sprite
 
 
 def _draw_hand(height: Pixels, pen: Pen, arm: Arm, grip: Grip) -> None:

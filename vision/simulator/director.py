@@ -2,9 +2,11 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.cards import DECK, KING, Card
+from engine.events import EndRound
 from engine.fouls import Reason
 from engine.moves import SPOTS, EndTurn, Move, Play, Shift, Spot
 from engine.round import Round
@@ -30,7 +32,18 @@ class Manner:
 
 
 TIDY = Manner()
-CARELESS = Manner(0.1, (0.5, 12.0), 0.2, 0.4, 0.12, 0.1, (0.6, 1.7), (0.4, 2.2), (0.05, 0.6), upsets=True)
+CARELESS = Manner(
+    foul=0.1,
+    foul_lies=(0.5, 12.0),
+    fidget=0.2,
+    hurry=0.4,
+    overlap=0.12,
+    hold_back=0.1,
+    paces=(0.6, 1.7),
+    pauses=(0.4, 2.2),
+    cover=(0.05, 0.6),
+    upsets=True,
+)
 
 
 class Director:
@@ -78,6 +91,8 @@ class Director:
         just_drew, self._just_drew = self._just_drew, False
         if stage.match.lying:
             self._mend()
+        elif stage.round.circles_passed >= 2:  # only an allowed foul can block the table like this
+            stage.match = stage.match.apply(EndRound())
         elif rng.random() < manner.fidget:
             self._fidget(seat)
         elif not (rng.random() < manner.foul and self.foul()):
@@ -135,8 +150,8 @@ class Director:
     def _choose_moves(self, seat: int) -> list[Move]:
         table, moves = self.stage.round, list[Move]()
         while True:
-            # A pile that was begun and moved on under one arm leaves the same table as fewer moves would.
             move = self._choose_move(table, self.hand(seat))
+            # A pile that is built on and moved under one arm can leave the same table as fewer moves would.
             if isinstance(move, Shift) and any(not isinstance(m, EndTurn) and m.to is move.source for m in moves):
                 return moves
             moves.append(move)
@@ -149,14 +164,15 @@ class Director:
         plays = list(table.legal_plays(hand))
         kings = [play for play in plays if play.card.rank == KING and play.to.is_corner]
         shifts = [shift for shift in table.legal_shifts() if shift.from_card is None]
-        if kings and HouseRule.FORCED_KINGS in table.rules and not (self.drain_stock and len(hand) > 1):
+        if kings and HouseRule.FORCED_KINGS in table.rules:
             return self._rng.choice(kings)
-        # With no stock, everybody plays all they can: a full circle of passes would be invisible.
+        # Nobody holds back once the stock is empty: a full circle of passes would be invisible.
         if table.stock and self.drain_stock and len(hand) <= 2:
             plays, kings = [], kings if len(hand) > 1 else []
         if table.stock and not kings and self._rng.random() < self.manner.hold_back:
             return EndTurn()
-        if choices := kings or shifts or [play for play in plays if table.pile(play.to)]:
+        choices: Sequence[Move] = kings or shifts or [play for play in plays if table.pile(play.to)]
+        if choices:
             return self._rng.choice(choices)
         if plays:
             return max(plays, key=lambda play: play.card.rank)
@@ -192,7 +208,7 @@ class Director:
         ]
         if self.manner.upsets:
             fidgets += [
-                lambda: stage.rest(spot, rng.uniform(2, 10), by=anybody),
+                lambda: stage.rest(spot, rng.uniform(2, 10), by=anybody) if stage.now > self._leaning_until else None,
                 lambda: stage.hover(spot, card=str(rng.choice(self.hand(seat))), seconds=rng.uniform(0.4, 1.5)),
                 lambda: self._lean(anybody),
                 self._blunder,
@@ -201,7 +217,8 @@ class Director:
         rng.choice(fidgets)()
 
     def _lean(self, seat: int) -> None:
-        if self.stage.now > self._leaning_until:
+        has_room = self.stage.camera.edge(heading(self.stage.seats[seat])) > 600  # else piles would grow under it
+        if has_room and self.stage.now > self._leaning_until:
             seconds, cards = self._rng.uniform(4, 15), self.hand(seat)[:7] if self._rng.random() < 0.4 else ()
             self._leaning_until = self.stage.now + seconds + 4
             self.stage.lean(seconds, cards=" ".join(map(str, cards)), by=seat)

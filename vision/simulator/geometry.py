@@ -52,7 +52,7 @@ def placing(origin: complex, turn: complex) -> Pixels:
 
 
 def project(matrix: Pixels, points: Iterable[complex]) -> Pixels:
-    return cv2.perspectiveTransform(as_array(points)[None], matrix)[0]
+    return cv2.perspectiveTransform(as_array(points)[None], matrix).reshape(-1, 2)
 
 
 @dataclass(frozen=True)

@@ -138,14 +138,14 @@ class Gestures(Room):
         reach.go(reach.fingertips_for(0j), self._scattered(backs, 4))
         self._finish(reach)
 
-    def _overlap(self) -> None:
+    def overlap(self) -> None:
+        """Have the next arm set out before the last one has left."""
         if self._last_reach:
             self.now = max(self._last_reach.last_touch - FIRST_TOUCH / 2, self._last_reach.start, self.shown)
 
     def _deal_out(self, dealer: int, faces: Sequence[Face], stock: int) -> None:
         reach = self._reach(dealer)
-        reach.hold(tuple(Piece(Other.BACK, reach.in_fingers(reach.home, 0.2)) for _ in range(stock)))
-        reach.hold(reach.cards[:3])
+        reach.hold((Piece(Other.BACK, reach.in_fingers(reach.home, 0.2)),) * 3)
         self.spread.stock = self.spread.stacked(stock)
         reach.go(reach.fingertips_for(0j), self.spread.stock[-3:])
         self._touched(reach, ())

@@ -35,7 +35,7 @@ class Pen:
 
     def _fixed(self, points: Iterable[complex]) -> Pixels:
         pixels = as_array(self.origin + point * self.unit for point in points)
-        return np.rint(pixels * (1 << _SUBPIXEL_BITS)).astype(np.int32)
+        return np.asarray(np.rint(pixels * (1 << _SUBPIXEL_BITS)), np.int32)
 
 
 def mottle(rng: np.random.Generator, width: int, height: int, across: float, down: float | None = None) -> Pixels:

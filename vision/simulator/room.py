@@ -10,6 +10,7 @@ from typing import Any
 from engine.moves import Spot
 from vision.frames import Frame
 from vision.simulator.camera import Camera, Pool
+from vision.simulator.card_art import DeckStyle
 from vision.simulator.geometry import heading
 from vision.simulator.renderer import Renderer
 from vision.simulator.scene import Prop, Scene
@@ -54,7 +55,8 @@ class Room:
         self._rng = random.Random(f"stage {seed}")
         self._timeline = Timeline(setting.camera, setting.light)
         self._frames_taken = 0
-        self.spread = Spread(setting.fans, setting.sloppiness, self._rng)
+        step = 30.0 if isinstance(setting.deck, DeckStyle) and setting.deck.jumbo else 24.0
+        self.spread = Spread(setting.fans, setting.sloppiness, step, self._rng)
         self._props = tuple(
             Prop(kind, self.spread.clear_place(self._rng.uniform(0, 360), setting.camera), self._rng.uniform(0, 360))
             for kind in setting.clutter

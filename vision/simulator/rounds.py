@@ -21,6 +21,7 @@ NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 
 _DEMO_SETTING = Setting(camera=Camera(px_per_mm=1.6), light=Light(warmth=0.15), clutter=("mug", "chips", "mug"))
 _DEMO_MANNER = Manner(foul=0.07, foul_lies=(2.0, 4.0), fidget=0.06, hurry=0.1, pauses=(1.0, 1.6))
+_OPENING_MANNER = replace(_DEMO_MANNER, foul=0.0, fidget=0.0, hurry=0.0)
 _FIRST_FOUL = 13.0  # seconds into the demo
 _ADMIRE_WIN = 8.0
 
@@ -62,7 +63,7 @@ class LiveTable:
         fps: float = 10.0,
     ) -> None:
         self.stage = Stage(players, rules, setting, seed=seed, fps=fps)
-        self.director = Director(self.stage, replace(_DEMO_MANNER, foul=0.0), seed)
+        self.director = Director(self.stage, _OPENING_MANNER, seed)
         self.autoplay = True  # when off, the players do only what `act` tells them
         self._lock = threading.Lock()
         self.director.deal()
@@ -91,7 +92,17 @@ class LiveTable:
             if stage.match.round_number % len(stage.players) == 0:
                 stage.match = stage.match.rewound(0)  # the first player is due again, so nothing need be kept
             director.deal(by_hand=True)
-        elif director.manner != _DEMO_MANNER and stage.now >= _FIRST_FOUL and director.foul(Reason.CORNER_NEEDS_KING):
+        elif director.manner is _OPENING_MANNER:
+            self._open()
+        else:
+            director.step()
+
+    def _open(self) -> None:
+        """A visitor sees a play, a draw and a foul in the first half minute."""
+        stage, director = self.stage, self.director
+        if len(stage.match.moves) == 1 and stage.round.moved:
+            stage.draw()
+        elif stage.now >= _FIRST_FOUL and director.foul(Reason.CORNER_NEEDS_KING):
             director.manner = _DEMO_MANNER
         else:
             director.step()

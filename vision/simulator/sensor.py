@@ -1,7 +1,5 @@
 """Exposure and noise: the one pass over the whole picture that every frame pays for."""
 
-import random
-
 import cv2
 import numpy as np
 
@@ -17,7 +15,7 @@ class Sensor:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._rng = random.Random(seed)
+        self._rng = np.random.default_rng(seed)
         self._made_for: tuple[int, float] | None = None
         self._lighter = self._darker = np.zeros((), np.uint8)
 
@@ -30,11 +28,11 @@ class Sensor:
             coarse = (max(1, round(width * camera.resolution)), max(1, round(height * camera.resolution)))
             picture = cv2.resize(cv2.resize(picture, coarse, interpolation=cv2.INTER_AREA), camera.size)
         frame = np.empty_like(picture)
-        for top in range(0, height, _STRIP):
+        tops = range(0, height, _STRIP)
+        for top, (row, column) in zip(tops, self._rng.integers(_SLACK, size=(len(tops), 2)).tolist(), strict=True):
             source, strip = picture[top : top + _STRIP], frame[top : top + _STRIP]
             if gain != 1:
                 source = cv2.convertScaleAbs(source, strip, gain)
-            row, column = self._rng.randrange(_SLACK), self._rng.randrange(_SLACK)
             grain = np.s_[row : row + len(strip), column : column + width]
             cv2.add(source, self._lighter[grain], strip)
             cv2.subtract(strip, self._darker[grain], strip)

@@ -9,7 +9,6 @@ from vision.simulator.camera import Camera
 from vision.simulator.geometry import CARD_HEIGHT, CARD_WIDTH, Pose, heading, touch
 from vision.simulator.scene import Face, Other, Piece, Pieces
 
-_STEP = 24.0  # mm of a buried card that show its whole index
 _LONGEST_FAN = 240.0
 _EDGE = 22.0  # mm kept from the edge of the picture, so that a bump loses nothing
 _PLACE = 85.0  # the radius that a mug or a hand of cards needs
@@ -25,7 +24,9 @@ class Fan(StrEnum):
 
 
 class Spread:
-    def __init__(self, fans: Sequence[Fan], sloppiness: float, rng: random.Random) -> None:
+    def __init__(self, fans: Sequence[Fan], sloppiness: float, step: float, rng: random.Random) -> None:
+        """`step` is the millimetres of a buried card that show its whole index."""
+        self._full_step = step
         self.piles: dict[Spot, Pieces] = dict.fromkeys(SPOTS, ())
         self.stock: Pieces = ()
         self.loose: Pieces = ()  # cards that are on no spot
@@ -69,10 +70,10 @@ class Spread:
         """The pile laid out afresh, squeezed if it must be, with room left for a card or two more."""
         fan, base, room = self.fans[spot], self._bases[spot], self._room(spot, camera)
         steps = [self._step(spot, place) for place in range(1, len(faces))]
-        squeeze = min(1.0, max(room - 1.5 * _STEP, room * 0.6) / (sum(map(abs, steps)) or 1))
+        squeeze = min(1.0, max(room - 1.5 * self._full_step, room * 0.6) / (sum(map(abs, steps)) or 1))
         slant = self._rng.choice((-1, 1)) * self._rng.uniform(12, 24) if fan is Fan.ASKEW else 0.0
         slant += self._rng.uniform(-7, 7) * self._sloppiness
-        out = (_STEP - sum(steps)) * squeeze if fan is Fan.INWARD and steps else 0.0
+        out = (self._full_step - sum(steps)) * squeeze if fan is Fan.INWARD and steps else 0.0
         for licence in (1.0, 1.0, 0.7, 0.7, 0.4, 0.2, 0.0):  # the last is dead straight, where there is always room
             self._slants[spot] = slant * licence
             first = Pose(base.at + heading(base.angle) * out, base.angle + self._slants[spot] / 2)
@@ -84,7 +85,7 @@ class Spread:
             slant = -slant
         return tuple(map(Piece, faces, poses))
 
-    def clear_place(self, bearing: float, camera: Camera, *, keep: bool = True) -> complex:
+    def clear_place(self, bearing: float, camera: Camera) -> complex:
         """A place near the edge of the picture, as near a bearing as may be, that no pile will grow into."""
         lanes = [base.outline(25, _LONGEST_FAN) for base in self._bases.values()]
         for turn in sorted(range(-180, 180, 4), key=abs):
@@ -95,8 +96,7 @@ class Spread:
                 break
         else:
             place = heading(bearing) * 520  # the picture has no room for it
-        if keep:
-            self._taken.append(place)
+        self._taken.append(place)
         return place
 
     def _base(self, spot: Spot, gap: float) -> Pose:
@@ -105,8 +105,8 @@ class Spread:
         return Pose(heading(spot.bearing) * (distance + self._rng.uniform(0, 10) * self._sloppiness), spot.bearing)
 
     def _step(self, spot: Spot, place: int) -> float:
-        steps = {Fan.INWARD: -_STEP, Fan.SQUEEZED: 13.5, Fan.ENDS: _STEP if place == 1 else 0.0, Fan.SQUARED: 0.0}
-        return steps.get(self.fans[spot], _STEP)
+        shares = {Fan.INWARD: -1, Fan.SQUEEZED: 0.6, Fan.ENDS: 1 if place == 1 else 0, Fan.SQUARED: 0}
+        return self._full_step * shares.get(self.fans[spot], 1)
 
     def _next(self, spot: Spot, poses: list[Pose], step: float, slop: float) -> Pose:
         way = spot.bearing + self._slants[spot]

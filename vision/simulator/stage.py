@@ -32,7 +32,6 @@ class Stage(Gestures):
     ) -> None:
         self.match = Match(tuple(players), Rules.parse(rules) if isinstance(rules, str) else rules)
         self._visits: list[Visit | None] = []  # one for each of match.entries
-        self._joined: Visit | None = None
         super().__init__(players, setting or Setting(), seed, fps)
 
     @property
@@ -95,7 +94,8 @@ class Stage(Gestures):
         seat = self._seat(by)
         self._rehearse(wanted, seat)
         reach, fouls = self._reach(seat), len(self.match.fouls)
-        visit, self._joined = self._joined or Visit(reach.start), None
+        # Arms that overlap hide each other's moves, so they share one window.
+        visit = next((v for v in self._visits if v and v.clear > reach.start), Visit(reach.start))
         for move in wanted:
             seen = not isinstance(move, EndTurn) or self.round.draws_at_end
             if not isinstance(move, EndTurn):
@@ -120,11 +120,6 @@ class Stage(Gestures):
         """End the turn with no gesture. The truth counts the card as the rules do."""
         self.match = self.match.apply(Moved(self._seat(None), EndTurn()))
         self._visits.append(None)
-
-    def overlap(self) -> None:
-        """Have the next `play` set out before the last arm has left. The truth gives both one window."""
-        self._overlap()
-        self._joined = next((visit for visit in reversed(self._visits) if visit), None)
 
     def blunder(self, move: str | Move, seconds: float = 0.5, *, leave: bool = False, by: Player = None) -> None:
         """Make a move and undo it after `seconds`, which is no move at all.
@@ -155,6 +150,7 @@ class Stage(Gestures):
         else:
             del self._visits[self.match.entries.index(entry)]
             self.match = self.match.without(entry.position)
+            del self._visits[len(self.match.entries) :]  # a later foul that needed the card has gone with it
 
     def allow(self) -> None:
         """The family lets every lying foul stand. Nothing shows in the picture."""
