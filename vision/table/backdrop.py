@@ -1,0 +1,120 @@
+"""The table as it last lay at rest, and how a frame differs from it.
+
+Light is smooth and things have edges. So a difference counts only where the ratio of frame to backdrop changes
+sharply: dimming, a warm lamp and soft shadows drop out, and an arm of any colour leaves its outline.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.table.miniature import disc, gains_between, grown, logarithm, relit, strongest
+
+FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
+EDGE_OVER_NOISE = 2.6
+FAINTEST_FILL = 9
+SMALLEST_THING = 14  # pixels of the miniature
+
+
+@dataclass(frozen=True)
+class Difference:
+    things: Pixels  # mask of what is not as in the backdrop
+    moving: Pixels  # mask of what is not as in the frame before
+    ghostly: Pixels  # signed: above zero where an edge belongs to the backdrop, and the frame has none
+
+
+class Backdrop:
+    def __init__(self, picture: Pixels) -> None:
+        self._picture = picture
+        self._last = picture
+        self._gains = np.ones(3)
+
+    @property
+    def picture(self) -> Pixels:
+        """In the light of the last frame."""
+        return relit(self._picture, self._gains)
+
+    def compare(self, picture: Pixels) -> Difference:
+        now = logarithm(picture)
+        moving = _edges(_ratio(now, logarithm(self._last, gains_between(self._last, picture))))
+        self._last, self._gains = picture, gains_between(self._picture, picture)
+        then = logarithm(self._picture, self._gains)
+        ghostly = cv2.subtract(_contrast(then), _contrast(now), dtype=cv2.CV_16S)
+        return Difference(_things(_ratio(now, then)), _without_specks(moving), ghostly)
+
+    def absorb(self, mask: Pixels | None = None) -> None:
+        """Take the last frame, or a part of it, as the table at rest."""
+        if mask is None:
+            self._picture, self._gains = self._last, np.ones(3)
+        else:
+            self._picture = cv2.copyTo(relit(self._last, 1 / self._gains), grown(mask, 2), self._picture.copy())
+
+    def follow_bump(self, landmarks: Pixels) -> Pixels | None:
+        """If the whole view has shifted, shift the backdrop with it and give the 2x3 transform."""
+        then = self.picture
+        transform = _shift_between(then, self._last, landmarks)
+        if transform is None:
+            return None
+        size = (then.shape[1], then.shape[0])
+        shifted = cv2.warpAffine(then, transform, size, self._last.copy(), cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT)
+        now = logarithm(self._last)
+        left, before = (cv2.mean(_contrast(_ratio(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
+        if left > 0.75 * before:
+            return None
+        self._picture, self._gains = shifted, np.ones(3)
+        return transform
+
+
+def _ratio(now: Pixels, then: Pixels) -> Pixels:
+    """Of two logarithms, with 128 for no change."""
+    return cv2.addWeighted(now, 1, then, -1, 128)
+
+
+def _contrast(picture: Pixels) -> Pixels:
+    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, disc(1)))
+
+
+def _edges(ratio: Pixels) -> Pixels:
+    contrast = _contrast(ratio)
+    noise = float(np.percentile(contrast[::6, ::6], 40))
+    return cv2.threshold(contrast, min(max(FAINTEST_EDGE, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
+
+
+def _without_specks(mask: Pixels) -> Pixels:
+    """One noisy pixel makes a 3x3 edge, so anything real has more than that around it."""
+    return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (7, 7)), 255 * SMALLEST_THING / 49, 255, 0)[1])
+
+
+def _things(ratio: Pixels) -> Pixels:
+    """Outlines, closed and filled."""
+    outlines = cv2.morphologyEx(_without_specks(_edges(ratio)), cv2.MORPH_CLOSE, disc(3))
+    if not cv2.countNonZero(outlines):
+        return outlines
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_not(outlines), connectivity=4)
+    change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
+    for label in range(1, count):
+        x, y, width, height, area = stats[label]
+        if area < outlines.size / 5:
+            window = np.s_[y : y + height, x : x + width]
+            inside = labels[window] == label
+            if area < outlines.size / 200 or change[window][inside].mean() > FAINTEST_FILL:
+                outlines[window][inside] = 255
+    return outlines
+
+
+def _shift_between(then: Pixels, now: Pixels, landmarks: Pixels) -> Pixels | None:
+    before, after = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (then, now))
+    corners = cv2.goodFeaturesToTrack(before, 120, 0.03, 4, mask=landmarks)
+    if corners is None or len(corners) < 12:
+        return None
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, corners, corners.copy(), winSize=(21, 21), maxLevel=3)
+    kept = found.reshape(-1) == 1
+    if kept.sum() < 12:
+        return None
+    sources, targets = corners.reshape(-1, 2)[kept], moved.reshape(-1, 2)[kept]
+    transform, agreeing = cv2.estimateAffinePartial2D(sources, targets, ransacReprojThreshold=0.7)
+    return transform if transform is not None and agreeing.sum() >= 0.4 * len(corners) else None

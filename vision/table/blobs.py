@@ -1,0 +1,74 @@
+"""Telling arms from things that were put down: an arm comes in from the edge of the picture, or moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.table.areas import Areas
+from vision.table.backdrop import Difference
+from vision.table.miniature import disc, grown, overlap
+
+IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
+MOVES = 8  # pixels
+GHOSTLY = 6.0  # by which the backdrop's edges outdo the frame's along an outline
+EDGE = 2  # pixels
+
+
+@dataclass(frozen=True)
+class Blobs:
+    arms: Pixels
+    unsettled: Pixels  # arms, and whatever else still moves
+    settled: Pixels
+
+
+class BlobSorter:
+    def __init__(self, size: tuple[int, int], t: float) -> None:
+        self._moved_at = np.full(size[::-1], t)
+        self._arms = np.zeros(size[::-1], np.uint8)
+
+    def sort(self, t: float, difference: Difference, areas: Areas | None, paper: Pixels | None) -> Blobs:
+        """`paper` masks what has the colour of the cards' faces."""
+        self._moved_at[difference.moving > 0] = t
+        arms, loose, settled = (np.zeros_like(difference.things) for _ in range(3))
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(difference.things)
+        height, width = labels.shape
+        for label in range(1, count):
+            x, y, wide, high, area = stats[label]
+            blob = cv2.compare(labels, np.array([label], np.float64), cv2.CMP_EQ)
+            moves = overlap(blob, difference.moving) >= min(MOVES, area // 2)
+            at_edge = min(x, y) < EDGE or x + wide > width - EDGE or y + high > height - EDGE
+            if not at_edge:
+                # A hand whose sleeve has the table's own colour seems to float, but it was an arm a moment ago.
+                kind = settled if not moves else arms if overlap(blob, self._arms) > area // 4 else loose
+            elif moves:
+                kind = arms
+            else:
+                still_for = t - float(
+                    self._moved_at[y : y + high, x : x + wide][blob[y : y + high, x : x + wide] > 0].max()
+                )
+                kind = settled if _is_no_arm(blob, still_for, difference, areas, paper) else arms
+            cv2.bitwise_or(kind, blob, kind)
+        self._arms = arms
+        unsettled = cv2.bitwise_or(arms, loose)
+        return Blobs(arms, unsettled, cv2.bitwise_and(settled, cv2.bitwise_not(grown(unsettled, 2))))
+
+
+def _is_no_arm(
+    blob: Pixels, still_for: float, difference: Difference, areas: Areas | None, paper: Pixels | None
+) -> bool:
+    """For something that reaches the edge of the picture, and lies still."""
+    over_piles = areas is not None and overlap(blob, areas.zone) > 0
+    if still_for >= (FURNITURE if over_piles else IDLE_AT_THE_EDGE):
+        return True
+    rim = cv2.bitwise_and(blob, cv2.bitwise_not(cv2.erode(blob, disc(2))))
+    if cv2.mean(difference.ghostly, rim)[0] > GHOSTLY:
+        return True  # only the place where something used to be
+    if areas is None or paper is None:
+        return False
+    area = cv2.countNonZero(blob)
+    long_fan = overlap(blob, paper) > 0.4 * area and any(overlap(blob, lane) > 0.95 * area for lane in areas.lanes)
+    return long_fan and area < areas.px(90) * areas.px(260) and still_for > 0.25

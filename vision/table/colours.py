@@ -1,0 +1,36 @@
+"""Sets of colours, learned from this very table: its card backs, its cloth, each arm. None is assumed."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.table.miniature import logarithm
+
+TINT_STEP, LIGHT_STEP = 5, 10  # in hundredths of a natural logarithm
+TINTS, LIGHTS = 64, 26
+
+
+def bins_of(colours: Pixels) -> Pixels:
+    """The bin of each colour in a list: two tints, which shade hardly moves, and a lightness."""
+    if not len(colours):
+        return np.zeros(0, np.intp)
+    blue, green, red = logarithm(np.ascontiguousarray(colours).reshape(-1, 1, 3)).reshape(-1, 3).T.astype(np.intp)
+    warm = np.clip((red - green) // TINT_STEP + TINTS // 2, 0, TINTS - 1)
+    cool = np.clip((blue - green) // TINT_STEP + TINTS // 2, 0, TINTS - 1)
+    return np.asarray((warm * TINTS + cool) * LIGHTS + (red + green + blue) // (3 * LIGHT_STEP))
+
+
+class Palette:
+    """The colours that are common in a sample, with some room around them."""
+
+    def __init__(self, bins: Pixels, *, rarest: float, darker: int, lighter: int, tints: int = 1) -> None:
+        counts = np.bincount(bins, minlength=TINTS * TINTS * LIGHTS)
+        common = (counts > max(rarest * len(bins), 1)).astype(np.uint8).reshape(TINTS * TINTS, LIGHTS)
+        shaded = cv2.dilate(common, np.ones((1, darker + lighter + 1), np.uint8), anchor=(lighter, 0))
+        spread = np.ones((2 * tints + 1,) * 2, np.uint8)
+        self._holds = cv2.dilate(shaded.reshape(TINTS, TINTS, LIGHTS), spread).reshape(-1).astype(bool)
+
+    def holds(self, bins: Pixels) -> Pixels:
+        return np.asarray(self._holds[bins])

@@ -1,0 +1,72 @@
+"""The small copy of a frame in which change is watched, and the few things that are done to its colours."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+
+SHORT_SIDE = 216  # about 3.3 mm a pixel when the table fills the picture
+# Light multiplies, so it is compared in logarithms: 100 steps make a factor of e. The offset quietens dark noise.
+_LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
+
+
+def size_of(pixels: Pixels) -> tuple[int, int]:
+    height, width = pixels.shape[:2]
+    shrink = min(height, width) / SHORT_SIDE
+    return round(width / shrink), round(height / shrink)
+
+
+def miniature(pixels: Pixels) -> Pixels:
+    """Averaged down in steps of two, which OpenCV does several times faster than any other factor."""
+    width, height = size_of(pixels)
+    for factor in (4, 2, 1):
+        if factor == 1 or pixels.shape[1] > factor * width:
+            pixels = cv2.resize(pixels, (factor * width, factor * height), interpolation=cv2.INTER_LINEAR)
+    return pixels
+
+
+def thumbnail(pixels: Pixels) -> Pixels:
+    """Sampled, not averaged: just enough to tell that nothing at all has changed."""
+    width, height = size_of(pixels)
+    return cv2.blur(cv2.resize(pixels, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR), (3, 3))
+
+
+def logarithm(picture: Pixels, gains: Pixels | None = None) -> Pixels:
+    table = _LOGARITHM if gains is None else _LOGARITHM[_gain_table(gains)]
+    return cv2.LUT(picture, table)
+
+
+def relit(picture: Pixels, gains: Pixels) -> Pixels:
+    return cv2.LUT(picture, _gain_table(gains))
+
+
+def gains_between(before: Pixels, after: Pixels) -> Pixels:
+    """By how much each colour has brightened, over most of the picture."""
+    ratios = (after[::8, ::8] + np.float32(1)) / (before[::8, ::8] + np.float32(1))
+    return np.asarray(np.median(ratios.reshape(-1, 3), axis=0))
+
+
+def strongest(picture: Pixels) -> Pixels:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+@cache
+def disc(radius: int) -> Pixels:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE if radius > 1 else cv2.MORPH_RECT, (2 * radius + 1,) * 2)
+
+
+def grown(mask: Pixels, radius: int) -> Pixels:
+    return cv2.dilate(mask, disc(max(radius, 1)))
+
+
+def overlap(one: Pixels, other: Pixels) -> int:
+    return cv2.countNonZero(cv2.bitwise_and(one, other))
+
+
+def _gain_table(gains: Pixels) -> Pixels:
+    return np.asarray(np.clip(np.arange(256)[:, None, None] * gains + 0.5, 0, 255), np.uint8)

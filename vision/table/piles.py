@@ -1,0 +1,60 @@
+"""Which pile each card belongs to, and in what order. Cards that belong to none do not count."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.moves import SPOTS, Spot
+from vision.table.cards import SeenCard
+from vision.table.layout import Layout
+
+ASTRAY = 55.0  # mm off a pile's line, beyond which a card is not in it
+LONGEST_GAP = 110.0  # mm between two cards that show
+ASKEW = 40.0  # mm counted for lying at 45 degrees to the pile
+
+
+def sort_into_piles(cards: Sequence[SeenCard], layout: Layout) -> dict[Spot, list[SeenCard]]:
+    """Grow each pile outward from the stock, card by card, so that a crooked fan is followed."""
+    piles: dict[Spot, list[SeenCard]] = {spot: [] for spot in SPOTS}
+    for card in sorted(cards, key=lambda card: abs(card.centre - layout.centre)):
+        if abs(card.centre - layout.centre) < 35 * layout.px_per_mm:
+            continue
+        choices = (
+            (_off(card, centre, spot, piles[spot], layout), n, spot)
+            for spot in SPOTS
+            for n, centre in enumerate(card.centres)
+        )
+        off, side, spot = min(choices)
+        if off < ASTRAY:
+            piles[spot].append(replace(card, centres=(card.centres[side],)) if len(card.centres) > 1 else card)
+    return {spot: _bottom_first(pile) for spot, pile in piles.items()}
+
+
+def _off(card: SeenCard, centre: complex, spot: Spot, pile: Sequence[SeenCard], layout: Layout) -> float:
+    outward, scale = layout.outward(spot), layout.px_per_mm
+    first = _off_line(card, (centre - layout.anchor(spot)) / scale, outward, behind=40, ahead=60)
+    clear = [each for each in pile if each.glimpse.certainty > 0.5]
+    if not clear:
+        # An unreadable first card must not hide the rest of its pile.
+        return min(first, 20 + _off_line(card, (centre - layout.anchor(spot)) / scale, outward, behind=0, ahead=150))
+    last = clear[-1]
+    onward = last.down if (last.down / outward).real > 0 else -last.down
+    return min(first, _off_line(card, (centre - last.centre) / scale, onward, behind=20, ahead=LONGEST_GAP))
+
+
+def _off_line(card: SeenCard, offset: complex, direction: complex, *, behind: float, ahead: float) -> float:
+    place = offset / direction
+    beyond = max(place.real - ahead, -behind - place.real, 0)
+    # Some families lay every card upright, so a quarter turn is nearly as good as none.
+    twice = ((card.down / direction) ** 2).real
+    askew = ASKEW * 0.6 * (1 - twice**2) + ASKEW * 0.3 * (twice < 0)
+    return abs(complex(beyond, place.imag)) + askew
+
+
+def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:
+    """A buried card is covered from its far end, so those ends point to the top of the pile."""
+    towards_top = sum((card.down for card in pile if not card.whole), 0j)
+    if not towards_top:
+        return pile
+    return sorted(pile, key=lambda card: (card.whole, (card.centre / towards_top).real))

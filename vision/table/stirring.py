@@ -1,0 +1,75 @@
+"""What stirs in the picture: nothing, arms, things that were put down, or the whole view."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.table.backdrop import Backdrop, Difference
+from vision.table.blobs import Blobs, BlobSorter
+from vision.table.miniature import miniature, overlap, size_of, strongest, thumbnail
+from vision.table.spread import Spread
+from vision.table.surface import Surface
+
+NOTICEABLE = 11  # grey levels, in the thumbnail
+EVERYWHERE = 0.4  # of the picture, which is more than arms can cover
+CALM = 0.004  # of the picture in motion
+CALM_FOR = 0.25  # seconds, before a wholly changed view is taken as it is
+
+
+class Stirring:
+    def __init__(self, pixels: Pixels, t: float) -> None:
+        self.picture = miniature(pixels)
+        self.backdrop = Backdrop(self.picture)
+        self.nothing: Pixels = np.zeros(self.picture.shape[:2], np.uint8)
+        self.blobs = Blobs(self.nothing, self.nothing, self.nothing)
+        self.moving = self.nothing
+        self.bumped = False  # in this frame; the spread has been shifted along
+        self.moved_at = t
+        self._sorter = BlobSorter(size_of(pixels), t)
+        self._thumbnail = thumbnail(pixels)
+        self._at_rest = True
+
+    def advance(self, pixels: Pixels, t: float, spread: Spread | None, surface: Surface | None) -> bool:
+        """Take in a frame. False if it shows nothing new, which takes almost no work to tell."""
+        small = thumbnail(pixels)
+        self.bumped = False
+        if self._at_rest and np.count_nonzero(strongest(cv2.absdiff(small, self._thumbnail)) > NOTICEABLE) < 3:
+            self.blobs, self.moving = Blobs(self.nothing, self.nothing, self.nothing), self.nothing
+            return False
+        self._thumbnail, self.picture = small, miniature(pixels)
+        difference = self._compare(spread)
+        self.moving = difference.moving
+        if _share(self.moving) > CALM:
+            self.moved_at = t
+        if _share(difference.things) > EVERYWHERE:
+            everything = cv2.bitwise_not(self.nothing)
+            calm = t - self.moved_at >= CALM_FOR
+            self.blobs = Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing)))
+        else:
+            paper = surface.like_paper(self.picture) if surface else None
+            self.blobs = self._sorter.sort(t, difference, spread.areas if spread else None, paper)
+        self._at_rest = not cv2.countNonZero(self.blobs.unsettled)
+        if self._at_rest:
+            self.backdrop.absorb()
+        elif cv2.countNonZero(self.blobs.settled):
+            self.backdrop.absorb(self.blobs.settled)
+        return True
+
+    def _compare(self, spread: Spread | None) -> Difference:
+        difference = self.backdrop.compare(self.picture)
+        if spread is None or overlap(difference.things, spread.areas.stock) < 10:
+            return difference
+        occupied = spread.occupied
+        if len(spread.areas.under(difference.things) & occupied) < max(len(occupied) - 1, 3):
+            return difference
+        if (transform := self.backdrop.follow_bump(spread.areas.zone)) is None:
+            return difference
+        spread.shift(transform)
+        self.bumped = True
+        return self.backdrop.compare(self.picture)
+
+
+def _share(mask: Pixels) -> float:
+    return cv2.countNonZero(mask) / mask.size

@@ -1,0 +1,111 @@
+"""A table whose layout is known: which piles are hidden, which need reading, and what to tell the referee."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from math import inf
+
+import cv2
+
+from engine.moves import SPOTS, Spot
+from engine.referee import PileView, Sighting
+from vision.frames import Frame, Pixels
+from vision.table import advice
+from vision.table.draws import Backs
+from vision.table.keepsake import Keepsake
+from vision.table.looks import Looks
+from vision.table.miniature import grown
+from vision.table.reaches import Reaches, Scene
+from vision.table.spread import Spread
+from vision.table.stirring import Stirring
+from vision.table.surface import Surface
+
+HEARTBEAT = 0.5  # seconds between sightings when there is no news, since the referee has no clock of its own
+UPHEAVAL = 6  # piles that change at once, which puts the layout itself in doubt
+
+
+class Table:
+    def __init__(self, spread: Spread, stirring: Stirring, t: float, reaches: Reaches) -> None:
+        self.spread, self.reaches = spread, reaches
+        self.hidden: frozenset[Spot] = frozenset()
+        self.advice: tuple[str, ...] = ()
+        self.after_gap = True
+        self.looked = False  # in the last frame
+        self._looks = Looks(t)
+        self._looks.changed(SPOTS)
+        self._changed = stirring.nothing  # mask of what has been put down or taken away, and not read yet
+        self._covered = spread.areas.under(stirring.blobs.unsettled)
+        self._views: dict[Spot, PileView] = {}
+        self._sighted_at = -inf
+        self._learn_colours(stirring)
+
+    @property
+    def in_doubt(self) -> bool:
+        occupied = self.spread.occupied
+        return len(self._looks.stale) >= UPHEAVAL or len(occupied) < 3 or occupied <= self._looks.stale
+
+    def note_change(self, stirring: Stirring, t: float, seconds: float) -> None:
+        areas, blobs = self.spread.areas, stirring.blobs
+        if stirring.bumped:
+            self._learn_colours(stirring)
+        self.reaches.advance(t, seconds, Scene(stirring.picture, blobs.arms, stirring.moving, areas, self._backs))
+        self._covered = areas.under(blobs.unsettled) | areas.under(stirring.moving, least=25)
+        if cv2.countNonZero(blobs.settled):
+            self._changed = cv2.bitwise_or(self._changed, blobs.settled)
+            self._looks.changed(areas.under(blobs.settled, least=12))
+        self._looks.changed(self.reaches.in_hand(t))
+
+    def sight(self, frame: Frame, stirring: Stirring, keepsake: Keepsake) -> Sighting | None:
+        if not cv2.countNonZero(stirring.moving):
+            self._covered = self.spread.areas.under(stirring.blobs.unsettled)
+        self.hidden = frozenset(self._covered | self.reaches.in_hand(frame.t))
+        self.looked = self._look(frame, stirring, keepsake)
+        if not (self.looked or self.reaches.any_ended or frame.t - self._sighted_at >= HEARTBEAT):
+            return None
+        handled = self.reaches.handled
+        for spot, view in self._views.items():
+            if view.handled != (spot in handled):
+                self._views[spot] = replace(view, handled=spot in handled)
+        views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
+        sighting = Sighting(frame.t, views, self.reaches.report(), self.after_gap)
+        self._sighted_at, self.after_gap = frame.t, False
+        return sighting
+
+    def _look(self, frame: Frame, stirring: Stirring, keepsake: Keepsake) -> bool:
+        afresh, again = self._looks.due(frame.t, self.hidden)
+        if not (afresh or again):
+            return False
+        spread = self.spread
+        clear = cv2.bitwise_not(grown(stirring.blobs.unsettled, 2))
+
+        def region(spots: set[Spot], changed: Pixels) -> Pixels:
+            return cv2.bitwise_and(spread.region(spots, changed), clear)
+
+        if afresh:
+            before = region(afresh, stirring.nothing)
+            spread.read_afresh(frame.pixels, afresh, region(afresh, self._changed))
+            keepsake.keep(frame.pixels, cv2.bitwise_or(before, region(afresh, stirring.nothing)))
+            if not self._looks.stale:
+                self._changed = stirring.nothing
+        if again:
+            searched = {spot for spot, search in again.items() if search}
+            spread.read_again(
+                frame.pixels, again, self._with_room(region(searched, stirring.nothing), clear) if searched else None
+            )
+        if afresh or any(again.values()):
+            self._learn_colours(stirring)
+        for spot in afresh | again.keys():
+            glimpses = tuple(card.glimpse for card in spread.piles[spot])
+            self._views[spot] = PileView(glimpses, bare=spot not in spread.occupied and self.surface.is_bare(spot))
+        unreadable = [spot for spot, view in self._views.items() if not view.glimpses and not view.bare]
+        self.advice = advice.with_layout(stirring.picture, spread, unreadable)
+        return True
+
+    def _with_room(self, region: Pixels, clear: Pixels) -> Pixels:
+        """A missed card may stick out beyond those that were read."""
+        return cv2.bitwise_and(grown(region, self.spread.areas.px(20)), clear)
+
+    def _learn_colours(self, stirring: Stirring) -> None:
+        backdrop, spread = stirring.backdrop.picture, self.spread
+        self.surface = Surface(backdrop, spread.areas, [card for pile in spread.piles.values() for card in pile])
+        self._backs = Backs(backdrop, spread.areas)

@@ -1,0 +1,125 @@
+"""Reading and writing video files."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from engine.errors import KingsCornerError
+from vision.frames import Frame, Pixels
+
+RECORDED_FPS = 10
+FRAME_STEP = 0.08  # seconds; of a faster video, only this many frames are unpacked
+LONGEST_FREEZE = 3.0  # seconds of a recording that stand for a camera's silence, however long
+_CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+
+
+class VideoError(KingsCornerError):
+    """A video that cannot be read or written."""
+
+
+class Video:
+    """Its frames are upright, and timed by the file's own clock. A bad file raises at once, or where it breaks off."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        _check_file(path)
+        _silence_ffmpeg()
+        # An absolute path, so that no name can be taken for a network address.
+        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        self._fps = self._capture.get(cv2.CAP_PROP_FPS) or RECORDED_FPS
+        count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.seconds = count / self._fps if 0 < count < 1e9 else None
+        frames = self._frames()
+        self._first = [frame for _, frame in zip(range(2), frames, strict=False)]
+        self._rest = frames
+        if len(self._first) < 2:
+            what = "is a still picture or too short" if self._first else "is not a video, or is damaged or cut off"
+            raise VideoError(f"{path} {what}; expected a video such as an MP4 or MOV file")
+
+    def __iter__(self) -> Iterator[Frame]:
+        while self._first:
+            yield self._first.pop(0)
+        yield from self._rest
+
+    def _frames(self) -> Iterator[Frame]:
+        t, shown = -1 / self._fps, -FRAME_STEP
+        try:
+            while self._capture.isOpened() and self._capture.grab():
+                stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                t = stamp if stamp > t else t + 1 / self._fps
+                if t - shown >= FRAME_STEP and (read := self._capture.retrieve())[0]:
+                    shown = t
+                    yield Frame(round(t, 3), read[1])
+        finally:
+            self._capture.release()
+        if shown >= 0 and self.seconds and t < 0.97 * self.seconds - 1:
+            raise VideoError(f"{self._path} is cut off or damaged: it ends after {t:.0f} of {self.seconds:.0f} seconds")
+
+
+def read_video(path: Path) -> Iterator[Frame]:
+    return iter(Video(path))
+
+
+class VideoRecorder:
+    """Writes frames at an even rate, repeating or skipping some, so that the video keeps their times."""
+
+    def __init__(self, path: Path) -> None:
+        if path.suffix.lower() not in _CODECS:
+            raise VideoError(f"cannot record to {path}; expected a name that ends in {', '.join(_CODECS)}")
+        if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise VideoError(f"cannot record to {path}: its folder is missing or cannot be written to")
+        self._path = path
+        self._writer: cv2.VideoWriter | None = None
+        self._last: Pixels | None = None
+        self._next_t = 0.0
+
+    def write(self, frame: Frame) -> None:
+        pixels = frame.pixels
+        if self._writer is None or self._last is None:
+            self._writer, self._last, self._next_t = self._open(pixels), pixels, frame.t
+        elif pixels.shape != self._last.shape:
+            pixels = cv2.resize(pixels, (self._last.shape[1], self._last.shape[0]))
+        self._next_t = max(self._next_t, frame.t - LONGEST_FREEZE)
+        while (ahead := (frame.t - self._next_t) * RECORDED_FPS) > -0.5:
+            self._writer.write(pixels if ahead <= 0.5 else self._last)
+            self._next_t += 1 / RECORDED_FPS
+        self._last = pixels
+
+    def close(self) -> None:
+        if self._writer:
+            self._writer.release()
+
+    def _open(self, pixels: Pixels) -> cv2.VideoWriter:
+        _silence_ffmpeg()
+        codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
+        writer = cv2.VideoWriter(str(self._path.resolve()), codec, RECORDED_FPS, (pixels.shape[1], pixels.shape[0]))
+        if not writer.isOpened():
+            raise VideoError(f"cannot record to {self._path}: the file could not be created")
+        return writer
+
+
+def _check_file(path: Path) -> None:
+    try:
+        with path.open("rb") as file:
+            start = file.read(512)
+    except OSError as error:
+        raise VideoError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
+    if not start:
+        raise VideoError(f"{path} is empty")
+    # FFmpeg would draw a text as a video, or follow a playlist to other files and hosts.
+    if b"\0" not in start:
+        raise VideoError(f"{path} is not a video; expected one such as an MP4 or MOV file")
+
+
+def _silence_ffmpeg() -> None:
+    """Its complaints would bury our one line."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    if logging := getattr(getattr(cv2, "utils", None), "logging", None):
+        logging.setLogLevel(logging.LOG_LEVEL_SILENT)
+    else:
+        vars(cv2)["setLogLevel"](0)  # OpenCV 4.11
