@@ -32,7 +32,7 @@ class Follower:
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._fits: dict[Spot, Fit] = {}  # of the spots in view
         self._confirmed: set[tuple[Spot, Pile]] = set()
-        self._puzzles: dict[Spot, tuple[float, int]] = {}  # since when, and in how many sightings
+        self._puzzles: dict[Spot, tuple[float, int]] = {}  # since when, and in how many looks
         self._asked_about: tuple[Spot, ...] = ()
         self._floor = 0
         self._fanned = 0.0
@@ -60,7 +60,7 @@ class Follower:
         table = _round_of(match)
         self._remember(table, fresh, t)
         self.doubts = tuple(s for s, fit in self._fits.items() if fit.misfit(table.pile(s)) >= PUZZLING)
-        return match if table.over else self._puzzle_over(match, t)
+        return match if table.over else self._puzzle_over(match, fresh, t)
 
     def overruled(self, match: Match) -> None:
         self._floor = len(match.events)
@@ -207,12 +207,12 @@ class Follower:
         if len(agreeing) == len(SPOTS) or (len(self._fits) == len(SPOTS) and not self.doubts and not fresh):
             self._visits.unwatched = False
 
-    def _puzzle_over(self, match: Match, t: float) -> Match:
+    def _puzzle_over(self, match: Match, fresh: Set[Spot], t: float) -> Match:
         """Ask about piles that stay unexplained and, when play goes on regardless, take them as they are seen."""
         for spot, fit in self._fits.items():
             since, count = self._puzzles.pop(spot, (t, 0))
             if spot in self.doubts and not fit.view.handled:
-                self._puzzles[spot] = (since, count + 1)
+                self._puzzles[spot] = (since, count + (spot in fresh))
         if len(self._fits) < len(SPOTS):
             return match
         ripe = tuple(s for s in self.doubts if s in self._puzzles and self._ripe(s, t, ASK_AFTER))

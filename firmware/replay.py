@@ -1,0 +1,79 @@
+"""Refereeing frames with nobody to ask and no button, through the same watcher and game as a live table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.match import Match
+from engine.referee import Call, Question, Referee, Verdict
+from engine.rules import STANDARD, Rules
+from engine.summary import summarise
+from firmware.game import Game
+from vision.frames import Frame
+from vision.reader import CardReader
+from vision.table.watcher import TableWatcher
+
+
+@dataclass(frozen=True)
+class Announcement:
+    t: float
+    round_number: int
+    call: Call
+
+
+class Log:
+    """What a live table would have announced and asked."""
+
+    def __init__(self) -> None:
+        self.announcements: list[Announcement] = []
+        self.questions: list[tuple[float, Question]] = []
+
+    def note(self, t: float, verdict: Verdict) -> None:
+        for call in verdict.withdrawn:
+            said = [each for each in self.announcements if each.call.player == call.player and _alike(each.call, call)]
+            self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
+        self.announcements += [Announcement(t, verdict.match.round_number, call) for call in verdict.calls]
+        if verdict.question and not any(verdict.question is asked for _, asked in self.questions[-8:]):
+            self.questions.append((t, verdict.question))
+
+    def summary(self, match: Match) -> dict[str, Any]:
+        events = [
+            {
+                "t": round(each.t, 2),
+                "player": match.players[each.call.player],
+                "move": str(each.call.move),
+                "illegal": each.call.foul.reason.value if each.call.foul else None,
+                "round": each.round_number,
+            }
+            for each in self.announcements
+        ]
+        questions = [{"t": round(t, 2), "text": asked.text, "choices": asked.choices} for t, asked in self.questions]
+        return summarise(match) | {"events": events, "questions": questions}
+
+
+class Replay:
+    def __init__(self, players: Sequence[str], rules: Rules = STANDARD, reader: CardReader | None = None) -> None:
+        self.game = Game(Match(tuple(players), rules), Referee(can_ask=False))
+        self.watcher = TableWatcher(reader or CardReader())
+        self.log = Log()
+
+    def show(self, frame: Frame) -> Verdict | None:
+        sighting = self.watcher.watch(frame)
+        if sighting is None:
+            return None
+        verdict = self.game.see(sighting)
+        self.log.note(frame.t, verdict)
+        return verdict
+
+    def summary(self) -> dict[str, Any]:
+        return self.log.summary(self.game.match) | {"advice": self.watcher.status.advice}
+
+
+def _alike(one: Call, other: Call) -> bool:
+    """The same legal move, though its suit may have been put right since."""
+    return one.foul is None and str(one.move).translate(_COLOURS) == str(other.move).translate(_COLOURS)
+
+
+_COLOURS = str.maketrans("DHCS", "rrbb")

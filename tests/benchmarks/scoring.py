@@ -1,0 +1,77 @@
+"""Holding a replay's summary against the truth of a simulated round."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from engine.cards import Card
+from engine.moves import EndTurn, Play, parse_move
+
+EARLIEST = 0.5  # seconds after the arm sets out
+LATEST = 3.0  # seconds after it has left
+
+
+@dataclass
+class Score:
+    counts: Counter = field(default_factory=Counter)
+    move_delays: list = field(default_factory=list)
+    foul_delays: list = field(default_factory=list)
+    faults: list = field(default_factory=list)  # (t, what went wrong)
+
+    def __iadd__(self, other):
+        self.counts += other.counts
+        self.move_delays += other.move_delays
+        self.foul_delays += other.foul_delays
+        return self
+
+
+def score_round(truth, said):
+    score, spare = Score(), list(said["events"])
+    sharing = Counter(event["clear"] for event in truth["events"])
+    for event in truth["events"]:
+        kind = "fouls" if event["illegal"] else "moves"
+        score.counts[kind] += 1
+        found = next((guess for guess in spare if _announces(guess, event, sharing[event["clear"]] > 1)), None)
+        if found is None:
+            score.faults.append((event["start"], f"missed {_text(event)}"))
+            continue
+        spare.remove(found)
+        score.counts[f"{kind} right"] += 1
+        (score.foul_delays if event["illegal"] else score.move_delays).append(found["t"] - event["clear"])
+    for guess in spare:
+        score.counts["false alarms" if guess["illegal"] else "invented"] += 1
+        score.faults.append((guess["t"], f"invented {_text(guess)}"))
+    score.faults += [(float("inf"), f"wrong {key} at the end") for key in final_differences(truth, said)]
+    score.faults.sort()
+    score.counts.update(rounds=1, perfect=not score.faults, questions=len(said["questions"]))
+    return score
+
+
+def final_differences(truth, said):
+    wrong = [key for key in ("winner", "hands", "stock") if truth[key] != said[key]]
+    wrong += [key for key in ("moves", "illegal") if len(truth[key]) != len(said[key])]
+    return wrong + [spot for spot, pile in truth["piles"].items() if not _same_pile(pile, said["piles"][spot])]
+
+
+def p95(values):
+    return sorted(values)[int(0.95 * len(values))] if values else 0.0
+
+
+def _announces(guess, event, shared_arm):
+    if (guess["player"], guess["illegal"]) != (event["player"], event["illegal"]):
+        return False
+    if not event["start"] + EARLIEST <= guess["t"] <= event["clear"] + LATEST:
+        return False
+    made, heard = parse_move(event["move"]), parse_move(guess["move"])
+    if not shared_arm or isinstance(made, EndTurn) or type(made) is not type(heard):
+        return made == heard
+    # Under one arm the route is hidden, and so may a suit be.
+    return made.card.could_be(heard.card) if isinstance(made, Play) else True
+
+
+def _same_pile(true, said):
+    pairs = zip(map(Card.parse, true), map(Card.parse, said), strict=False)
+    return len(true) == len(said) and true[-1:] == said[-1:] and all(a.could_be(b) for a, b in pairs)
+
+
+def _text(event):
+    return " ".join(filter(None, (event["player"], event["move"], event["illegal"])))

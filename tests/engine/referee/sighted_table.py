@@ -1,0 +1,145 @@
+"""A table without pixels: scripted moves become the sightings that a watcher would send, with or without errors."""
+
+import random
+from functools import cache
+
+from engine.cards import DECK, Card, Suit, parse_cards
+from engine.match import Match
+from engine.moves import SIDES, SPOTS, EndTurn, Play, Shift, Spot, parse_move
+from engine.referee import Glimpse, PileView, Reach, Referee, Sighting
+from engine.rules import Rules
+
+LOOKS = (0.0, 0.1, 0.3, 0.7, 1.2, 2.0, 3.2)  # seconds after an arm has left
+SECONDS_A_MOVE = 0.8
+
+
+@cache
+def glimpse(card, whole, looks=3, certainty=0.998):
+    ranks = tuple(certainty if rank == card.rank else (1 - certainty) / 12 for rank in range(1, 14))
+    red = 0.9995 if card.red else 0.0005
+    shares = [
+        0.5 if card.suit is None or suit.red != card.red else 0.995 if suit is card.suit else 0.005 for suit in Suit
+    ]
+    suits = tuple(share * (red if suit.red else 1 - red) for share, suit in zip(shares, Suit, strict=True))
+    return Glimpse(ranks, red, suits, 0.9995, whole, looks)
+
+
+class SightedTable:
+    """`fan` says what shows of a pile: "open" (every card), "ends" (bottom and top) or "squared" (the top)."""
+
+    def __init__(self, players="Ann Bo Cy", rules="", *, fan="open", wrong=0.0, missing=0.0, seed=0, can_ask=True):
+        self.match = Match(tuple(players.split()), Rules.parse(rules))
+        self.referee = Referee(can_ask=can_ask)
+        self.piles = {spot: [] for spot in SPOTS}
+        self.fan, self.wrong, self.missing = fan, wrong, missing
+        self.hidden, self.misread = set(), {}
+        self.t, self.calls, self.questions, self.verdicts = 0.0, [], [], []
+        self.random = random.Random(seed)
+        self._views, self._reaches = {}, 0
+
+    @property
+    def round(self):
+        return self.match.round
+
+    @property
+    def moves(self):
+        return " ".join(str(entry.move) for entry in self.match.moves)
+
+    @property
+    def fouls(self):
+        """Every foul that was ever called."""
+        return [f"{self.match.players[c.player]} {c.move} {c.foul.reason}" for _, c in self.calls if c.foul]
+
+    @property
+    def turn(self):
+        return self.match.players[self.round.turn]
+
+    def pile(self, spot):
+        return " ".join(map(str, self.round.pile(Spot(spot))))
+
+    def set_out(self, **piles):
+        """The table comes into view with these piles on it."""
+        self.piles = {spot: list(parse_cards(piles.get(spot, ""))) for spot in SPOTS}
+        self.look(SPOTS, 2.5, after_gap=True)
+        return self
+
+    def deal(self, cards="9S 6H KD 7C"):
+        return self.set_out(**dict(zip(SIDES, cards.split(), strict=True)))
+
+    def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None):
+        """Moves under one arm. `end` is a reach to the stock."""
+        moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
+        spots = {spot for move in moves for spot in self.carry_out(move)}
+        draw = draw if EndTurn() in moves else 0.0
+        self.visit(spots, by, pause=pause, draw=draw, seconds=seconds or SECONDS_A_MOVE * len(moves))
+
+    def lift(self, spot, count=1, to=None, *, by=None, pause=2.5):
+        """Take cards off a pile, into the hand or back to another pile."""
+        lifted = [self.piles[Spot(spot)].pop() for _ in range(count)][::-1]
+        if to:
+            self.piles[Spot(to)] += lifted
+        self.visit({Spot(spot), Spot(to or spot)}, by, pause=pause)
+
+    def carry_out(self, move):
+        if isinstance(move, Play):
+            self.piles[move.to].append(move.card)
+            return {move.to}
+        if isinstance(move, Shift):
+            source = self.piles[move.source]
+            place = source.index(move.from_card) if move.from_card else 0
+            self.piles[move.to] += source[place:]
+            del source[place:]
+            return {move.source, move.to}
+        return set()
+
+    def reach(self, spots, by=None, *, draw=0.0, seconds=SECONDS_A_MOVE, left=True):
+        players = self.match.players
+        seat = players.index(by) if by else self.round.turn or 0
+        side = (180 + 360 * seat / len(players) + self.random.uniform(-6, 6)) % 360
+        self._reaches += 1
+        self.t += seconds + 0.6
+        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left)
+
+    def visit(self, spots, by=None, *, pause=2.5, **reach):
+        self.look(spots, pause, reaches=(self.reach(spots, by, **reach),))
+
+    def look(self, spots=SPOTS, seconds=3.5, *, reaches=(), after_gap=False):
+        """Look at these spots again and again, and each time at one more."""
+        began = self.t
+        delays = [*LOOKS, *(n / 2 for n in range(8, int(2 * seconds)))]
+        for number, delay in enumerate(delay for delay in delays if delay < seconds):
+            for spot in (*(s for s in SPOTS if s in spots), self.random.choice(SPOTS)):
+                self._views[spot] = self._view(spot, min(number + 1, 7) if spot in spots else 7)
+            views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
+            self.t, first = began + delay, number == 0
+            sighting = Sighting(self.t, views, reaches if first else (), after_gap and first)
+            self._note(self.referee.observe(self.match, sighting))
+        self.t = began + seconds
+
+    def press(self):
+        self._note(self.referee.end_turn(self.match, self.t))
+
+    def answer(self, label):
+        self._note(self.referee.answer(self.match, self.referee.question.choices.index(label)))
+
+    def overrule(self, match):
+        self.match = match
+        self.referee.overruled(match)
+
+    def _note(self, verdict):
+        self.match = verdict.match
+        self.verdicts.append(verdict.kind)
+        self.calls += [(self.t, call) for call in verdict.calls]
+        if verdict.question and verdict.question.text not in self.questions[-1:]:
+            self.questions.append(verdict.question.text)
+
+    def _view(self, spot, looks):
+        pile, glimpses = self.piles[spot], []
+        for place, card in enumerate(pile):
+            on_top = place == len(pile) - 1
+            if on_top or self.fan == "open" or (self.fan == "ends" and place == 0):
+                luck = self.random.random()
+                seen = self.random.choice(DECK) if luck < self.wrong else self.misread.get(str(card), card)
+                if seen and luck < 1 - self.missing:
+                    glimpses.append(glimpse(Card.parse(seen) if isinstance(seen, str) else seen, on_top, looks))
+        return PileView(tuple(glimpses), bare=not pile)
