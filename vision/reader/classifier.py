@@ -1,0 +1,74 @@
+"""Looks at crops, and turns the net's answers into calibrated probabilities."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.reader import outputs
+from vision.reader.crops import classifier_input
+
+MODELS = Path(__file__).parent / "models"
+_BATCH = 64
+_LETTER_RANKS = np.vstack([np.eye(13)[np.subtract(outputs.GLYPH_RANKS, 1)], np.full(13, 1 / 13)])
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Factors on the net's logits, fitted on generated pictures of fonts and decks that it never saw."""
+
+    rank: float = 1
+    suit: float = 1
+    presence: float = 1
+    presence_shift: float = 0
+
+    @classmethod
+    def load(cls, models: Path) -> "Calibration":
+        return cls(**json.loads((models / "calibration.json").read_text(encoding="utf-8")))
+
+
+@dataclass
+class Chances:
+    """A row for each crop."""
+
+    presence: Pixels
+    ranks: Pixels
+    suits: Pixels
+    suit_hidden: Pixels
+
+
+def load_net(file: Path) -> cv2.dnn.Net:
+    # From bytes, since OpenCV cannot open every path that Python can.
+    return cv2.dnn.readNetFromONNX(np.frombuffer(file.read_bytes(), np.uint8))
+
+
+def answer(net: cv2.dnn.Net, crops: Pixels) -> Pixels:
+    """The net's row for each crop, as `outputs` describes it."""
+    rows = [np.empty((0, outputs.FEATURES.stop), np.float32)]
+    for start in range(0, len(crops), _BATCH):
+        net.setInput(np.ascontiguousarray(classifier_input(crops[start : start + _BATCH]).transpose(0, 3, 1, 2)))
+        rows.append(net.forward().copy())
+    return np.concatenate(rows)
+
+
+def softmax(logits: Pixels) -> Pixels:
+    powers = np.exp(logits - logits.max(1, keepdims=True), dtype=np.float64)
+    return powers / powers.sum(1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def sigmoid(logits: Pixels) -> Pixels:
+    return 0.5 + 0.5 * np.tanh(logits / 2, dtype=np.float64)  # type: ignore[no-any-return]
+
+
+def chances(rows: Pixels, calibration: Calibration) -> Chances:
+    letters = rows[:, : outputs.NO_INDEX]
+    odds = np.logaddexp.reduce(letters, axis=1) - rows[:, outputs.NO_INDEX]
+    return Chances(
+        presence=sigmoid(odds * calibration.presence + calibration.presence_shift),
+        ranks=softmax(letters * calibration.rank) @ _LETTER_RANKS,
+        suits=softmax(rows[:, outputs.SUIT] * calibration.suit),
+        suit_hidden=sigmoid(rows[:, outputs.SUIT_HIDDEN]),
+    )

@@ -1,0 +1,81 @@
+"""Turns pixels into the nets' inputs, alike in training and in reading.
+
+Poses travel as rows of x, y, angle (radians clockwise from picture-up) and size (the rank's height in px).
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+
+CROP_WIDTH, CROP_HEIGHT = 32, 48
+_CROP_RANK = 15.0  # the rank's height in a crop
+_CROP_X, _CROP_Y = 15.5, 14.5  # where the rank's centre lands, with the suit below it
+_LARGEST_UNSHRUNK = 27.0  # sampling a larger rank directly would skip thin strokes
+_LOG = (2 * np.log(np.arange(256) + 12.0)).astype(np.float32)
+
+
+def finder_input(pixels: Pixels) -> Pixels:
+    """Each pixel against its surroundings, as a ratio, so that the light's strength and colour drop out."""
+    light = cv2.LUT(pixels, _LOG)
+    return cv2.subtract(light, cv2.blur(light, (25, 25)))
+
+
+def cut_crops(pixels: Pixels, poses: Pixels) -> Pixels:
+    """An upright crop of rank and suit for each pose."""
+    crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    for crop, (x, y, angle, size) in zip(crops, poses.tolist(), strict=True):
+        source = pixels
+        if size > _LARGEST_UNSHRUNK:
+            source, x, y, size = _shrunk_around(pixels, x, y, size)
+        cos, sin = math.cos(angle) * size / _CROP_RANK, math.sin(angle) * size / _CROP_RANK
+        matrix = np.array(
+            [[cos, -sin, x - cos * _CROP_X + sin * _CROP_Y], [sin, cos, y - sin * _CROP_X - cos * _CROP_Y]]
+        )
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        cv2.warpAffine(source, matrix, (CROP_WIDTH, CROP_HEIGHT), crop, flags, cv2.BORDER_REPLICATE)
+    return crops
+
+
+def _shrunk_around(pixels: Pixels, x: float, y: float, size: float) -> tuple[Pixels, float, float, float]:
+    step = math.ceil(size / _LARGEST_UNSHRUNK)
+    reach = math.ceil(2.6 * size)
+    left = int(min(max(x - reach, 0), max(pixels.shape[1] - step, 0)))
+    top = int(min(max(y - reach, 0), max(pixels.shape[0] - step, 0)))
+    patch = pixels[top : top + 2 * reach, left : left + 2 * reach]
+    width, height = max(patch.shape[1] // step, 1), max(patch.shape[0] // step, 1)
+    small = cv2.resize(patch[: height * step, : width * step], (width, height), interpolation=cv2.INTER_AREA)
+    return small, (x - left + 0.5) / step - 0.5, (y - top + 0.5) / step - 0.5, size / step
+
+
+def classifier_input(crops: Pixels) -> Pixels:
+    """Each crop balanced on its own paper, and its ink brought to one strength."""
+    middle = crops[:, 6:34:2, 9:23:2].reshape(len(crops), -1, 3).astype(np.float32)
+    paper = np.sort(middle, axis=1)[:, 80] + 4
+    strength = (middle / paper[:, None]).std(axis=(1, 2)) + 0.05
+    gain = 1 / (paper * strength[:, None] * 1.5)
+    # Rows of whole lines, since NumPy is slow over a last axis of three.
+    lines = crops.reshape(len(crops), CROP_HEIGHT, -1) * np.tile(gain, CROP_WIDTH)[:, None]
+    lines -= (0.8 / (strength * 1.5))[:, None, None]
+    return np.clip(lines, -4, 3, out=lines).reshape(crops.shape)  # type: ignore[no-any-return]
+
+
+def corrected(poses: Pixels, corrections: Pixels) -> Pixels:
+    """The poses after the classifier's corrections, which are given in each crop's own frame."""
+    x, y, angle, size = poses.T
+    right, down, turn, growth = np.clip(corrections, -0.7, 0.7).T
+    cos, sin = np.cos(angle) * size, np.sin(angle) * size
+    return np.stack(
+        [x + cos * right - sin * down, y + sin * right + cos * down, angle + turn, size * np.exp(growth)], 1
+    )
+
+
+def corrections_to(poses: Pixels, targets: Pixels) -> Pixels:
+    """The inverse of `corrected`."""
+    x, y, angle, size = poses.T
+    dx, dy = (targets[:, 0] - x) / size, (targets[:, 1] - y) / size
+    cos, sin = np.cos(angle), np.sin(angle)
+    turn = (targets[:, 2] - angle + np.pi) % (2 * np.pi) - np.pi
+    return np.stack([cos * dx + sin * dy, cos * dy - sin * dx, turn, np.log(targets[:, 3] / size)], 1)

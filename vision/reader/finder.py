@@ -1,0 +1,49 @@
+"""Finds the places where an index may be, at one scale."""
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.reader.crops import finder_input
+from vision.reader.outputs import CELL, CELL_VALUES, FINDER_RANK
+
+_STEP = 2 * CELL  # the net answers for four cells at a time
+_BAND = 640  # rows in one pass, which bounds memory on a large photo
+_BAND_OVERLAP = 64
+
+
+def shrunk(pixels: Pixels, scale: float) -> Pixels:
+    size = max(round(pixels.shape[1] * scale), 1), max(round(pixels.shape[0] * scale), 1)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+
+
+def find(net: cv2.dnn.Net, pixels: Pixels, least_heat: float) -> tuple[Pixels, Pixels]:
+    """Poses and their heat (0 to 1), hottest first, in a picture scaled to ranks of about FINDER_RANK px."""
+    rows, columns = pixels.shape[:2]
+    padded = cv2.copyMakeBorder(pixels, 0, -rows % _STEP, 0, -columns % _STEP, cv2.BORDER_REPLICATE)
+    values = finder_input(padded).transpose(2, 0, 1)[None]
+    bands = []
+    for top in range(0, rows, _BAND):
+        start = max(top - _BAND_OVERLAP, 0)
+        net.setInput(np.ascontiguousarray(values[:, :, start : top + _BAND + _BAND_OVERLAP]))
+        bands.append(net.forward()[0, :, (top - start) // _STEP :][:, : _BAND // _STEP].copy())
+    steps = np.concatenate(bands, axis=1)
+    steps = steps.reshape(CELL_VALUES, 2, 2, *steps.shape[1:])
+    logits = np.ascontiguousarray(steps[0].transpose(2, 0, 3, 1)).reshape(2 * steps.shape[3], -1)
+    peaks = (logits > np.log(least_heat / (1 - least_heat))) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8)))
+    row, column = np.nonzero(peaks)
+    logit, right, down, log_size, sin, cos, sin2, cos2 = steps[:, row % 2, column % 2, row // 2, column // 2]
+    axis = np.arctan2(sin2, cos2) / 2
+    angle = np.where(np.sin(axis) * sin + np.cos(axis) * cos < 0, axis + np.pi, axis)
+    x, y = (column + 0.5 + right) * CELL - 0.5, (row + 0.5 + down) * CELL - 0.5
+    order = np.argsort(-logit)
+    return np.stack([x, y, angle, FINDER_RANK * np.exp(log_size)], 1)[order], 1 / (1 + np.exp(-logit[order]))
+
+
+def find_at_scale(net: cv2.dnn.Net, pixels: Pixels, scale: float, least_heat: float) -> tuple[Pixels, Pixels]:
+    """Like `find` on the picture resized by `scale`, with poses in px of the picture as given."""
+    small = shrunk(pixels, scale)
+    poses, heat = find(net, small, least_heat)
+    poses[:, :2] = (poses[:, :2] + 0.5) * np.divide(pixels.shape[1::-1], small.shape[1::-1]) - 0.5
+    poses[:, 3] /= scale
+    return poses, heat

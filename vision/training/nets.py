@@ -1,0 +1,51 @@
+"""The two nets. Plain convolutions only: OpenCV runs them far better than depthwise ones."""
+
+import torch
+from torch import Tensor, nn
+
+from vision.reader import outputs
+
+
+def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(before, after, kernel, stride, (kernel - stride + 1) // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.first = _conv(width, width)
+        self.second = _conv(width, width)[:2]
+
+    def forward(self, features: Tensor) -> Tensor:
+        return torch.relu(features + self.second(self.first(features)))
+
+
+class Finder(nn.Module):
+    """For each cell of 4x4 px: is a rank's centre here, where exactly, which way up, and how large."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48), _conv(48, 48))
+        self.head = nn.Conv2d(48, 4 * outputs.CELL_VALUES, 1)
+        nn.init.constant_(self.head.bias[:4], -4.0)  # type: ignore[index]  # indices are rare
+
+    def forward(self, picture: Tensor) -> Tensor:
+        cells: Tensor = self.head(self.body(picture))
+        return cells
+
+
+class Classifier(nn.Module):
+    """For an upright crop: the outputs that `vision.reader.outputs` lists, ending with the features behind them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(3, 24, 2, 4), _conv(24, 24), _conv(24, 48, 2), _Residual(48), _conv(48, 96, 2), _Residual(96)
+        )
+        self.neck = nn.Sequential(nn.Linear(96 * 6 * 4, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
+        self.head = nn.Linear(128, outputs.FEATURES.start)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.neck(self.body(crops).flatten(1))
+        return torch.cat([self.head(features), features], 1)
