@@ -2,11 +2,13 @@
 
 import os
 import re
-import secrets
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 
 import ifaddr
+
+from webui.roles import new_token
 
 SECRET_FILE = "host-secret"
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
@@ -20,7 +22,7 @@ def host_secret(data_dir: Path) -> str:
         secret = path.read_text(encoding="ascii", errors="replace").strip()
         if re.fullmatch(r"[\w-]{16,}", secret, re.ASCII):
             return secret
-    secret = new_secret()
+    secret = new_token()
     draft = path.with_suffix(".new")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         file.write(secret + "\n")
@@ -28,10 +30,6 @@ def host_secret(data_dir: Path) -> str:
         os.fsync(file.fileno())
     draft.replace(path)
     return secret
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(18)
 
 
 def page_link(address: str, port: int) -> str:
@@ -54,6 +52,7 @@ def lan_address() -> str | None:
     return min(found, key=lambda entry: entry[0])[1] if found else None
 
 
-def reachable_address(listening_on: str) -> str:
-    """The address to print for a server that listens on this one."""
-    return (lan_address() or "127.0.0.1") if listening_on in EVERY_INTERFACE else listening_on
+def public_link(listening_on: str, port: int) -> str | None:
+    """The page's link for other devices, or None if they cannot reach it."""
+    address = lan_address() if listening_on in EVERY_INTERFACE else listening_on
+    return page_link(address, port) if address and not ip_address(address).is_loopback else None

@@ -1,0 +1,163 @@
+"""The whole product, put together. `run` and `demo` differ only in the frames and the pins that they hand it."""
+
+import logging
+import socket
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from engine.errors import KingsCornerError
+from engine.referee import Referee, Sighting
+from firmware import links
+from firmware.cameras import FrameSource
+from firmware.eye import Deliver, Eye
+from firmware.game.coaching import Coach
+from firmware.game.evidence import Crops
+from firmware.game.gestures import carry_out
+from firmware.game.session import Session
+from firmware.game.writer import Writer
+from firmware.health import HealthMonitor
+from firmware.hint_worker import HintWorker
+from firmware.panel import Cue, Gesture, Panel
+from firmware.photos import HandPhotos
+from firmware.server import Server
+from firmware.settings import Settings
+from firmware.store import Store
+from firmware.watchdog import Watchdog
+from vision.reader import DeckMemory
+from vision.video import VideoRecorder
+from webui.app import create_app
+from webui.ports import Services
+from webui.roles import new_token
+from webui.snapshot import Device, Snapshot
+
+log = logging.getLogger(__name__)
+
+REPORT_SECONDS = 0.1
+HEALTH_SECONDS = 3.0
+HUNG_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class Hardware:
+    camera: FrameSource | None
+    pins: Any  # a gpiozero pin factory
+    recorder: VideoRecorder | None = None
+    problems: tuple[str, ...] = ()
+    simulated: bool = False
+
+
+class Appliance:
+    """The caller holds the data folder's lock, and closes the hardware afterwards."""
+
+    def __init__(self, data_dir: Path, store: Store, settings: Settings, hardware: Hardware) -> None:
+        self._stopping = False  # not an Event, whose lock a signal handler could find taken
+        self._store = store
+        self._hardware = hardware
+        self._health = HealthMonitor(hardware.camera)
+        self._watchdog = Watchdog()
+        memory = DeckMemory(data_dir)
+        self._eye = Eye(hardware.camera, memory, hardware.recorder) if hardware.camera else None
+        self._photos = HandPhotos(memory)
+        self.host_secret = _host_secret(data_dir)
+        with ExitStack() as parts:
+            self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
+            worker = parts.enter_context(HintWorker())
+            try:
+                session = self._resume(worker)
+            except (KingsCornerError, AttributeError, LookupError, TypeError, ValueError) as error:
+                store.distrust_notes(error)
+                session = self._resume(worker)
+            self.writer = Writer(session, store, self._panel, self._eye)
+            self._parts = parts.pop_all()
+
+    def services(self, public_link: Callable[[], str | None] = lambda: None) -> Services:
+        return Services(self.writer, self._store, self._photos, self._eye, self.host_secret, public_link)
+
+    def serve(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        """The main loop, until `stop` is called."""
+        address, port = listener.getsockname()[:2]
+        app = create_app(self.services(lambda: links.public_link(address, port)))
+        health, report_at, health_at = self._read_health(), 0.0, time.monotonic() + HEALTH_SECONDS
+        self.writer.commit()
+        self.writer.report(self._device(health))
+        with ExitStack() as running:
+            if self._eye:
+                running.enter_context(closing(self._eye)).start(self._expect_sighting)
+            running.enter_context(closing(Server(app, listener)))
+            running.enter_context(closing(self.writer))
+            running.callback(self.stop)
+            self._panel.sound(Cue.READY)
+            self._watchdog.ready()
+            on_ready()
+            while not self._stopping and not self._needs_restart():
+                self.writer.work(REPORT_SECONDS)
+                now = time.monotonic()
+                if now >= health_at:
+                    health, health_at = self._read_health(), now + HEALTH_SECONDS
+                    if self._store.behind:
+                        self.writer.commit()
+                if now >= report_at:
+                    report_at = now + REPORT_SECONDS
+                    self.writer.report(self._device(health))
+                if self._eye is None or now - self._eye.alive_at < HUNG_SECONDS:
+                    self._watchdog.ping()
+            self._watchdog.stopping()
+
+    def stop(self) -> None:
+        self._stopping = True
+
+    def close(self) -> None:
+        self._parts.close()
+
+    def _resume(self, worker: HintWorker) -> Session:
+        store, saved = self._store, self._store.loaded
+        coach = Coach(saved.notes.get("hands", {}), worker, self._later)
+        return Session(saved, store.pictures(saved.match_id or ""), coach, self._new_referee, store.wipe)
+
+    def _needs_restart(self) -> bool:
+        camera = self._hardware.camera
+        return bool(camera and camera.wants_restart and self._watchdog.supervised)
+
+    def _read_health(self) -> dict[str, Any]:
+        return asdict(self._health.read())
+
+    def _device(self, health: dict[str, Any]) -> Device:
+        eye, problems = self._eye, self._hardware.problems
+        if eye and eye.recording_problem:
+            problems += (eye.recording_problem,)
+        return Device(eye.view if eye else None, health=health, problems=problems, simulated=self._hardware.simulated)
+
+    def _new_referee(self) -> Referee | None:
+        return Referee(can_ask=True) if self._eye else None
+
+    def _later(self, work: Callable[[], None]) -> None:
+        self.writer.post(work)
+
+    def _pressed(self, gesture: Gesture) -> None:
+        self.writer.post(lambda: carry_out(gesture, self.writer))
+
+    def _expect_sighting(self) -> Deliver:
+        epoch = self.writer.epoch
+
+        def deliver(sighting: Sighting, crops: Crops) -> None:
+            self._await(self.writer.post(lambda: self.writer.session.see(sighting, crops, epoch)))
+
+        return deliver
+
+    def _await(self, done: Future[Snapshot]) -> None:
+        """While the eye waits for the verdict the camera drops frames, so sightings can never pile up."""
+        while not (done.done() or self._stopping):
+            wait([done], timeout=REPORT_SECONDS)
+
+
+def _host_secret(data_dir: Path) -> str:
+    try:
+        return links.host_secret(data_dir)
+    except OSError as error:
+        log.error("The host's secret cannot be kept (%s), so its link works only until a restart.", error.strerror)
+        return new_token()

@@ -1,0 +1,70 @@
+"""`kings-corner run`: the product on a real table."""
+
+from __future__ import annotations
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+import platformdirs
+
+from engine.match import Match
+from engine.players import parse_players
+from engine.rules import Rules
+from firmware.cli.serving import port_option, serve
+
+if TYPE_CHECKING:
+    from firmware.appliance import Hardware
+    from firmware.settings import Settings
+
+
+@click.command()
+@click.option(
+    "--camera",
+    default="auto",
+    show_default=True,
+    metavar="auto|pi|none|INDEX|VIDEO",
+    help="With none, moves are tapped in. A video plays at its own speed.",
+)
+@click.option("--players", metavar="Ann,Bo", help="Start a new match, clockwise. Otherwise the stored one goes on.")
+@click.option("--rules", metavar="RULE,RULE", help="House rules for the new match.")
+@click.option("--record", type=click.Path(path_type=Path), metavar="FILE", help="Write a video that replay takes.")
+@click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
+@port_option
+@click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    default=lambda: platformdirs.user_data_path("kings-corner"),
+    help="The folder for games and settings.",
+)
+def command(
+    camera: str, players: str | None, rules: str | None, record: Path | None, host: str, port: int, data: Path
+) -> None:
+    """Referee a real table, and serve its page to phones."""
+    if rules is not None and players is None:
+        raise click.UsageError("--rules is for a new match, so it needs --players.")
+    if record and record.exists():
+        raise click.UsageError(f"{record} is there already; --record does not write over a file.")
+    new_match = None if players is None else Match(parse_players(players), Rules.parse(rules or ""))
+
+    def open_hardware(settings: Settings, opened: ExitStack) -> Hardware:
+        from firmware.appliance import Hardware
+        from firmware.cameras import open_camera
+        from firmware.health import is_raspberry_pi
+        from firmware.panel import find_pins
+        from vision.video import VideoRecorder
+
+        source = open_camera(camera, settings)
+        if source:
+            opened.enter_context(source)
+        elif record:
+            raise click.UsageError("--record needs a camera.")
+        recorder = opened.enter_context(closing(VideoRecorder(record))) if record else None
+        pins, why_mock = find_pins()
+        if why_mock:
+            click.echo(why_mock)
+        return Hardware(source, pins, recorder, problems=(why_mock,) if why_mock and is_raspberry_pi() else ())
+
+    serve(host, port, data.expanduser(), open_hardware, new_match)

@@ -1,0 +1,63 @@
+"""What `run` and `demo` share: the order of opening things, the links that they print, and stopping cleanly."""
+
+from __future__ import annotations
+
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from engine.match import Match
+
+if TYPE_CHECKING:
+    from firmware.appliance import Hardware
+    from firmware.settings import Settings
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 takes any free port."
+)
+
+
+def serve(
+    host: str,
+    port: int,
+    data_dir: Path,
+    open_hardware: Callable[[Settings, ExitStack], Hardware],
+    new_match: Match | None,
+) -> None:
+    """Everything that can be refused is tried before the stored match is touched."""
+    from firmware import links
+    from firmware.appliance import Appliance
+    from firmware.server import listen
+    from firmware.settings import load_settings
+    from firmware.store import FolderLock, Store
+    from webui.commands import NewMatch, Request
+
+    logging.basicConfig(format="kings-corner: %(message)s")
+    with ExitStack() as opened:
+        listener = opened.enter_context(listen(host, port))
+        opened.enter_context(closing(FolderLock(data_dir)))
+        settings = load_settings(data_dir)
+        store = opened.enter_context(closing(Store(data_dir)))
+        hardware = open_hardware(settings, opened)
+        appliance = opened.enter_context(closing(Appliance(data_dir, store, settings, hardware)))
+        if new_match:
+            appliance.writer.handle(Request(NewMatch(new_match)))
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: appliance.stop())
+
+        def greet() -> None:
+            address, port = listener.getsockname()[:2]
+            public = links.public_link(address, port)
+            page = public or links.page_link("127.0.0.1" if address in links.EVERY_INTERFACE else address, port)
+            click.echo(f"To play, open the host's link (keep it private): {page}#host={appliance.host_secret}")
+            click.echo(f"To watch: {page}")
+            if not public and address not in links.EVERY_INTERFACE:
+                click.echo("Only this computer can open these. For phones, start again with --host 0.0.0.0")
+            click.echo("Ctrl-C stops it.")
+
+        appliance.serve(listener, greet)

@@ -1,0 +1,167 @@
+"""The thread that turns frames into sightings, and what the host may do with the camera."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from math import dist
+
+import cv2
+
+from engine.errors import KingsCornerError
+from engine.moves import SPOTS, Spot
+from engine.referee import PileView, Sighting
+from firmware.cameras import FrameSource
+from firmware.game.evidence import Crops, jpeg
+from firmware.game.mending import Misreading
+from vision.frames import Frame, Pixels
+from vision.reader import CardReader, DeckMemory, learn_correction, learn_suit
+from vision.table.watcher import TableWatcher
+from vision.video import VideoRecorder
+from webui.ports import Point
+from webui.refusals import Refusal
+from webui.snapshot import CameraView
+
+log = logging.getLogger(__name__)
+
+LIVE_WIDTH = 960
+NEAREST_MARKERS = 0.04  # of the picture's width
+
+Deliver = Callable[[Sighting, Crops], None]
+
+
+class Eye:
+    def __init__(self, source: FrameSource, memory: DeckMemory, recorder: VideoRecorder | None = None) -> None:
+        self.source = source
+        self.view = CameraView(source.name)
+        self.recording_problem: str | None = None
+        self.alive_at = time.monotonic()
+        self._memory = memory
+        self._reader = CardReader(memory)
+        self._watcher = TableWatcher(self._reader)
+        self._recorder = recorder
+        self._lock = threading.Lock()  # over the watcher and its reader
+        self._newest: tuple[Frame, float] | None = None  # with the time at which it came
+        self._outlines: dict[str, list[Point]] = {}
+        self._crops: dict[Spot, tuple[PileView, Pixels]] = {}
+        self._misreadings: list[Misreading] = []
+        self._failure: str | None = None
+        self._closing = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def start(self, expect: Callable[[], Deliver]) -> None:
+        """`expect` is called before each frame is looked at, and gives the function that takes its sighting."""
+        self._thread = threading.Thread(target=self._run, args=(expect,), name="eye", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._closing.set()
+        if self._thread:
+            self._thread.join(timeout=5)
+
+    def now(self) -> float:
+        """The camera's clock. It runs on when the frames stop."""
+        newest = self._newest
+        return newest[0].t + time.monotonic() - newest[1] if newest else 0.0
+
+    def corrected(self, misreading: Misreading) -> None:
+        self._misreadings.append(misreading)
+
+    def jpeg(self) -> bytes | None:
+        if self._newest is None:
+            return None
+        pixels = self._newest[0].pixels
+        scale = min(1.0, LIVE_WIDTH / pixels.shape[1])
+        return jpeg(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+
+    def outlines(self) -> dict[str, list[Point]]:
+        return self._outlines
+
+    def place(self, centre: Point, north: Point) -> None:
+        frame = self._frame()
+        height, width = frame.pixels.shape[:2]
+        stock, card = ((x * width, y * height) for x, y in (centre, north))
+        if dist(stock, card) < NEAREST_MARKERS * width:
+            raise Refusal("Those two are too close together. Put one on the stock, and one on the north card.")
+        with self._lock:
+            self._watcher.place(stock, card)
+
+    def learn_deck(self) -> str:
+        # With a reader of its own, so that the referee goes on watching meanwhile.
+        lesson = learn_suit(CardReader(self._memory), self._frame().pixels)
+        mended = f" {len(lesson.mended)} of them had been hard to read." if lesson.mended else ""
+        return f"Learned the 13 {lesson.suit.name.lower()}.{mended} Lay out another suit to teach it more."
+
+    def forget_deck(self) -> None:
+        self._memory.forget()
+
+    def _frame(self) -> Frame:
+        if self._newest is None or self.source.problem:
+            raise Refusal(self.source.problem or "The camera has sent no picture yet.")
+        return self._newest[0]
+
+    def _run(self, expect: Callable[[], Deliver]) -> None:
+        while not self._closing.is_set():
+            self.alive_at = time.monotonic()
+            deliver = expect()
+            frame = self.source.read()
+            try:
+                self._learn_from_corrections()
+                if frame:
+                    self._look(frame, deliver)
+                    self._failure = None
+            except Exception as error:  # one bad frame must not blind the referee for the rest of the match
+                if self._failure is None:
+                    log.exception("A frame could not be followed")
+                self._failure = f"The picture cannot be followed ({error}). Tap the moves in."
+            self._note_status(frame)
+
+    def _look(self, frame: Frame, deliver: Deliver) -> None:
+        self._newest = frame, time.monotonic()
+        self._record(frame)
+        with self._lock:
+            sighting = self._watcher.watch(frame)
+            if sighting is None:
+                return
+            for spot, view in sighting.piles.items():
+                unchanged = spot in self._crops and self._crops[spot][0] is view
+                if not unchanged and (crop := self._watcher.crop([spot])) is not None:
+                    self._crops[spot] = view, crop
+        deliver(
+            sighting, {spot: crop for spot, (view, crop) in self._crops.items() if view is sighting.piles.get(spot)}
+        )
+
+    def _record(self, frame: Frame) -> None:
+        if self._recorder and self.recording_problem is None:
+            try:
+                self._recorder.write(frame)
+            except KingsCornerError as error:
+                self.recording_problem = f"The recording has stopped: {error}"
+                log.error("%s", self.recording_problem)
+
+    def _learn_from_corrections(self) -> None:
+        while self._misreadings:
+            misread = self._misreadings.pop(0)
+            with self._lock:
+                picture = self._watcher.settled_picture
+                # Only a wrong rank is worth teaching, and only if the reader really saw that rank there.
+                for index in self._watcher.indices(misread.spot):
+                    if picture is not None and index.card.kind == misread.read.kind != misread.really.kind:
+                        try:
+                            learn_correction(self._reader, picture, index, misread.really)
+                        except KingsCornerError as error:
+                            log.warning("The correction stands, but was not learned: %s", error)
+
+    def _note_status(self, frame: Frame | None) -> None:
+        status, source = self._watcher.status, self.source
+        ended = f"{source.name} has ended. Tap the moves in." if source.finished else None
+        problem = source.problem or self._failure or ended
+        advice = () if problem else status.advice
+        self.view = CameraView(source.name, problem, status.layout is not None, status.arm, status.hidden, advice)
+        if frame:
+            height, width = frame.pixels.shape[:2]
+            self._outlines = {
+                spot or "stock": [(x / width, y / height) for x, y in status.layout.outline(spot)]
+                for spot in (*SPOTS, None)
+                if status.layout
+            }

@@ -1,0 +1,46 @@
+"""What the host has chosen for this table, beyond the rules."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.moves import SIDES, Spot
+from engine.players import name_key
+
+
+@dataclass(frozen=True)
+class Choices:
+    sides: tuple[Spot | None, ...] = ()
+    unhinted: frozenset[int] = frozenset()
+    declined: frozenset[str] = frozenset()
+    paused: bool = False
+    muted: bool | None = None  # None: as the settings file says
+
+    @classmethod
+    def from_note(cls, note: Mapping[str, Any]) -> "Choices":
+        return cls(
+            tuple(Spot(side) if side else None for side in note.get("sides", ())),
+            frozenset(note.get("unhinted", ())),
+            frozenset(note.get("declined", ())),
+            bool(note.get("paused")),
+            note.get("muted"),
+        )
+
+    def note(self) -> dict[str, Any]:
+        return {**vars(self), "unhinted": sorted(self.unhinted), "declined": sorted(self.declined)}
+
+    def for_new_match(self, old: Sequence[str], new: Sequence[str], sides: tuple[Spot | None, ...]) -> "Choices":
+        """A handicap follows its player's name. With hints off for all, they stay off for newcomers too."""
+        without = {name_key(name) for seat, name in enumerate(old) if seat in self.unhinted}
+        nobody = bool(old) and len(without) == len(old)
+        unhinted = frozenset(seat for seat, name in enumerate(new) if nobody or name_key(name) in without)
+        return Choices(sides, unhinted, muted=self.muted)
+
+    def chosen_sides(self, players: int) -> tuple[Spot | None, ...]:
+        return (self.sides + (None,) * players)[:players]
+
+    def shown_sides(self, players: int, learned: Mapping[int, float]) -> tuple[Spot, ...]:
+        """As chosen; else where the camera has seen that player's arm come from; else spread round from the south."""
+        bearings = (learned.get(seat, 180 + 360 * seat / players) for seat in range(players))
+        guesses = (SIDES[round(bearing / 90) % len(SIDES)] for bearing in bearings)
+        return tuple(side or guess for side, guess in zip(self.chosen_sides(players), guesses, strict=True))

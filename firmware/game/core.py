@@ -1,0 +1,71 @@
+"""One match, followed by the referee and mended by people. No threads, no clock and no store."""
+
+from engine.match import Match
+from engine.moves import EndTurn
+from engine.referee import Question, Referee, Sighting, Verdict
+from firmware.game import mending
+from firmware.game.history import History
+from webui import commands as c
+from webui.refusals import Refusal
+
+
+class Game:
+    """With no referee, every move is tapped in."""
+
+    def __init__(self, match: Match, referee: Referee | None = None) -> None:
+        self.match = match
+        self.referee = referee
+        self.paused = False
+        self.overrulings = 0  # a sighting from before the latest one is stale
+        self._history = History()
+
+    @property
+    def question(self) -> Question | None:
+        return self.referee.question if self.referee else None
+
+    @property
+    def can_redo(self) -> bool:
+        return self._history.can_redo(self.match)
+
+    def see(self, sighting: Sighting) -> Verdict:
+        assert self.referee
+        return self._accept(self.referee.observe(self.match, sighting))
+
+    def do(self, command: c.TableCommand, t: float = 0.0) -> Verdict | None:
+        """Carries out a command at camera time `t`, or refuses it. Gives the referee's verdict, if it had a say."""
+        if isinstance(command, c.Answer):
+            return self._answer(command.choice)
+        if isinstance(command, c.Pause):
+            self.paused = command.on
+            self.overrulings += 1
+        elif command == c.MakeMove(EndTurn()) and self.referee and not self.paused:
+            mending.with_move(self.match, EndTurn())  # for its refusals
+            return self._accept(self.referee.end_turn(self.match, t))
+        elif isinstance(command, c.Undo):
+            self._overrule(self._history.undo(self.match))
+        elif isinstance(command, c.Redo):
+            self._overrule(self._history.redo(self.match))
+        else:
+            mended = mending.mended(self.match, command)
+            self._history.changed(self.match, mended)
+            self._overrule(mended)
+        return None
+
+    def _answer(self, choice: int) -> Verdict:
+        if self.referee is None or self.question is None:
+            raise Refusal("The referee has no question.")
+        if not 0 <= choice < len(self.question.choices):
+            raise Refusal("That is not one of the answers.")
+        verdict = self.referee.answer(self.match, choice)
+        self._history.changed(self.match, verdict.match)
+        return self._accept(verdict)
+
+    def _accept(self, verdict: Verdict) -> Verdict:
+        self.match = verdict.match
+        return verdict
+
+    def _overrule(self, match: Match) -> None:
+        self.match = match
+        self.overrulings += 1
+        if self.referee:
+            self.referee.overruled(match)

@@ -1,0 +1,261 @@
+"""All that a table holds: the game, the seats, the hands and the host's choices. Synchronous, like the game."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from engine.match import Match
+from engine.moves import Spot
+from engine.referee import Question, Referee, Sighting
+from firmware.game.announcing import Said, calls_said, round_said
+from firmware.game.choices import Choices
+from firmware.game.coaching import Coach
+from firmware.game.core import Game
+from firmware.game.evidence import Crops, Evidence
+from firmware.game.mending import Misreading, check_player, misreading
+from firmware.game.seating import Seating
+from firmware.panel import Cue
+from firmware.store import Picture, Saved
+from webui import commands as c
+from webui.refusals import Refusal, Stale
+from webui.roles import check_allowed
+from webui.snapshot import (
+    Announcement,
+    Device,
+    PictureNote,
+    Snapshot,
+    foul_subject,
+    question_subject,
+    spots_of,
+    version_of,
+)
+
+MOST_DECLINED = 100
+
+Epoch = tuple[str | None, int]
+
+
+@dataclass
+class Effects:
+    """What the changes since the last snapshot ask of the buzzer, the store and the card reader."""
+
+    cues: list[Cue] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    misreadings: list[Misreading] = field(default_factory=list)
+
+
+class Session:
+    def __init__(
+        self,
+        saved: Saved,
+        pictures: Iterable[PictureNote],
+        coach: Coach,
+        new_referee: Callable[[], Referee | None],
+        wipe_store: Callable[[], None],
+    ) -> None:
+        self.choices = Choices.from_note(saved.notes.get("choices", {}))
+        self._seating = Seating(saved.notes.get("roles", {}))
+        self._coach = coach
+        self._new_referee = new_referee
+        self._wipe_store = wipe_store
+        self._boot = secrets.token_hex(4)
+        self._changes = 0
+        self._looked_away = False
+        self._announcement: Announcement | None = None
+        self._effects = Effects()
+        self._open(saved.match_id, saved.match)
+        self._pictures = {note.subject: note for note in pictures}
+
+    @property
+    def match(self) -> Match | None:
+        return self._game.match if self._game else None
+
+    @property
+    def epoch(self) -> Epoch:
+        """Changes whenever a person overrules the camera. A frame taken before that says nothing about now."""
+        return self._match_id, self._game.overrulings if self._game else 0
+
+    def see(self, sighting: Sighting, crops: Crops, epoch: Epoch) -> None:
+        """`epoch` is the one in which the frame was taken."""
+        game = self._game
+        if game is None or game.paused or epoch != self.epoch:
+            self._looked_away = True
+            return
+        if self._looked_away:
+            sighting, self._looked_away = replace(sighting, after_gap=True), False
+        before, asked = game.match, game.question
+        self._evidence.saw(crops)
+        calls = game.see(sighting).calls
+        self._say(*calls_said(calls, game.match), *round_said(before, game.match))
+        newest = {entry.move: entry for entry in game.match.fouls}
+        for call in calls:
+            if call.foul:
+                caption = f"Round {game.match.round_number}, {before.players[call.player]}: {call.foul.sentence}"
+                self._keep_picture(foul_subject(game.match, newest[call.move]), caption, spots_of(call.move))
+        self._put_question(asked)
+        self._evidence.agree(game.match, crops)
+        self._changes += game.match != before or game.question != asked
+        if before.over and game.match.round_number > before.round_number:
+            self._rematch(game.match)
+
+    def handle(self, request: c.Request, t: float) -> None:
+        """Carries out a command at camera time `t`. A refused one changes nothing."""
+        command, phone = request.command, request.phone or ""
+        role = self._seating.roles.of(phone)
+        if request.phone is not None:
+            table = self.match.round if self.match else None
+            check_allowed(role, command, table.turn if table else None)
+        if request.version not in (None, version_of(self._boot, self._changes)):
+            raise Stale
+        if isinstance(command, c.AccessCommand):
+            self._admit(command, phone)
+        elif isinstance(command, c.SeatCommand):
+            assert role.seat is not None
+            self._coach_seat(command, role.seat)
+        else:
+            if isinstance(command, c.TableCommand):
+                self._play(command, t)
+            else:
+                self._arrange(command)
+            self._changes += 1  # even if nothing changed, so that the same command cannot count twice
+
+    def vouch(self) -> None:
+        self._effects.cues.append(Cue.READY if self._seating.vouch() else Cue.UNSURE)
+
+    def finish(self) -> tuple[Saved, Effects]:
+        """Ends a step: what to store, and what else to do before publishing."""
+        if self.match:
+            self._coach.follow(self.match, self._hinted())
+        notes = {"choices": self.choices.note(), "roles": self._seating.note(), "hands": self._coach.note()}
+        effects, self._effects = self._effects, Effects()
+        return Saved(self._match_id, self.match, notes), effects
+
+    def snapshot(self, serial: int, device: Device) -> Snapshot:
+        empty = Snapshot(self._boot, serial, self._changes, roles=self._seating.roles, device=device)
+        if self._game is None:
+            return empty
+        game, players = self._game, len(self._game.match.players)
+        return replace(
+            empty,
+            match_id=self._match_id,
+            match=game.match,
+            sides=self.choices.shown_sides(players, game.referee.seats if game.referee else {}),
+            chosen_sides=self.choices.chosen_sides(players),
+            hinted=self._hinted(),
+            declined=self.choices.declined,
+            paused=game.paused,
+            can_redo=game.can_redo,
+            question=game.question,
+            announcement=self._announcement,
+            pictures=dict(self._pictures),
+            private=self._coach.private(game.match),
+        )
+
+    def _open(self, match_id: str | None, match: Match | None) -> None:
+        self._match_id = match_id
+        self._game = Game(match, self._new_referee()) if match else None
+        if self._game:
+            self._game.paused = self.choices.paused
+        self._evidence = Evidence()
+        self._pictures = {}
+
+    def _rematch(self, match: Match) -> None:
+        """Cards dealt after the end of a match begin another, with no need for a phone."""
+        self._arrange(c.NewMatch(match.rewound(0).apply(match.events[match.round_start]), self.choices.sides))
+
+    def _playing(self) -> Game:
+        if self._game is None:
+            raise Refusal("No match has been set up yet.")
+        return self._game
+
+    def _play(self, command: c.TableCommand, t: float) -> None:
+        game = self._playing()
+        before, asked = game.match, game.question
+        verdict = game.do(command, t)
+        self.choices = replace(self.choices, paused=game.paused)
+        if misread := misreading(before, command):
+            self._effects.misreadings.append(misread)
+        if isinstance(command, c.Undo | c.Redo):
+            self._effects.cues.append(Cue.UNDO)
+        elif verdict:
+            self._say(*calls_said(verdict.calls, game.match), *round_said(before, game.match))
+        else:
+            tapped = game.match.entries[-1:] if isinstance(command, c.MakeMove) and command.player is None else ()
+            self._say(*calls_said(tapped, game.match), *round_said(before, game.match))
+        self._put_question(asked)
+
+    def _arrange(self, command: c.HostCommand | c.Decline) -> None:
+        match command:
+            case c.NewMatch(match, sides):
+                self._regroup(match.players, sides)
+                self._open(secrets.token_hex(4), match)
+            case c.Wipe():
+                self._wipe_store()
+                self._regroup((), ())
+                self._open(None, None)
+                self._announcement = None
+            case c.AllowHints(players):
+                everybody = frozenset(range(len(self._playing().match.players)))
+                for player in players:
+                    check_player(self._playing().match, player)
+                self.choices = replace(self.choices, unhinted=everybody - players)
+            case c.Mute(on):
+                self.choices = replace(self.choices, muted=on)
+            case c.FreeSeat(player):
+                check_player(self._playing().match, player)
+                self._seating.free(player)
+                self._coach.forget(player)
+            case c.Decline(offer):
+                kept = sorted(self.choices.declined)[-MOST_DECLINED:]
+                self.choices = replace(self.choices, declined=frozenset([*kept, offer[:40]]))
+
+    def _regroup(self, players: tuple[str, ...], sides: tuple[Spot | None, ...]) -> None:
+        old = self.match.players if self.match else ()
+        self.choices = self.choices.for_new_match(old, players, sides)
+        self._seating.regroup(old, players)
+        self._coach.forget_all()
+
+    def _admit(self, command: c.AccessCommand, phone: str) -> None:
+        match command:
+            case c.Invite(player, token):
+                check_player(self._playing().match, player)
+                self._seating.invite(player, token)
+            case c.TakeSeat(token):
+                self._coach.forget(*self._seating.take_seat(phone, token))
+            case c.AdmitHost():
+                self._seating.admit_host(phone)
+            case c.AskToHost():
+                self._seating.ask_to_host(phone)
+
+    def _coach_seat(self, command: c.SeatCommand, seat: int) -> None:
+        match = self._playing().match
+        if isinstance(command, c.EnterHand):
+            self._coach.enter(match, seat, command.cards)
+        elif isinstance(command, c.AskReview):
+            self._coach.ask_review(match, seat)
+        elif seat in self._hinted():
+            self._coach.ask_hint(match, seat)
+        else:
+            raise Refusal("The host has switched hints off for your seat.")
+
+    def _hinted(self) -> frozenset[int]:
+        return frozenset(range(len(self.match.players) if self.match else 0)) - self.choices.unhinted
+
+    def _put_question(self, asked: Question | None) -> None:
+        question = self._playing().question
+        if question and question != asked:
+            if not question.quiet:
+                self._say((Cue.UNSURE, question.text))
+            self._keep_picture(question_subject(question), question.text, question.spots)
+
+    def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot]) -> None:
+        if self._match_id and (pair := self._evidence.pair(spots)):
+            picture = Picture(secrets.token_hex(8), self._match_id, subject, caption, *pair)
+            self._effects.pictures.append(picture)
+            self._pictures[subject] = PictureNote(picture.id, subject, caption, picture.before is not None)
+
+    def _say(self, *said: Said) -> None:
+        if said:
+            number = self._announcement.number + 1 if self._announcement else 1
+            self._announcement = Announcement(number, said[-1][0], " ".join(words for _, words in said))
+            self._effects.cues += [cue for cue, _ in said]

@@ -1,0 +1,133 @@
+"""The one writer. Work from the camera, the button and the phones waits in one queue. Each piece is applied,
+then stored, and only then published, so nothing that has been shown can be lost."""
+
+import logging
+import queue
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
+from dataclasses import asdict, replace
+from typing import Protocol
+
+from engine.errors import KingsCornerError
+from firmware.game.mending import Misreading
+from firmware.game.session import Session
+from firmware.panel import Panel, PanelView
+from firmware.store import Store
+from webui.commands import Request
+from webui.hub import Hub
+from webui.refusals import Busy
+from webui.snapshot import Device, Snapshot
+
+log = logging.getLogger(__name__)
+
+MOST_WAITING = 200
+PATIENCE_SECONDS = 15.0
+
+Work = Callable[[], object]
+
+
+class Lookout(Protocol):
+    """What the game tells, and asks of, whoever watches the table."""
+
+    def now(self) -> float: ...
+
+    def corrected(self, misreading: Misreading) -> None: ...
+
+
+class Writer:
+    """`post` and `submit` are for any thread; the rest is for the one that runs the main loop."""
+
+    def __init__(self, session: Session, store: Store, panel: Panel, lookout: Lookout | None) -> None:
+        self.session = session
+        self.epoch = session.epoch
+        self._store = store
+        self._panel = panel
+        self._lookout = lookout
+        self._queue: queue.SimpleQueue[tuple[Work, Future[Snapshot]]] = queue.SimpleQueue()
+        self._device = Device()
+        self.snapshots = Hub(session.snapshot(0, self._device))
+
+    def post(self, work: Work) -> Future[Snapshot]:
+        done: Future[Snapshot] = Future()
+        self._queue.put((work, done))
+        return done
+
+    def submit(self, request: Request) -> Snapshot:
+        if self._queue.qsize() >= MOST_WAITING or self.snapshots.closed:
+            raise Busy("The referee is busy. Try again.")
+        done = self.post(lambda: self.handle(request))
+        try:
+            return done.result(PATIENCE_SECONDS)
+        except (TimeoutError, CancelledError):
+            if done.cancel():
+                raise Busy("The referee is busy, so that was not done. Try again.") from None
+            return done.result()
+
+    def handle(self, request: Request) -> None:
+        self.session.handle(request, self._lookout.now() if self._lookout else 0.0)
+
+    def work(self, timeout: float) -> None:
+        """Does the next piece of work, if one comes within the timeout."""
+        try:
+            work, done = self._queue.get(timeout=timeout)
+        except queue.Empty:
+            return
+        if not done.set_running_or_notify_cancel():
+            return
+        try:
+            work()
+            self.commit()
+        except Exception as error:
+            if not isinstance(error, KingsCornerError):
+                log.exception("A step of the game failed; play goes on without it")
+            done.set_exception(error)
+        else:
+            done.set_result(self.snapshots.latest)
+
+    def report(self, device: Device) -> None:
+        self._device = device
+        self._publish()
+
+    def commit(self) -> None:
+        saved, effects = self.session.finish()
+        self._store.save(saved, *effects.pictures)
+        self.epoch = self.session.epoch
+        if self.session.choices.muted is not None:
+            self._panel.muted = self.session.choices.muted
+        for cue in effects.cues:
+            self._panel.sound(cue)
+        self._publish()
+        if self._lookout:
+            for misreading in effects.misreadings:
+                self._lookout.corrected(misreading)
+
+    def close(self) -> None:
+        self.snapshots.close()
+        while not self._queue.empty():
+            self._queue.get()[1].cancel()
+
+    def _publish(self) -> None:
+        latest = self.snapshots.latest
+        snapshot = self.session.snapshot(latest.serial, self._device)
+        self._panel.show(panel_view(snapshot))
+        problems = (*self._store.problems, *self._panel.problems, *self._device.problems)
+        snapshot = replace(snapshot, device=replace(self._device, panel=asdict(self._panel.pins()), problems=problems))
+        if vars(snapshot) != vars(latest):
+            self.snapshots.publish(replace(snapshot, serial=latest.serial + 1))
+
+
+def panel_view(snapshot: Snapshot) -> PanelView:
+    match, camera = snapshot.match, snapshot.device.camera
+    trouble = bool(camera and camera.problem)
+    if match is None:
+        return PanelView(camera_trouble=trouble)
+    table = match.round
+    return PanelView(
+        seats=0 if match.over else len(match.players),
+        turn=snapshot.turn,
+        winner=table.winner if table else None,
+        foul=bool(match.lying),
+        unsure=snapshot.question is not None and not snapshot.question.quiet,
+        pile_can_move=bool(table and table.turn in snapshot.hinted and table.legal_shifts()),
+        camera_trouble=trouble,
+    )

@@ -1,0 +1,65 @@
+"""Serves the pages with waitress, on a thread beside the game."""
+
+import errno
+import logging
+import os
+import socket
+import threading
+from typing import Any
+from wsgiref.types import WSGIApplication
+
+import waitress
+from waitress import wasyncore
+
+from engine.errors import KingsCornerError
+from webui.limits import MOST_PHOTO_BYTES, MOST_STREAMS
+
+SPARE_THREADS = 12  # every live page holds a thread; these serve everything else
+
+
+class ListenError(KingsCornerError):
+    """The address or the port cannot be had."""
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port. Done before anything else is opened, so a port in use changes nothing."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((socket.getaddrinfo(host or None, port, family)[0][4][0], port), family=family)
+    except (socket.gaierror, UnicodeError):
+        raise ListenError(f"Cannot listen on '{host}': it is not an address. Try --host 0.0.0.0.") from None
+    except OSError as error:
+        reason = {
+            errno.EADDRINUSE: f"Port {port} is in use. Stop the program that has it, or choose another with --port.",
+            errno.EACCES: f"Port {port} is not open to this user. Choose one from 1024 up with --port.",
+            errno.EADDRNOTAVAIL: f"{host} is not an address of this machine. Try --host 0.0.0.0.",
+        }.get(error.errno or 0, f"Cannot listen on {host} port {port}: {os.strerror(error.errno or 0)}.")
+        raise ListenError(reason) from None
+
+
+class Server:
+    def __init__(self, app: WSGIApplication, listener: socket.socket) -> None:
+        logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request waits for a thread
+        self._channels: dict[int, Any] = {}
+        self._server: Any = waitress.create_server(
+            app,
+            map=self._channels,
+            sockets=[listener],
+            threads=MOST_STREAMS + SPARE_THREADS,
+            connection_limit=400,
+            channel_timeout=30,
+            cleanup_interval=10,
+            channel_request_lookahead=1,  # lets a stream notice that its phone has gone
+            max_request_body_size=MOST_PHOTO_BYTES + 1,
+            max_request_header_size=16 * 1024,
+            asyncore_use_poll=True,
+            ident="kings-corner",
+        )
+        self._thread = threading.Thread(target=self._server.run, name="server", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        # The sockets belong to the server's thread, so it closes them, and its loop then ends.
+        self._server.task_dispatcher.shutdown(timeout=2)
+        self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
+        self._thread.join(timeout=2)

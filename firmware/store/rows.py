@@ -1,0 +1,98 @@
+"""From what the game holds to rows, and back."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from engine.errors import KingsCornerError
+from engine.match import Match
+from engine.record import event_from_text, event_to_text, read_record, write_record
+from firmware.store.files import Damaged
+
+
+@dataclass(frozen=True)
+class Saved:
+    """All that a restart needs. The current match is the one stored last."""
+
+    match_id: str | None = None
+    match: Match | None = None
+    notes: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Picture:
+    id: str
+    match_id: str
+    subject: str
+    caption: str
+    before: bytes | None
+    after: bytes
+
+
+def load(db: sqlite3.Connection) -> Saved:
+    try:
+        notes = {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM notes")}
+    except (ValueError, TypeError) as error:
+        raise Damaged(str(error)) from None
+    newest = db.execute("SELECT id FROM matches ORDER BY number DESC LIMIT 1").fetchone()
+    return Saved(newest[0], load_match(db, newest[0]), notes) if newest else Saved(notes=notes)
+
+
+def load_match(db: sqlite3.Connection, match_id: str) -> Match | None:
+    row = db.execute("SELECT header FROM matches WHERE id = ?", (match_id,)).fetchone()
+    if row is None:
+        return None
+    texts = db.execute("SELECT text FROM events WHERE match = ? ORDER BY position", (match_id,))
+    try:
+        return read_record(row[0]).extended(event_from_text(text) for (text,) in texts)
+    except (KingsCornerError, TypeError) as error:
+        raise Damaged(str(error)) from None
+
+
+def write_changes(db: sqlite3.Connection, old: Saved, new: Saved) -> None:
+    if new.match and (new.match_id, new.match) != (old.match_id, old.match):
+        stored = old.match.events if old.match and old.match_id == new.match_id else ()
+        pairs = enumerate(zip(stored, new.match.events, strict=False))
+        shared = next((n for n, (was, now) in pairs if was != now), min(len(stored), len(new.match.events)))
+        db.execute(
+            "INSERT INTO matches (id, started, header, digest) VALUES (?, ?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET digest = excluded.digest",
+            (new.match_id, _now(), write_record(new.match.rewound(0)), json.dumps(_digest(new.match))),
+        )
+        db.execute("DELETE FROM events WHERE match = ? AND position >= ?", (new.match_id, shared))
+        db.executemany(
+            "INSERT INTO events VALUES (?, ?, ?)",
+            ((new.match_id, n, event_to_text(event)) for n, event in enumerate(new.match.events[shared:], shared)),
+        )
+    changed = ((name, json.dumps(value)) for name, value in new.notes.items() if old.notes.get(name) != value)
+    db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", changed)
+
+
+def write_picture(db: sqlite3.Connection, picture: Picture, most_bytes: int) -> None:
+    """Adds a picture, and deletes the oldest ones beyond the cap."""
+    db.execute(
+        "INSERT INTO pictures (id, match, subject, caption, before, after) VALUES (?, ?, ?, ?, ?, ?)",
+        (picture.id, picture.match_id, picture.subject, picture.caption, picture.before, picture.after),
+    )
+    db.execute(
+        "DELETE FROM pictures WHERE number IN (SELECT number FROM ("
+        " SELECT number, sum(length(after) + ifnull(length(before), 0)) OVER (ORDER BY number DESC) AS total"
+        " FROM pictures) WHERE total > ?)",
+        (most_bytes,),
+    )
+
+
+def _digest(match: Match) -> dict[str, Any]:
+    return {
+        "scores": dict(zip(match.players, match.scores, strict=True)),
+        "players": match.players,
+        "rounds": match.round_number,
+        "match_winners": [match.players[seat] for seat in match.winners],
+    }
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

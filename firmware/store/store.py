@@ -1,0 +1,182 @@
+"""The store as the game uses it. Once it is open, no failure of the disk stops play."""
+
+import json
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from engine.match import Match
+from firmware.store import files, rows
+from firmware.store.files import Damaged, StoreError
+from firmware.store.rows import Picture, Saved
+from webui.refusals import Refusal
+from webui.snapshot import PictureNote
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+MOST_PICTURE_BYTES = 32 * 1024 * 1024
+MOST_WAITING_PICTURES = 20  # kept in memory while the disk takes nothing
+MOST_LISTED = 200
+
+
+class Store:
+    """One thread saves; any may read. The caller holds the folder's lock."""
+
+    def __init__(self, folder: Path, *, most_picture_bytes: int = MOST_PICTURE_BYTES) -> None:
+        self._path = folder / files.FILE_NAME
+        self._most_picture_bytes = most_picture_bytes
+        self._lock = threading.RLock()
+        self._db: sqlite3.Connection | None = None
+        self._written = Saved()
+        self._waiting: list[Picture] = []
+        self._damage: str | None = None
+        self._failure: str | None = None
+        self.loaded = self._load()
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return tuple(problem for problem in (self._damage, self._failure) if problem)
+
+    @property
+    def behind(self) -> bool:
+        """Whether the last save failed. Saving again writes all that it missed."""
+        return self._failure is not None
+
+    def save(self, state: Saved, *pictures: Picture) -> None:
+        """Returns once the changes are on the disk, or `problems` says why they are not."""
+        with self._lock:
+            if state.match_id != self._written.match_id and self._written.match_id:
+                self._damage = None  # it has been on the page for a whole match
+            self._waiting = [*self._waiting, *pictures][-MOST_WAITING_PICTURES:]
+            try:
+                try:
+                    self._write(state)
+                except (Damaged, sqlite3.Error) as error:
+                    if not files.is_damage(error):
+                        raise
+                    self._replace_damaged(error, "This match is safe in a new one.")
+                    self._write(state)
+                self._failure = None
+            except (Damaged, StoreError, sqlite3.Error, OSError) as error:
+                self._fail(error)
+
+    def distrust_notes(self, error: Exception) -> None:
+        """For the caller that cannot make sense of the loaded notes. They are dropped; the match is kept."""
+        with self._lock:
+            self.loaded = Saved(self.loaded.match_id, self.loaded.match)
+            self._set_aside_at_start(error)
+
+    def wipe(self) -> None:
+        with self._lock:
+            try:
+                self.close()
+                for ending in ("-journal", ""):  # deleting the file needs no free space, and leaves no scraps in it
+                    Path(f"{self._path}{ending}").unlink(missing_ok=True)
+                files.delete_damaged(self._path.parent)
+            except OSError as error:
+                raise Refusal(f"The games could not be wiped: {error.strerror}.") from None
+            self._written, self._waiting, self._damage = Saved(), [], None
+
+    def matches(self) -> list[dict[str, Any]]:
+        """The newest matches in which cards were dealt, newest first."""
+
+        def read(db: sqlite3.Connection) -> list[dict[str, Any]]:
+            found = db.execute(
+                "SELECT id, started, digest FROM matches WHERE id IN (SELECT match FROM events)"
+                " ORDER BY number DESC LIMIT ?",
+                (MOST_LISTED,),
+            )
+            return [{"id": match_id, "started": started, **json.loads(digest)} for match_id, started, digest in found]
+
+        return self._read(read) or []
+
+    def match(self, match_id: str) -> Match | None:
+        return self._read(lambda db: rows.load_match(db, match_id))
+
+    def pictures(self, match_id: str) -> list[PictureNote]:
+        query = "SELECT id, subject, caption, before IS NOT NULL FROM pictures WHERE match = ? ORDER BY number"
+        found = self._read(lambda db: db.execute(query, (match_id,)).fetchall()) or []
+        return [PictureNote(picture_id, subject, caption, bool(both)) for picture_id, subject, caption, both in found]
+
+    def picture(self, picture_id: str, *, before: bool) -> bytes | None:
+        with self._lock:
+            pairs = [(picture.before, picture.after) for picture in self._waiting if picture.id == picture_id]
+            query = "SELECT before, after FROM pictures WHERE id = ?"
+            pair = pairs[0] if pairs else self._read(lambda db: db.execute(query, (picture_id,)).fetchone())
+        return pair[0 if before else 1] if pair else None
+
+    def close(self) -> None:
+        with self._lock:
+            if self._db:
+                self._db.close()
+            self._db = None
+
+    def _load(self) -> Saved:
+        try:
+            self._db = files.connect(self._path)
+            self._written = rows.load(self._db)
+            return self._written
+        except (Damaged, sqlite3.Error) as error:
+            if files.is_damage(error):
+                self.loaded = self._salvage()
+                self._set_aside_at_start(error)
+                return self.loaded
+            if not self._path.is_file() or self._path.stat().st_size:
+                raise StoreError(f"Cannot open {self._path}: {error}. Check its owner and permissions.") from None
+            self._fail(error)  # a first start on a full disk
+            return Saved()
+
+    def _salvage(self) -> Saved:
+        """The damage may be elsewhere than in the match that was being played."""
+        with suppress(Damaged, sqlite3.Error), closing(files.read_only(self._path)) as db:
+            return rows.load(db)
+        return Saved()
+
+    def _set_aside_at_start(self, error: Exception) -> None:
+        outcome = "The last match was rescued from it." if self.loaded.match else "The match in it could not be read."
+        try:
+            self._replace_damaged(error, outcome)
+        except OSError as failure:
+            raise StoreError(f"{self._path} is damaged, and cannot be set aside: {failure.strerror}.") from None
+        self.save(self.loaded)
+
+    def _replace_damaged(self, error: Exception, outcome: str) -> None:
+        self.close()
+        gone = not self._path.exists()
+        kept = files.set_aside(self._path)
+        self._written = Saved()
+        what = "was deleted" if gone else f"was damaged, and is kept as {kept.name}"
+        self._damage = f"The file of saved games {what}. {outcome}"
+        log.error("%s (%s)", self._damage, error)
+
+    def _write(self, state: Saved) -> None:
+        if self._db is None:
+            self._db = files.connect(self._path)
+        if state != self._written:
+            with self._db:
+                rows.write_changes(self._db, self._written, state)
+            self._written = state
+        while self._waiting:  # after the moves, which matter more when space is short
+            with self._db:
+                rows.write_picture(self._db, self._waiting[0], self._most_picture_bytes)
+            del self._waiting[0]
+
+    def _fail(self, error: Exception) -> None:
+        full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        cause = "The disk is full" if full else f"The disk is full or failing ({error})"
+        failure = f"{cause}, so the game is not being saved. Play goes on, and is saved once there is room."
+        if self._failure is None:
+            log.error("%s", failure)
+        self._failure = failure
+
+    def _read(self, query: Callable[[sqlite3.Connection], T]) -> T | None:
+        with self._lock:
+            try:
+                return query(self._db) if self._db else None
+            except (Damaged, sqlite3.Error, ValueError) as error:
+                raise Refusal(f"That cannot be read from the saved games: {error}.") from None

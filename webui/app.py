@@ -1,0 +1,54 @@
+"""The Flask application."""
+
+import mimetypes
+import time
+from collections.abc import Callable
+
+from flask import Flask, Response, jsonify
+from werkzeug.exceptions import HTTPException
+
+from engine.errors import KingsCornerError
+from webui import guards, phones
+from webui.ports import Services
+from webui.refusals import Busy, Refusal
+from webui.routes import access, archive, camera, play
+from webui.state import StateEncoder
+from webui.words import sentence
+
+
+def create_app(services: Services, *, clock: Callable[[], float] = time.monotonic) -> Flask:
+    mimetypes.add_type("text/javascript", ".js")  # some systems' tables say text/plain, and modules then fail
+    app = Flask(__name__)
+    guards.install(app, clock)
+    phones.install(app, services.host_secret)
+    encoder = StateEncoder()
+    for routes in (
+        play.routes(services, encoder),
+        access.routes(services, encoder),
+        archive.routes(services),
+        camera.routes(services),
+    ):
+        app.register_blueprint(routes, url_prefix="/api")
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    app.register_error_handler(KingsCornerError, _refused)
+    app.register_error_handler(HTTPException, _failed)
+    return app
+
+
+def _refused(error: KingsCornerError) -> Response:
+    kind = error if isinstance(error, Refusal) else Refusal
+    response = jsonify(error=kind.code, message=sentence(error))
+    response.status_code = kind.status
+    if isinstance(error, Busy):
+        response.headers["Retry-After"] = "1"
+    return response
+
+
+def _failed(error: HTTPException) -> Response:
+    response = jsonify(error=error.name.lower().replace(" ", "-"), message=error.description)
+    response.status_code = error.code or 500
+    return response

@@ -1,0 +1,175 @@
+"""Everything that a phone or the button can ask of the game."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from engine.cards import Card
+from engine.events import Event
+from engine.match import Match
+from engine.moves import Move, Spot
+from engine.rules import HouseRule
+
+
+@dataclass(frozen=True)
+class MakeMove:
+    """A move tapped in. With `player`, it is a play that was missed, perhaps in an earlier turn."""
+
+    move: Move
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """An event that needs no judging: a deal, a count, the turn, left-over cards."""
+
+    event: Event
+
+
+@dataclass(frozen=True)
+class AddDraw:
+    player: int
+
+
+@dataclass(frozen=True)
+class CorrectCard:
+    """The card at `place` in a pile, counted from the bottom, is really `card`. None: it is not there at all."""
+
+    spot: Spot
+    place: int
+    card: Card | None
+
+
+class FoulAnswer(StrEnum):
+    TAKE_BACK = "take-back"
+    ALLOW = "allow"
+    MISREAD = "misread"
+
+
+@dataclass(frozen=True)
+class SettleFoul:
+    """Decides the newest foul that lies on the table. A misread play may come with the card that it really was."""
+
+    answer: FoulAnswer
+    card: Card | None = None
+
+
+@dataclass(frozen=True)
+class SetRule:
+    rule: HouseRule
+    on: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    choice: int
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class Redo:
+    pass
+
+
+@dataclass(frozen=True)
+class Pause:
+    on: bool
+
+
+TableCommand: TypeAlias = (
+    MakeMove | Record | AddDraw | CorrectCard | SettleFoul | SetRule | Answer | Undo | Redo | Pause
+)
+
+
+@dataclass(frozen=True)
+class Decline:
+    """No thanks, to an offer such as the house rule for a King in the deal."""
+
+    offer: str
+
+
+@dataclass(frozen=True)
+class NewMatch:
+    match: Match
+    sides: tuple[Spot | None, ...] = ()  # where each player sits; None leaves it to the camera
+
+
+@dataclass(frozen=True)
+class AllowHints:
+    players: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Mute:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Wipe:
+    pass
+
+
+@dataclass(frozen=True)
+class FreeSeat:
+    player: int
+
+
+HostCommand: TypeAlias = NewMatch | AllowHints | Mute | Wipe | FreeSeat
+
+
+@dataclass(frozen=True)
+class Invite:
+    """Whoever first shows this token gets the seat. Tokens and phones are known by their digests only."""
+
+    player: int
+    token: str
+
+
+@dataclass(frozen=True)
+class TakeSeat:
+    token: str
+
+
+@dataclass(frozen=True)
+class AdmitHost:
+    """The phone has shown the host's secret."""
+
+
+@dataclass(frozen=True)
+class AskToHost:
+    """The phone waits for somebody to vouch for it with the button."""
+
+
+AccessCommand: TypeAlias = Invite | TakeSeat | AdmitHost | AskToHost
+
+
+@dataclass(frozen=True)
+class EnterHand:
+    cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class AskHint:
+    pass
+
+
+@dataclass(frozen=True)
+class AskReview:
+    pass
+
+
+SeatCommand: TypeAlias = EnterHand | AskHint | AskReview
+Command: TypeAlias = TableCommand | Decline | HostCommand | AccessCommand | SeatCommand
+
+
+@dataclass(frozen=True)
+class Request:
+    """A command and where it came from. The button has no phone and no version: it is always right."""
+
+    command: Command
+    phone: str | None = None
+    version: str | None = None

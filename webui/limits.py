@@ -1,0 +1,6 @@
+"""The limits that docs/http-api.md states."""
+
+MOST_JSON_BYTES = 16 * 1024
+MOST_PHOTO_BYTES = 4 * 1024 * 1024  # the page shrinks a photo before it sends it
+MOST_WATCHER_STREAMS = 60
+MOST_STREAMS = MOST_WATCHER_STREAMS + 8  # watchers cannot crowd out the players and the host

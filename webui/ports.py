@@ -1,0 +1,60 @@
+"""What the pages need from the device. `firmware` supplies it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from engine.cards import Card
+from engine.match import Match
+from webui.commands import Request
+from webui.hub import Hub
+from webui.snapshot import PictureNote, Snapshot
+
+Point = tuple[float, float]  # shares of the picture's width and height
+
+
+class LiveGame(Protocol):
+    @property
+    def snapshots(self) -> Hub[Snapshot]: ...
+
+    def submit(self, request: Request) -> Snapshot:
+        """Returns once the command is stored and published, or raises what refused it."""
+
+
+class Archive(Protocol):
+    def matches(self) -> list[dict[str, Any]]: ...
+
+    def match(self, match_id: str) -> Match | None: ...
+
+    def pictures(self, match_id: str) -> list[PictureNote]: ...
+
+    def picture(self, picture_id: str, *, before: bool) -> bytes | None: ...
+
+
+class Camera(Protocol):
+    def jpeg(self) -> bytes | None:
+        """The newest frame, whole. It may show hands and faces."""
+
+    def outlines(self) -> dict[str, list[Point]]:
+        """The corners of each spot and of the stock; empty while no table is found."""
+
+    def place(self, centre: Point, north: Point) -> None: ...
+
+    def learn_deck(self) -> str:
+        """Learns the suit that is laid out on the table, and says how that went."""
+
+    def forget_deck(self) -> None: ...
+
+
+class PhotoReader(Protocol):
+    def cards_in(self, photo: bytes) -> list[Card]: ...
+
+
+@dataclass(frozen=True)
+class Services:
+    game: LiveGame
+    archive: Archive
+    photos: PhotoReader
+    camera: Camera | None
+    host_secret: str
+    public_link: Callable[[], str | None]  # for QR codes, where the host's own address is a loopback one

@@ -1,0 +1,58 @@
+"""Becoming the host, and taking a seat."""
+
+import hmac
+from urllib.parse import urlsplit
+
+import segno
+from flask import Blueprint, Response, jsonify, request
+
+from webui.commands import AccessCommand, AdmitHost, AskToHost, Invite, Request, TakeSeat
+from webui.phones import enrol_phone, json_body, json_text, this_phone, this_role
+from webui.ports import Services
+from webui.refusals import Forbidden
+from webui.roles import check_host, digest, new_token
+from webui.state import StateEncoder
+
+
+def routes(services: Services, encoder: StateEncoder) -> Blueprint:
+    blueprint = Blueprint("access", __name__)
+
+    def enrolled(command: AccessCommand) -> Response:
+        phone = enrol_phone()
+        return json_text(encoder.for_phone(services.game.submit(Request(command, phone)), phone))
+
+    def code(fragment: str = "") -> Response:
+        # The part after # stays in the browser, so a link preview cannot use up a seat's code.
+        loopback = urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
+        page = services.public_link() if loopback else request.host_url
+        link = (page or request.host_url) + fragment
+        rows = ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
+        return jsonify(link=link, qr=rows, reachable=page is not None)
+
+    @blueprint.post("/host")
+    def host() -> Response:
+        if not hmac.compare_digest(digest(json_body().get("secret", str)), digest(services.host_secret)):
+            raise Forbidden("That is not this referee's host link.")
+        return enrolled(AdmitHost())
+
+    @blueprint.post("/host/ask")
+    def ask() -> Response:
+        json_body()
+        return enrolled(AskToHost())
+
+    @blueprint.post("/seat")
+    def seat() -> Response:
+        return enrolled(TakeSeat(digest(json_body().get("code", str))))
+
+    @blueprint.post("/invites")
+    def invite() -> Response:
+        check_host(this_role(services))
+        token = new_token()
+        services.game.submit(Request(Invite(json_body().player(), digest(token)), this_phone()))
+        return code(f"#seat={token}")
+
+    @blueprint.get("/link")
+    def link() -> Response:
+        return code()
+
+    return blueprint

@@ -1,0 +1,75 @@
+"""The live picture and the table's set-up, for the host; a photo of a hand, for its player."""
+
+import threading
+
+from flask import Blueprint, Response, jsonify, request
+from werkzeug.exceptions import UnsupportedMediaType
+
+from webui.commands import EnterHand
+from webui.limits import MOST_PHOTO_BYTES
+from webui.parsing import Fields
+from webui.phones import body, json_body, this_role
+from webui.ports import Camera, Point, Services
+from webui.refusals import Busy, Malformed, Missing
+from webui.roles import check_allowed, check_host
+
+
+def routes(services: Services) -> Blueprint:
+    blueprint = Blueprint("camera", __name__)
+    reading = threading.Lock()
+
+    def hosts_camera() -> Camera:
+        check_host(this_role(services))
+        if services.camera is None:
+            raise Missing("This table has no camera.")
+        return services.camera
+
+    @blueprint.get("/camera/picture.jpg")
+    def picture() -> Response:
+        jpeg = hosts_camera().jpeg()
+        if jpeg is None:
+            raise Missing("The camera has sent no picture yet.")
+        return Response(jpeg, mimetype="image/jpeg")
+
+    @blueprint.get("/camera/layout")
+    def layout() -> Response:
+        return jsonify(outlines=hosts_camera().outlines())
+
+    @blueprint.post("/camera/layout")
+    def place() -> Response:
+        camera, fields = hosts_camera(), json_body()
+        camera.place(_point(fields, "centre"), _point(fields, "north"))
+        return jsonify(message="The spots will be laid out once the table is still.")
+
+    @blueprint.post("/camera/deck")
+    def learn_deck() -> Response:
+        camera = hosts_camera()
+        json_body()
+        return jsonify(message=camera.learn_deck())
+
+    @blueprint.delete("/camera/deck")
+    def forget_deck() -> Response:
+        hosts_camera().forget_deck()
+        return jsonify(message="The deck has been forgotten.")
+
+    @blueprint.post("/hand/photo")
+    def photo() -> Response:
+        check_allowed(this_role(services), EnterHand(()), None)
+        if not request.mimetype.startswith("image/"):
+            raise UnsupportedMediaType("Send the photo itself, with its image/ type.")
+        content = body(MOST_PHOTO_BYTES)
+        if not reading.acquire(blocking=False):  # one at a time leaves a core for the referee
+            raise Busy("Another photo is being read. Try again in a moment.")
+        try:
+            return jsonify(cards=[str(card) for card in services.photos.cards_in(content)])
+        finally:
+            reading.release()
+
+    return blueprint
+
+
+def _point(fields: Fields, name: str) -> Point:
+    point = fields.get(name, list)
+    if len(point) != 2 or not all(type(share) in (int, float) and 0 <= share <= 1 for share in point):
+        raise Malformed(f"'{name}' must be two numbers from 0 to 1.")
+    return point[0], point[1]

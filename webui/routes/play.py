@@ -1,0 +1,81 @@
+"""The state, its live stream, and commands."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+
+from flask import Blueprint, Response, request
+
+from webui.commands import Request
+from webui.hub import Hub
+from webui.limits import MOST_STREAMS, MOST_WATCHER_STREAMS
+from webui.parsing import parse_command
+from webui.phones import json_body, json_text, this_phone, this_role
+from webui.ports import Services
+from webui.refusals import Busy
+from webui.roles import check_allowed
+from webui.snapshot import Snapshot
+from webui.state import StateEncoder
+
+BEAT_SECONDS = 2.0
+STREAM_SECONDS = 300.0  # a sleeping phone may never close its socket; one that is awake reconnects
+
+
+class StreamPlaces:
+    """Each stream holds a thread of the server, so there are only so many."""
+
+    def __init__(self) -> None:
+        self._taken = 0
+        self._lock = threading.Lock()
+
+    def take(self, most: int) -> None:
+        with self._lock:
+            if self._taken >= most:
+                raise Busy("Every live stream is taken. Poll instead.")
+            self._taken += 1
+
+    def give_back(self) -> None:
+        with self._lock:
+            self._taken -= 1
+
+
+def routes(services: Services, encoder: StateEncoder) -> Blueprint:
+    blueprint = Blueprint("play", __name__)
+    snapshots, places = services.game.snapshots, StreamPlaces()
+
+    @blueprint.get("/state")
+    def state() -> Response:
+        return json_text(encoder.public(snapshots.latest))
+
+    @blueprint.get("/view")
+    def view() -> Response:
+        return json_text(encoder.for_phone(snapshots.latest, this_phone()))
+
+    @blueprint.get("/stream")
+    def stream() -> Response:
+        phone = this_phone()
+        gone = request.environ.get("waitress.client_disconnected", lambda: False)
+        places.take(MOST_STREAMS if this_role(services).at_table else MOST_WATCHER_STREAMS)
+        events = _events(snapshots, lambda snapshot: encoder.for_phone(snapshot, phone), gone)
+        response = Response(events, mimetype="text/event-stream")
+        response.call_on_close(places.give_back)
+        return response
+
+    @blueprint.post("/commands")
+    def commands() -> Response:
+        fields = json_body()
+        command = parse_command(fields)
+        # The game checks again when the command's turn comes; this keeps watchers out of its queue.
+        check_allowed(this_role(services), command, snapshots.latest.turn)
+        done = services.game.submit(Request(command, this_phone(), fields.get("version", str)))
+        return json_text(encoder.for_phone(done, this_phone()))
+
+    return blueprint
+
+
+def _events(snapshots: Hub[Snapshot], encode: Callable[[Snapshot], str], gone: Callable[[], bool]) -> Iterator[str]:
+    sent, end = None, time.monotonic() + STREAM_SECONDS
+    while not (snapshots.closed or gone()) and time.monotonic() < end:
+        snapshot = snapshots.wait(sent, BEAT_SECONDS)
+        yield "event: beat\ndata: {}\n\n" if snapshot is sent else f"data: {encode(snapshot)}\n\n"
+        sent = snapshot

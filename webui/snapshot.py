@@ -1,0 +1,113 @@
+"""Everything that the lights and the pages show at one moment. Nothing in it ever changes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from engine.cards import Card
+from engine.match import Entry, Match
+from engine.moves import EndTurn, Move, Shift, Spot
+from engine.referee import Question
+from webui.roles import Roles
+
+if TYPE_CHECKING:
+    from engine.hints.advice import Hint
+    from engine.hints.review import Lesson
+
+
+@dataclass(frozen=True)
+class PictureNote:
+    """A stored pair of crops."""
+
+    id: str
+    subject: str
+    caption: str
+    has_before: bool
+
+
+@dataclass(frozen=True)
+class Announcement:
+    number: int  # counts up, so that a page sounds each once
+    cue: str
+    words: str
+
+
+@dataclass(frozen=True)
+class Private:
+    """For one seat's phone only."""
+
+    cards: tuple[Card, ...]
+    missing: int | None  # None: the hand is from an earlier round
+    hint: Hint | None = None
+    review: tuple[Lesson, ...] | None = None
+    can_review: bool = False
+    thinking: bool = False
+    trouble: str | None = None
+
+
+@dataclass(frozen=True)
+class CameraView:
+    name: str
+    problem: str | None = None
+    found: bool = False  # the layout of the table
+    arm: bool = False
+    hidden: frozenset[Spot] = frozenset()
+    advice: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Device:
+    camera: CameraView | None = None
+    panel: Mapping[str, Any] = field(default_factory=dict)
+    health: Mapping[str, Any] = field(default_factory=dict)
+    problems: tuple[str, ...] = ()
+    simulated: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    boot: str  # differs at each start
+    serial: int = 0  # counts snapshots
+    changes: int = 0  # counts what makes an older command stale
+    match_id: str | None = None
+    match: Match | None = None
+    sides: tuple[Spot, ...] = ()
+    chosen_sides: tuple[Spot | None, ...] = ()
+    hinted: frozenset[int] = frozenset()
+    declined: frozenset[str] = frozenset()
+    paused: bool = False
+    can_redo: bool = False
+    question: Question | None = None
+    announcement: Announcement | None = None
+    pictures: Mapping[str, PictureNote] = field(default_factory=dict)  # by subject
+    roles: Roles = field(default_factory=Roles)
+    private: Mapping[int, Private] = field(default_factory=dict)
+    device: Device = field(default_factory=Device)
+
+    @property
+    def version(self) -> str:
+        return version_of(self.boot, self.changes)
+
+    @property
+    def turn(self) -> int | None:
+        return self.match.round.turn if self.match and self.match.round else None
+
+
+def version_of(boot: str, changes: int) -> str:
+    return f"{boot}.{changes}"
+
+
+def spots_of(move: Move) -> tuple[Spot, ...]:
+    return () if isinstance(move, EndTurn) else (move.source, move.to) if isinstance(move, Shift) else (move.to,)
+
+
+def foul_subject(match: Match, foul: Entry) -> str:
+    """Names a foul in a way that outlasts changes to the events before it."""
+    alike = [entry for entry in match.fouls if entry.move == foul.move]
+    return f"foul {match.round_number} {foul.move} {alike.index(foul) + 1}"
+
+
+def question_subject(question: Question) -> str:
+    return f"question {question.text}"

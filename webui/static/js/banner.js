@@ -1,0 +1,68 @@
+// The top of the page: whose turn it is, everybody's counts, and what the referee is waiting for.
+
+import { SPOTS } from "./cards.js";
+import { button, draw, h, plural } from "./dom.js";
+import { icon } from "./icons.js";
+import { openPlayer } from "./mend.js";
+import { atTable, isHost, listOf, lyingFoul, myName, myTurn, tapping } from "./roles.js";
+
+function headline(state) {
+  const wins = (names, what) => `${listOf(names)} ${names.length > 1 ? "share" : "wins"} the ${what}!`;
+  if (state.phase === "set-up") return "Kings in the Corner";
+  if (state.phase === "deal") return "Deal the cards";
+  if (state.phase === "finished") return wins(state.match_winners, "match");
+  if (state.phase === "scoring") return state.winner ? wins([state.winner], "round") : "The round is over";
+  return myTurn(state) ? "Your turn" : `${state.turn}’s turn`;
+}
+
+function subline(state) {
+  const role = [myName(state), isHost(state) && "host"].filter(Boolean).join(", ") || "watching";
+  const of = state.rounds && !state.simulated ? ` of ${state.rounds}` : "";
+  return [state.simulated && "Demo", state.round && `Round ${state.round}${of}`, role].filter(Boolean).join(" · ");
+}
+
+export function drawBanner(region, state) {
+  const [title, detail] = [headline(state), subline(state)];
+  document.title = state.phase === "set-up" ? title : `${title} · Kings in the Corner`;
+  draw(region, [title, detail], () => [
+    h("p", {}, detail),
+    h("h1", { class: [myTurn(state) && "mine", title.length > 22 && "long"] }, title),
+  ]);
+}
+
+export function drawPlayers(region, state) {
+  const chip = (name, seat) => {
+    const [playing, count] = [state.turn === name, state.hands[name]];
+    const content = [
+      h("span", { class: "name" }, playing && icon("play"), state.winner === name && icon("crown"), h("bdi", {}, name)),
+      state.round > 0 && h("span", { class: "count" }, h("b", {}, count), count === 1 ? " card" : " cards"),
+    ];
+    const attributes = { class: ["player", playing && "playing"], "aria-current": playing && "true" };
+    return atTable(state) ? button(content, () => openPlayer(seat), attributes) : h("div", attributes, content);
+  };
+  const data = [state.players, state.hands, state.turn, state.winner, state.round, atTable(state)];
+  draw(region, data, () => state.players.map(chip));
+}
+
+function waitingFor(state) {
+  const { camera } = state;
+  if (state.phase === "set-up") return "";
+  if (state.paused) return "Paused. The camera is not judging.";
+  if (state.question && !state.question.quiet) return "Waiting for an answer.";
+  if (lyingFoul(state)) return "Waiting for the foul to be put right.";
+  if (state.phase === "finished") return tapping(state) ? "" : "Deal again for a new match.";
+  if (state.phase !== "play") return tapping(state) ? "Waiting for the deal to be tapped in." : "Waiting for the deal.";
+  if (tapping(state)) return `Waiting for ${state.turn}’s moves to be tapped in.`;
+  if (!camera.found) return "Looking for the table.";
+  if (camera.hidden.length > 3) return `${plural(camera.hidden.length, "spot")} hidden from the camera.`;
+  if (camera.hidden.length) return `Hidden from the camera: ${listOf(camera.hidden.map((spot) => SPOTS[spot]))}.`;
+  if (camera.arm) return "Waiting for the arm to leave.";
+  return `Waiting for ${state.turn} to play or ${state.draws ? "draw" : "end the turn"}.`;
+}
+
+export function drawStatus(region, state) {
+  const words = waitingFor(state);
+  // Arms come and go all the time, which a screen reader should not have to hear.
+  region.setAttribute("aria-live", tapping(state) ? "polite" : "off");
+  draw(region, words, () => words);
+}

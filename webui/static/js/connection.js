@@ -1,0 +1,72 @@
+// Keeps the state fresh: by a stream if the device has one to spare, else by polling. Says when it is stale.
+
+import { receive, refresh } from "./api.js";
+
+const POLL_MS = 1000;
+const STALE_MS = 5000; // the stream beats every two seconds
+const RETRY_STREAM_MS = 15000;
+
+let stream = null;
+let heardAt = Date.now();
+let retryAt = 0;
+let polling = false;
+let showStale = () => {};
+
+function heard() {
+  heardAt = Date.now();
+  showStale(false);
+}
+
+function closeStream() {
+  stream?.close();
+  stream = null;
+}
+
+export function reconnect() {
+  closeStream();
+  let worked = false;
+  stream = new EventSource("/api/stream");
+  stream.addEventListener("beat", heard);
+  stream.onmessage = (event) => {
+    worked = true;
+    heard();
+    receive(JSON.parse(event.data));
+  };
+  stream.onerror = () => {
+    closeStream();
+    retryAt = worked ? 0 : Date.now() + RETRY_STREAM_MS;
+    poll();
+  };
+}
+
+async function poll() {
+  if (polling) return;
+  polling = true;
+  try {
+    await refresh();
+    heard();
+  } catch {
+    showStale(true);
+    retryAt = 0; // the stream failed for want of a network, not of room
+    return;
+  } finally {
+    polling = false;
+  }
+  if (!stream && Date.now() >= retryAt) reconnect();
+}
+
+function check() {
+  if (Date.now() - heardAt > STALE_MS) {
+    showStale(true);
+    closeStream(); // after sleep, a dead socket can look open for minutes
+  }
+  if (!stream) poll();
+}
+
+export function connect(onStale) {
+  showStale = onStale;
+  reconnect();
+  setInterval(check, POLL_MS);
+  document.addEventListener("visibilitychange", check);
+  window.addEventListener("online", check);
+}

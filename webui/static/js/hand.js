@@ -1,0 +1,114 @@
+// The player's own cards: entered by grid or by photo, and shown to this phone only.
+
+import { attempt, live } from "./api.js";
+import { RANKS, SPOTS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf } from "./cards.js";
+import { button, capital, draw, h, plural, row } from "./dom.js";
+import { hintBox, hintData } from "./hints.js";
+import { icon } from "./icons.js";
+import { isSeated, myName, myTurn, tapping } from "./roles.js";
+import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { toast } from "./toast.js";
+
+const PHOTO_SIDE = 2000;
+
+const highFirst = (cards) => [...cards].sort((a, b) => RANKS.indexOf(rankOf(b)) - RANKS.indexOf(rankOf(a)));
+
+// A phone's photo is far larger than the reader needs, and may be in a format that only the phone knows.
+async function shrunk(file) {
+  const picture = h("img", { src: URL.createObjectURL(file) });
+  try {
+    await picture.decode();
+  } finally {
+    URL.revokeObjectURL(picture.src);
+  }
+  const scale = Math.min(1, PHOTO_SIDE / Math.max(picture.width, picture.height));
+  const canvas = h("canvas", { width: Math.round(picture.width * scale), height: Math.round(picture.height * scale) });
+  canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+  return new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.9));
+}
+
+async function cardsInPhoto(file) {
+  const body = await shrunk(file).catch(() => toast("That file is not a photo."));
+  const answer = body && (await attempt("/api/hand/photo", { method: "POST", body, patience: 60000 }));
+  if (answer?.cards.length === 0) toast("No card could be read. Fan them so that every corner shows, and try again.");
+  return answer?.cards ?? [];
+}
+
+function openHand() {
+  let cards = live.state.you.hand ?? [];
+  let note = null;
+  const pick = (card) => {
+    cards = cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card];
+    redrawSheet();
+  };
+  async function readPhoto(event) {
+    const [file] = event.target.files;
+    if (!file) return;
+    note = "Reading the photo…";
+    redrawSheet();
+    const found = await cardsInPhoto(file);
+    if (found.length) cards = found;
+    note = found.length ? "Check these against your hand. Tap a card below to add or remove it." : null;
+    redrawSheet();
+  }
+  const content = (state) => {
+    cards = cards.filter((card) => !onTable(state).includes(card));
+    const wanted = state.hands[myName(state)];
+    const photo = h("input", { type: "file", accept: "image/*", capture: "environment", onchange: readPhoto });
+    const save = () => sendAndClose("enter-hand", { cards });
+    return [
+      row(
+        h("label", { class: "button" }, icon("camera"), "Use a photo", photo),
+        state.you.hand?.length > 0 && button("Forget my hand", () => sendAndClose("enter-hand", { cards: [] })),
+      ),
+      note && [h("p", { role: "status" }, note), h("p", { class: "chips" }, highFirst(cards).map((card) => cardChip(card)))],
+      cardGrid(pick, { chosen: cards, taken: onTable(state) }),
+      button(`Save ${cards.length} of ${plural(wanted, "card")}`, save, {
+        class: "primary pinned",
+        disabled: cards.length !== wanted,
+      }),
+    ];
+  };
+  openSheet("Your hand (only you see it)", content, (state) => [state.hands[myName(state)], state.piles]);
+}
+
+function openDrawn() {
+  const content = (state) => {
+    const hand = state.you.hand ?? [];
+    return cardGrid((card) => sendAndClose("enter-hand", { cards: [...hand, card] }), { taken: [...onTable(state), ...hand] });
+  };
+  openSheet("Which card did you draw?", content, (state) => [state.you.hand, state.piles]);
+}
+
+function openPlay(card) {
+  const target = (state, to) => {
+    const top = state.piles[to].at(-1);
+    const play = () => sendAndClose("move", { move: `${card}>${to}` });
+    return button([capital(SPOTS[to]), top ? cardChip(top) : h("small", {}, "empty")], play);
+  };
+  const content = (state) => h("div", { class: "targets" }, Object.keys(SPOTS).map((to) => target(state, to)));
+  openSheet(`Play the ${cardName(card)}`, content, (state) => state.piles);
+}
+
+function handBox(state) {
+  const { hand, missing } = state.you;
+  if (missing == null) {
+    const why = state.seats[state.you.seat].hints ? "for hints and a review" : "for a review after the round";
+    return button(["Enter your hand", h("small", {}, `Private, ${why}`)], openHand);
+  }
+  const show = (card) => (tapping(state) && myTurn(state) ? cardButton(card, openPlay) : cardChip(card, "card"));
+  const ask = missing === 1 ? ["Which card did you draw?", openDrawn] : [`Add ${plural(missing, "card")}`, openHand];
+  return h(
+    "section",
+    { class: "box", "aria-label": "Your hand" },
+    hintBox(state),
+    h("div", { class: "cards held" }, highFirst(hand).map(show)),
+    row(missing > 0 && button(...ask, { class: "primary" }), button("Change my hand", openHand, { class: "plain" })),
+  );
+}
+
+export function drawHand(region, state) {
+  const shown = isSeated(state) && state.phase === "play";
+  const data = shown && [state.you, myTurn(state), tapping(state), state.seats[state.you.seat].hints, hintData(state)];
+  draw(region, data, () => shown && handBox(state));
+}

@@ -1,0 +1,68 @@
+// Starts the page, and draws it whenever the state changes.
+
+import { drawActions } from "./actions.js";
+import { attempt, live, receive } from "./api.js";
+import { drawBanner, drawPlayers, drawStatus } from "./banner.js";
+import { drawBoard } from "./board.js";
+import { drawView } from "./camera.js";
+import { connect, reconnect } from "./connection.js";
+import { draw, h } from "./dom.js";
+import { drawLog, drawPanel, drawTips } from "./extras.js";
+import { drawHand } from "./hand.js";
+import { followHint } from "./hints.js";
+import { icon } from "./icons.js";
+import { drawNotices } from "./notices.js";
+import { prefer } from "./preferences.js";
+import { followState } from "./sheet.js";
+import { announce, wakeSound } from "./sound.js";
+
+const REGIONS = {
+  banner: drawBanner,
+  players: drawPlayers,
+  notices: drawNotices,
+  table: drawBoard,
+  status: drawStatus,
+  hand: drawHand,
+  tips: drawTips,
+  panel: drawPanel,
+  log: drawLog,
+  view: drawView,
+  actions: drawActions,
+};
+
+let stale = false;
+let missedSome = false;
+
+function showStale(now) {
+  stale = now;
+  missedSome ||= now;
+  document.body.classList.toggle("stale", stale);
+  const warning = () => h("p", {}, icon("warning"), "Out of date. Reconnecting…");
+  draw(document.getElementById("link"), stale, () => stale && warning());
+}
+
+function show(state, old) {
+  document.body.dataset.phase = state.phase;
+  followHint(state);
+  for (const [id, drawRegion] of Object.entries(REGIONS)) drawRegion(document.getElementById(id), state, old);
+  followState(state);
+  announce(state, old, missedSome);
+  missedSome = stale;
+}
+
+// The host's link and a seat's code come after the #, and leave the address bar at once.
+async function enter() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  const [secret, code] = [given.get("host"), given.get("seat")];
+  if (!secret && !code) return;
+  history.replaceState(null, "", location.pathname);
+  const [path, body] = secret ? ["/api/host", { secret }] : ["/api/seat", { code }];
+  const state = await attempt(path, { method: "POST", body });
+  if (state) receive(state);
+}
+
+prefer({});
+live.listeners.push(show);
+document.addEventListener("click", wakeSound);
+window.addEventListener("hashchange", () => enter().then(reconnect));
+enter().then(() => connect(showStale));

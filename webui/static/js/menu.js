@@ -1,0 +1,89 @@
+// The More sheet, this phone's own settings, and the device's health.
+
+import { redraw, send } from "./api.js";
+import { openCamera } from "./camera.js";
+import { button, h } from "./dom.js";
+import { select, toggle } from "./forms.js";
+import { openReview } from "./hints.js";
+import { icon } from "./icons.js";
+import { openBecomeHost, openPhones, openWatchLink } from "./joining.js";
+import { openDeal } from "./mend.js";
+import { prefer, preferences } from "./preferences.js";
+import { atTable, isHost } from "./roles.js";
+import { openPast } from "./scores.js";
+import { openHints, openRules, openSetup } from "./setup.js";
+import { closeSheet, confirmSheet, openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { playTune, speak, wakeSound } from "./sound.js";
+
+const THEMES = { auto: "As the phone", light: "Light", dark: "Dark" };
+
+const tile = (symbol, label, onclick) => button([icon(symbol), label], onclick, { class: "tile" });
+
+function turnTable() {
+  prefer({ quarterTurns: (preferences.quarterTurns + 1) % 4 });
+  redraw();
+  closeSheet();
+}
+
+function openPreferences() {
+  function setSound(sound) {
+    prefer({ sound });
+    wakeSound();
+    setTimeout(() => playTune("turn"), 100);
+  }
+  openSheet("This phone", () => [
+    toggle("Sounds", "For a play, a turn, a foul and a win", preferences.sound, setSound),
+    toggle("Spoken calls", "Reads out moves and fouls", preferences.speech, (speech) => (prefer({ speech }), speak("Spoken calls are on."))),
+    h("div", { class: "titled" }, "Colours", select("Colours", THEMES, preferences.theme, (theme) => prefer({ theme }))),
+  ]);
+}
+
+function openDevice() {
+  const fact = (name, value) => value != null && h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  const wipe = () =>
+    confirmSheet("Wipe everything?", "Every game, name, hand and picture is deleted for good, this match too.", "Wipe", "wipe");
+  const content = (state) => {
+    const { camera, health, panel } = state;
+    return [
+      h(
+        "dl",
+        { class: "facts" },
+        fact("Camera", camera ? camera.name : "none: moves are tapped in"),
+        camera && [fact("Frames a second", health.frame_rate), fact("Frames dropped", String(health.dropped ?? 0))],
+        fact("Temperature", health.temperature == null ? "not known" : `${health.temperature} °C`),
+        fact("Low voltage", health.low_voltage ? "yes" : "none seen"),
+        fact("Lights and buzzer", panel.mock ? "mock pins" : "real pins"),
+      ),
+      isHost(state) && [
+        toggle("Mute the buzzer", null, panel.muted, (on) => send("mute", { on }).then(redrawSheet)),
+        button("Wipe all games and pictures", wipe, { class: "danger" }),
+      ],
+    ];
+  };
+  openSheet("The referee", content, (state) => [state.camera?.name, state.health, state.panel.muted]);
+}
+
+export function openMenu() {
+  const endRound = () => confirmSheet("End the round?", "Nobody wins, and every hand is scored.", "End the round", "end-round");
+  const content = (state) => {
+    const playing = state.phase === "play" && atTable(state);
+    const tiles = [
+      isHost(state) && [
+        tile("plus", "New match", openSetup),
+        state.match && [tile("phone", "Seats and phones", openPhones), tile("bulb", "Who gets hints", openHints)],
+        state.camera && tile("camera", "Camera", openCamera),
+      ],
+      state.match && state.camera && atTable(state) && !state.paused && tile("pause", "Pause", () => sendAndClose("pause", { on: true })),
+      playing && (state.moves.length ? tile("check", "End the round", endRound) : tile("redo", "Deal again", openDeal)),
+      state.you.can_review && tile("bulb", "Review my round", openReview),
+      state.match && [tile("crown", "Rules", openRules), tile("turn", "Turn the table", turnTable)],
+      tile("past", "Past games", openPast),
+      tile("sound", "Sound and colours", openPreferences),
+      tile("eye", "Let others watch", openWatchLink),
+      tile("sliders", "The referee", openDevice),
+      !isHost(state) && tile("phone", "Become the host", openBecomeHost),
+    ];
+    return h("div", { class: "tiles" }, tiles);
+  };
+  openSheet("More", content, (state) => [state.phase, state.paused, state.you.host, state.you.seat]);
+}

@@ -1,0 +1,148 @@
+// What needs a person's attention: a foul, a question, an offer, the end of a round, trouble with the device.
+
+import { live, send } from "./api.js";
+import { openCamera } from "./camera.js";
+import { SPOTS, cardGrid, cardName, splitMove } from "./cards.js";
+import { button, draw, h, row } from "./dom.js";
+import { openReview } from "./hints.js";
+import { icon } from "./icons.js";
+import { openBecomeHost, openPhones } from "./joining.js";
+import { openDeal } from "./mend.js";
+import { pictures } from "./pictures.js";
+import { atTable, isHost, lyingFoul, tapping } from "./roles.js";
+import { openLeftovers, scoreSheet } from "./scores.js";
+import { openSetup } from "./setup.js";
+import { openSheet, sendAndClose } from "./sheet.js";
+
+const primary = { class: "primary" };
+
+const notice = (look, symbol, title, ...content) =>
+  h("div", { class: ["notice", look] }, h("h2", {}, icon(symbol), title), content);
+
+const adopt = (rule) => send("set-rule", { rule, on: true });
+
+function openMisread() {
+  const foul = lyingFoul(live.state);
+  const { from, card } = splitMove(foul.move);
+  const settle = (really) => sendAndClose("settle-foul", { answer: "misread", card: really });
+  if (from || !card) return settle();
+  openSheet(`If not the ${cardName(card)}, what is it?`, () => [
+    cardGrid(settle, { taken: [card] }),
+    button("No card was played there", () => settle()),
+  ]);
+}
+
+function foulNotice(state) {
+  const foul = lyingFoul(state);
+  if (!foul) return null;
+  const answer = (name) => () => send("settle-foul", { answer: name });
+  return notice(
+    "foul",
+    "warning",
+    `Foul by ${foul.player}`,
+    h("p", {}, foul.sentence),
+    pictures(foul.picture),
+    atTable(state) && [
+      row(
+        button("Take it back", answer("take-back"), primary),
+        button("Allow it this once", answer("allow")),
+        button(tapping(state) ? "I tapped it wrong" : "The camera is wrong", openMisread),
+      ),
+      foul.rule && button(["We play that way", h("small", {}, state.house_rules[foul.rule])], () => adopt(foul.rule)),
+    ],
+  );
+}
+
+function questionNotice(state) {
+  const { question } = state;
+  if (!question) return null;
+  const choices = question.choices.map((words, choice) => button(words, () => send("answer", { choice })));
+  return notice(
+    question.quiet ? "plain" : "unsure",
+    "question",
+    question.quiet ? "By the way" : "The referee is unsure",
+    h("p", {}, question.text),
+    pictures(question.picture),
+    atTable(state) && row(choices),
+  );
+}
+
+function offerNotice(state) {
+  const { offer } = state;
+  if (!offer || !atTable(state)) return null;
+  const decline = (words) => button(words, () => send("decline", { offer: offer.id }));
+  if (offer.kind === "end-round") {
+    const end = button("End the round", () => send("end-round"), primary);
+    const why = "The stock is empty and nobody has played. End the round with no winner, and score every hand?";
+    return notice("plain", "question", "Everybody passed", h("p", {}, why), row(end, decline("Play on")));
+  }
+  return notice(
+    "plain",
+    "crown",
+    "A King was turned up",
+    h("p", {}, `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. May it move to a corner at your table?`),
+    row(button("Yes, it may move", () => adopt(offer.rule), primary), decline("No, it stays")),
+  );
+}
+
+const dealButton = (state) =>
+  atTable(state) && button("Tap in the deal", openDeal, tapping(state) && !state.undeclared.length ? primary : {});
+
+function startNotice(state) {
+  if (state.phase === "set-up") {
+    const [words, action] = isHost(state)
+      ? ["Say who is playing, then deal.", button("Set up a match", openSetup, primary)]
+      : ["No match has been set up yet. The host’s phone does that.", button("Become the host", openBecomeHost, primary)];
+    return notice("plain", "crown", "Welcome", h("p", {}, words), action);
+  }
+  if (state.phase !== "deal") return null;
+  return notice(
+    "plain",
+    "crown",
+    "Ready",
+    h("p", {}, "Deal seven cards each. Put the stock in the middle, and turn up four cards around it in a cross."),
+    row(
+      dealButton(state),
+      isHost(state) && button("Give out seats", openPhones),
+      isHost(state) && state.camera && button("Aim the camera", openCamera),
+    ),
+  );
+}
+
+function endNotice(state) {
+  if (state.phase !== "scoring" && state.phase !== "finished") return null;
+  const declare = (name) => button(`Count ${name}’s cards`, () => openLeftovers(state.players.indexOf(name)), primary);
+  const notYet = () =>
+    state.winner ? send("set-count", { player: state.players.indexOf(state.winner), count: 1 }) : send("undo");
+  return notice(
+    "won",
+    "crown",
+    state.phase === "finished" ? "Final scores" : "Scores",
+    scoreSheet(state, { lastRounds: 3 }),
+    atTable(state) && [
+      row(state.undeclared.map(declare)),
+      row(
+        state.phase === "scoring" ? dealButton(state) : isHost(state) && button("New match", openSetup, primary),
+        button(state.winner ? "Not yet: a card is left" : "Undo", notYet),
+      ),
+    ],
+  );
+}
+
+const troubles = (state) =>
+  [state.camera?.problem, ...(state.camera?.advice ?? []), ...state.problems, ...(state.health.warnings ?? [])].filter(Boolean);
+
+export function drawNotices(region, state) {
+  const over = state.round_over && [state.scores, state.winner, state.undeclared];
+  const review = state.you.can_review && state.round_over;
+  const data = [state.phase, lyingFoul(state), state.question, state.offer, over, review, troubles(state)];
+  draw(region, [data, atTable(state), isHost(state), tapping(state)], () => [
+    troubles(state).map((words) => h("p", { class: "trouble" }, icon("warning"), words)),
+    foulNotice(state),
+    questionNotice(state),
+    !lyingFoul(state) && offerNotice(state),
+    startNotice(state),
+    endNotice(state),
+    review && button([icon("bulb"), "Review my round"], openReview),
+  ]);
+}

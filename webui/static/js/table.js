@@ -1,0 +1,142 @@
+// The felt: the stock, the eight piles fanned outward as they lie, and arrows for hints.
+
+import { SPOTS, bearingOf, cardName, colourOf, pip, rankOf, splitMove } from "./cards.js";
+import { plural, svg } from "./dom.js";
+import { iconPath } from "./icons.js";
+
+const WIDTH = 62;
+const LENGTH = 86;
+const INDEX_STRIP = 27; // how much of the bottom card shows
+const SLIVERS = { side: 16, corner: 22 }; // room for the cards between the bottom and the top
+const START = { side: 48, corner: 84 }; // from the centre to the bottom card
+
+const kindOf = (spot) => (spot.length === 1 ? "side" : "corner");
+
+// Everything is placed in a pile's own frame, where outward is up; the writing is then turned upright again.
+const upright = (angle, x, y, ...children) => svg("g", { transform: `translate(${x} ${y}) rotate(${-angle})` }, children);
+
+const blank = (inner, look) =>
+  svg("rect", { class: look, x: -WIDTH / 2, y: -inner - LENGTH, width: WIDTH, height: LENGTH, rx: 7 });
+
+function bottomIndex(card, angle, inner) {
+  const order = angle > 100 && angle < 280 ? -1 : 1; // the rank is left of the suit, or above it
+  const y = -inner - INDEX_STRIP / 2;
+  return [
+    upright(angle, -12 * order, y, svg("text", { class: "small-rank", y: 7 }, rankOf(card))),
+    upright(angle, 13 * order, y, pip(card, "scale(.8)")),
+  ];
+}
+
+function topFace(card, angle, inner) {
+  const rank = svg("text", { class: "big-rank", y: -1 }, rankOf(card));
+  return upright(angle, 0, -inner - LENGTH / 2, rank, pip(card, "translate(0 16) scale(1.2)"));
+}
+
+function fan(pile, spot, angle, fresh) {
+  const kind = kindOf(spot);
+  const step = Math.min(5, SLIVERS[kind] / Math.max(1, pile.length - 2));
+  return pile.map((card, index) => {
+    const inner = START[kind] + (index ? INDEX_STRIP + (index - 1) * step : 0);
+    const top = index === pile.length - 1;
+    return svg(
+      "g",
+      { class: ["lying", colourOf(card), top && "top", top && fresh && "fresh"], "data-card": card },
+      blank(inner, "paper"),
+      top ? topFace(card, angle, inner) : index === 0 && bottomIndex(card, angle, inner),
+    );
+  });
+}
+
+function gap(spot, angle) {
+  const inner = START[kindOf(spot)];
+  const mark = iconPath(kindOf(spot) === "corner" ? "crown" : "plus", { transform: "scale(1.3) translate(-12 -12)" });
+  return [blank(inner, "gap"), upright(angle, 0, -inner - LENGTH / 2, svg("g", { class: "gap-mark" }, mark))];
+}
+
+const MARK_ICONS = { foul: "close", unsure: "question", hidden: "hidden" };
+const MARK_WORDS = { foul: "foul here", unsure: "the referee is unsure", hidden: "hidden from the camera" };
+
+function badge(mark, spot, angle) {
+  const picture = iconPath(MARK_ICONS[mark], { transform: "scale(.75) translate(-12 -12)" });
+  const y = -START[kindOf(spot)] - LENGTH + 4;
+  return upright(angle, WIDTH / 2 + 3, y, svg("g", { class: "badge" }, svg("circle", { r: 12 }), picture));
+}
+
+function describe(spot, pile, mark) {
+  const ends = pile.length > 1 ? `${plural(pile.length, "card")}, ${cardName(pile[0])} to ` : "";
+  const cards = pile.length ? ends + cardName(pile.at(-1)) : "empty";
+  return `${SPOTS[spot]}: ${cards}${mark ? `, ${MARK_WORDS[mark]}` : ""}`;
+}
+
+function tappable(label, ontap) {
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    ontap();
+  };
+  return { role: "button", tabindex: 0, "aria-label": label, onclick: ontap, onkeydown };
+}
+
+function point(spot, turned, radius) {
+  const angle = ((bearingOf(spot) + turned) * Math.PI) / 180;
+  return [radius * Math.sin(angle), -radius * Math.cos(angle)];
+}
+
+function compass(spot, turned) {
+  const corner = kindOf(spot) === "corner";
+  const [x, y] = point(spot, turned, corner ? 230 : 187);
+  return svg("text", { class: "compass", x, y: y + 4, "aria-hidden": "true" }, spot);
+}
+
+function stock(count, ontap) {
+  const shape = (look, offset, inset = 0) =>
+    svg("rect", { class: look, x: inset - 26 + offset, y: inset - 36 + offset, width: 52 - 2 * inset, height: 72 - 2 * inset, rx: 6 - inset / 2 });
+  return svg(
+    "g",
+    { class: "stock", ...tappable(`stock: ${plural(count, "card")}`, ontap) },
+    count ? [count > 1 && shape("paper", 2), shape("paper", 0), shape("back", 0, 3.5)] : shape("gap", 0),
+    count > 0 && svg("circle", { r: 17 }),
+    svg("text", { y: 7 }, count),
+  );
+}
+
+// An arrow runs from a pile, or from the player's edge of the table, and stops short of the index that it points at.
+function arrow(move, number, turned) {
+  const { from, to } = splitMove(move);
+  if (!to) return null;
+  const middle = (spot) => point(spot, turned, START[kindOf(spot)] + 58);
+  const [x1, y1] = from ? middle(from) : [middle(to)[0] < 0 ? -58 : 58, 180];
+  const [x2, y2] = middle(to);
+  const length = Math.hypot(x2 - x1, y2 - y1);
+  const tip = length - Math.min(30, length / 4);
+  const tail = from ? 28 : 0;
+  const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
+  const shape = `M${tail} -3H${tip - 15}V-10L${tip} 0 ${tip - 15} 10V3H${tail}z`;
+  const label = number && upright(angle, Math.max(tail, tip - 30), 0, svg("circle", { r: 10 }), svg("text", { y: 4.5 }, number));
+  return svg("g", { class: "arrow", transform: `translate(${x1} ${y1}) rotate(${angle})` }, svg("path", { d: shape }), label);
+}
+
+// `marks` maps a spot to foul, unsure or hidden; `fresh` lists the spots whose top card has just arrived.
+export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onSpot, onStock }) {
+  const drawSpot = (spot) => {
+    const [pile, mark, angle] = [piles[spot], marks[spot], (bearingOf(spot) + turned) % 360];
+    return svg(
+      "g",
+      {
+        class: ["spot", mark],
+        "data-spot": spot,
+        transform: `rotate(${angle})`,
+        ...tappable(describe(spot, pile, mark), () => onSpot(spot)),
+      },
+      pile.length ? fan(pile, spot, angle, fresh.includes(spot)) : gap(spot, angle),
+      mark && badge(mark, spot, angle),
+    );
+  };
+  return svg(
+    "svg",
+    { viewBox: "-198 -198 396 396", role: "group", "aria-label": "Piles" },
+    Object.keys(SPOTS).map((spot) => [compass(spot, turned), drawSpot(spot)]),
+    stock(stockCount, onStock),
+    svg("g", { "aria-hidden": "true" }, arrows.map((move, index) => arrow(move, arrows.length > 1 ? index + 1 : null, turned))),
+  );
+}
