@@ -1,0 +1,105 @@
+"""What the value net is shown: the outlook, which a turn cannot change, and the way that the turn ends."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.hints.beliefs import Tells, expected_cards
+from engine.hints.packed import (
+    KINGS,
+    NEXT_RANK,
+    ONES,
+    RANKS,
+    Bools,
+    Floats,
+    Ints,
+    Positions,
+    counts,
+    present,
+    surplus,
+    total,
+)
+from engine.rules import MAX_PLAYERS
+
+OPPONENTS = MAX_PLAYERS - 1
+OUTLOOK_WIDTH, ENDING_WIDTH = 110, 200
+_BELIEFS = 4
+
+
+class Outlook(NamedTuple):
+    """All that a player knows in their turn. Nothing here depends on a card that they cannot see."""
+
+    start: Positions
+    stock: Ints
+    must_play_kings: Bools
+    draws_only_if_stuck: Bools
+    beliefs: Floats  # by chain and rank: held by the next player, by the rest, by those nearly out; drawn next
+    inputs: Floats  # by chain
+    has_played: Bools  # a hint may be asked for in the middle of a turn
+
+    @classmethod
+    def of(
+        cls, start: Positions, unseen: Ints, stock: Ints, sizes: Ints, tells: Tells, forced: Bools, if_stuck: Bools
+    ) -> Outlook:
+        """`sizes` and `tells` are those of four opponents, clockwise, with no cards for an empty seat."""
+        held, drawn = expected_cards(unseen, sizes, tells)
+        seated = sizes > 0
+        nearness = seated / np.maximum(sizes, 1)
+        urgent = (held * nearness[:, :, None]).sum(axis=1)
+        planes = np.stack([held[:, 0], held[:, 1:].sum(axis=1), 3 * urgent, 8 * drawn], axis=2)
+        beliefs = planes.reshape(-1, 2, RANKS, _BELIEFS).astype(np.float32)
+        left = counts(unseen).reshape(-1, 2, RANKS)
+        habits = (np.minimum(tells.surprises, 2) / 2, np.minimum(tells.played, 8) / 8, np.minimum(tells.turns, 6) / 6)
+        draws_left = stock / (1 + seated.sum(axis=1))
+        shared = np.column_stack(
+            [
+                *(seated, sizes / 10, 2 * nearness, *(habit * seated for habit in habits), 2 * nearness.max(axis=1)),
+                *(draws_left / 10, np.minimum(draws_left, 3) / 3, stock == 0, start.kings_move, forced, if_stuck),
+                (tells.surprises * seated).any(axis=1),
+            ]
+        )
+        parts = [beliefs.reshape(len(stock), 2, -1), left > 0, left > 1, _for_both_chains(shared)]
+        inputs = np.concatenate(parts, axis=2, dtype=np.float32)
+        return cls(start, stock, forced, if_stuck, beliefs, inputs, np.zeros(len(stock), dtype=bool))
+
+    def plays_a_card(self, rows: Ints, endings: Positions) -> Bools:
+        return np.asarray(self.has_played[rows] | (endings.hand != self.start.hand[rows]))
+
+    def draws(self, rows: Ints, endings: Positions) -> Bools:
+        excused = self.draws_only_if_stuck[rows] & self.plays_a_card(rows, endings)
+        return np.asarray((self.stock[rows] > 0) & ~excused)
+
+
+def ending_inputs(endings: Positions, beliefs: Floats, draws: Bools) -> Floats:
+    hand, wanted, homeless, places = endings.hand, endings.wanted(), endings.homeless(), endings.places()
+    has_place = present(surplus(places, hand + endings.bottoms)) | KINGS
+    gives_home = present(homeless) << NEXT_RANK & ONES
+    frees_gap = present(endings.bottoms) << NEXT_RANK & ONES
+    sets = [cards | (cards >> 1 & ONES) for cards in (hand, endings.tops, endings.bottoms, homeless)]
+    planes = _by_chain([*sets, endings.reachable() | has_place << 1])
+    # How much of each kind of card that matters is expected in each place.
+    telling = [wanted | KINGS, has_place & gives_home, ONES & ~(has_place | gives_home), frees_gap, gives_home]
+    masks = _by_chain([*telling, present(hand) & wanted]).reshape(len(hand), 2, -1, 32)[..., : 2 * RANKS : 2]
+    stakes = (masks.astype(np.float32) @ beliefs).reshape(len(hand), 2, -1) / 2
+    spots_needed, size, gaps = total(homeless), total(hand), endings.gaps()
+    shared = np.column_stack(
+        [
+            spots_needed[:, None] > np.arange(2, 9),
+            *(endings.gap_in_reach(), endings.can_go_out(), gaps > 0, gaps > 1),
+            present(endings.movable()) & (wanted | KINGS) != 0,
+            *(size / 10, 1 / np.maximum(size, 1), total(surplus(hand, places | 2 * KINGS)) / 4, draws),
+        ]
+    )
+    return np.concatenate([planes, stakes, _for_both_chains(shared)], axis=2, dtype=np.float32)
+
+
+def _by_chain(words: list[Ints]) -> NDArray[np.uint8]:
+    halves = np.stack(words, axis=1).astype("<i8", copy=False).view("<i4").reshape(len(words[0]), len(words), 2)
+    return np.unpackbits(halves.transpose(0, 2, 1).copy().view(np.uint8), axis=-1, bitorder="little")
+
+
+def _for_both_chains(shared: NDArray[np.float64]) -> Floats:
+    return np.broadcast_to(shared.astype(np.float32)[:, None], (len(shared), 2, shared.shape[1]))

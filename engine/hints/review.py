@@ -1,0 +1,104 @@
+"""After a round: the turns that cost a player most, and what was better."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.cards import Card
+from engine.errors import KingsCornerError
+from engine.hints.advice import best_line, chances_after, start_of, whole_turn
+from engine.hints.lines import Line
+from engine.hints.reasons import turn_reason
+from engine.match import Match
+from engine.moves import EndTurn, Move, Play, Shift
+
+MAX_LESSONS = 3
+WORTH_A_MENTION = 0.03  # smaller differences are within the net's own error
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    turn: int  # the player's own, from 1
+    position: int  # how many of the match's events came before it
+    hand: tuple[Card, ...]
+    played: tuple[Move, ...]
+    better: tuple[Move, ...]
+    chance_played: float
+    chance_better: float
+    reason: str
+
+
+def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match) -> tuple[Lesson, ...]:
+    """Each turn is the match as it began, and the hand then. It is judged on what the player knew at the time."""
+    costliest: dict[int, Lesson] = {}
+    lessons = (lesson for match, hand in turns if (lesson := _lesson(match, hand, final)))
+    for lesson in sorted(lessons, key=lambda lesson: lesson.chance_played - lesson.chance_better):
+        costliest.setdefault(lesson.turn, lesson)
+    return tuple(costliest.values())[:MAX_LESSONS]
+
+
+def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
+    try:
+        start = start_of(match, hand)
+        played = _as_played(match, start, final)
+    except KingsCornerError:
+        return None  # the hand was entered wrongly, or the turn has since been undone
+    if played is None:
+        return None
+    better, chance_better = best_line(match, start)
+    (chance_played,) = chances_after(match, start, [played])
+    if chance_better - chance_played < WORTH_A_MENTION:
+        return None
+    ends = [entry for entry in match.moves if entry.player == start.table.turn and isinstance(entry.move, EndTurn)]
+    reason = _reason(start, played, better)
+    moves = whole_turn(played), whole_turn(better)
+    return Lesson(len(ends) + 1, len(match.events), start.hand, *moves, chance_played, chance_better, reason)
+
+
+def _as_played(match: Match, start: Line, final: Match) -> Line | None:
+    """The turn as it went, or None if it was not a whole, legal turn with this hand."""
+    position = len(match.events)
+    then = final.steps[position].round if position < len(final.steps) else None
+    if then is None or (then.turn, then.hands) != (start.table.turn, start.table.hands):
+        return None
+    line = start
+    for entry in final.rewound(_round_end(final, position)).entries:
+        if entry.position < position or not entry.stands:
+            continue
+        if entry.foul or entry.player != start.table.turn:
+            return None
+        if isinstance(entry.move, EndTurn):
+            return line
+        move = entry.move if isinstance(entry.move, Shift) else _from_hand(entry.move, line.hand)
+        if move is None or line.table.reason(move):
+            return None
+        line = line.then(move)
+    return None
+
+
+def _round_end(final: Match, position: int) -> int:
+    number = final.steps[position].number
+    return next(
+        (n - 1 for n in range(position, len(final.steps)) if final.steps[n].number != number), len(final.events)
+    )
+
+
+def _from_hand(play: Play, hand: Sequence[Card]) -> Play | None:
+    """The camera may have seen only the card's rank and colour."""
+    card = play.card if play.card in hand else next((card for card in hand if card.kind == play.card.kind), None)
+    return Play(card, play.to) if card else None
+
+
+def _reason(start: Line, played: Line, better: Line) -> str:
+    if not better.hand:
+        return "You could have gone out in this turn."
+    for card in better.hand:
+        if card.kind not in (other.kind for other in played.hand):
+            if card.takes and card in (pile[-1] for pile in played.table.piles if pile):
+                return f"The {card.name} was better kept: it opened a place for a {card.takes.name}."
+            return f"The {card.name} was better kept for later."
+    for card in played.hand:
+        if card.kind not in (other.kind for other in better.hand):
+            return f"You kept the {card.name}, and it was better played."
+    return turn_reason(start, better)

@@ -1,0 +1,64 @@
+"""The value net: the chance of winning the round after ending a turn in a given way."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from engine.hints.features import Outlook, ending_inputs
+from engine.hints.packed import Floats, Ints, Positions
+
+_CHUNK = 1024  # endings at a time, so that the work stays in the processor's cache
+
+
+class ValueNet(NamedTuple):
+    """Two layers read each chain with the same weights, since the colours can be swapped; two more join them."""
+
+    outlook: Floats
+    ending: Floats
+    bias1: Floats
+    chain: Floats
+    bias2: Floats
+    joint: Floats
+    bias3: Floats
+    out: Floats
+    bias4: Floats
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> ValueNet:
+        with np.load(file) as stored:
+            return cls(*(stored[name].astype(np.float32) for name in cls._fields))
+
+    def primed(self, outlook_inputs: Floats) -> Floats:
+        """The first layer's share that all endings of a turn have in common."""
+        flat = outlook_inputs.reshape(-1, len(self.outlook))
+        return (flat @ self.outlook + self.bias1).reshape(len(outlook_inputs), 2, -1)
+
+    def layers(self, primed: Floats, inputs: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+        """Every layer's output, as training needs them. The last is the chance of winning."""
+        first = inputs.reshape(-1, len(self.ending)) @ self.ending
+        first += primed.reshape(first.shape)
+        np.maximum(first, 0, out=first)
+        second = np.maximum(first @ self.chain + self.bias2, 0)
+        both = second[0::2] + second[1::2]
+        third = np.maximum(both @ self.joint + self.bias3, 0)
+        return first, second, both, third, 1 / (1 + np.exp(-np.clip(third @ self.out + self.bias4, -30, 30)))
+
+    def chances(self, outlook: Outlook, primed: Floats, rows: Ints, endings: Positions) -> Floats:
+        """`rows` says which turn of the outlook each ending belongs to."""
+        chances = np.empty(len(rows), dtype=np.float32)
+        for start in range(0, len(rows), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            turns, some = rows[part], endings.take(part)
+            inputs = ending_inputs(some, outlook.beliefs[turns], outlook.draws(turns, some))
+            chances[part] = self.layers(primed[turns], inputs)[-1]
+        return chances
+
+
+@cache
+def shipped_net() -> ValueNet:
+    with (files("engine.hints") / "value_net.npz").open("rb") as file:
+        return ValueNet.load(file)
