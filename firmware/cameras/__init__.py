@@ -9,6 +9,7 @@ from firmware.cameras.source import CameraTrouble, FrameSource
 from firmware.cameras.webcam import Webcam, usb_webcams
 from firmware.health import is_raspberry_pi
 from firmware.settings import CameraSettings, Settings
+from vision.video import read_video
 
 __all__ = ["CameraTrouble", "FrameSource", "PacedFrames", "open_camera"]
 
@@ -29,8 +30,6 @@ def open_camera(spec: str, settings: Settings) -> FrameSource | None:
         return LiveCamera(lambda: RibbonCamera(settings.camera))
     if choice.isascii() and choice.isdigit():
         return LiveCamera(lambda: Webcam(int(choice), settings.camera))
-    from vision.video import read_video
-
     video = Path(spec)
     if not video.exists():
         raise CameraTrouble(f"There is no video {spec!r}. The camera is auto, pi, none, a webcam's number or a video.")

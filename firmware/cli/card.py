@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 import click
-import platformdirs
 import segno
 
 from engine.errors import KingsCornerError
+from firmware.cli.device_options import data_option, port_option
 from firmware.cli.terminal import say
 from firmware.links import lan_address
 from firmware.qr_card import Code, card_as_html, make_card
@@ -17,13 +17,13 @@ from firmware.qr_card import Code, card_as_html, make_card
 @click.option("--html", "as_html", is_flag=True, help="Write a page for printing to standard output.")
 @click.option("--address", help="The address that phones use, if not the one that this computer has now.")
 @click.option("--wifi", nargs=2, metavar="NAME PASSWORD", help="Add a code that joins this Wi-Fi network.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8080, show_default=True, help="The port of `run`.")
-@click.option("--data", type=click.Path(path_type=Path), help="The data folder of `run`.")
-def command(as_html: bool, address: str | None, wifi: tuple[str, str] | None, port: int, data: Path | None) -> None:
+@port_option
+@data_option
+def command(as_html: bool, address: str | None, wifi: tuple[str, str] | None, port: int, data: Path) -> None:
     """Show the QR card that leads phones to the table."""
     if any(len(text) > 253 for text in (address or "", *(wifi or ()))):
         raise KingsCornerError("The address or the Wi-Fi name or password is too long to be one.")
-    data = data or platformdirs.user_data_path("kings-corner")
+    data = data.expanduser()
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         card = make_card(data, address or lan_address(), port, wifi)

@@ -18,7 +18,7 @@ import numpy as np
 
 from firmware.cameras import open_camera
 from firmware.settings import Settings
-from tests.firmware.cameras.waiting import eventually
+from tests.firmware.waiting import wait_for
 
 WIDTH, HEIGHT = 2304, 1296
 SHADES = [40, 90, 140, 190]
@@ -89,23 +89,23 @@ def main():
     cable_out = threading.Event()
     bridge_picamera2(cable_out)
     with open_camera("pi", Settings()) as source:
-        shades = {round(eventually(source.read).pixels.mean() / 10) * 10 for _ in range(40)}
+        shades = {round(wait_for(source.read).pixels.mean() / 10) * 10 for _ in range(40)}
         print("frames:", source.name, sorted(shades))
         assert len(shades) > 1
         cable_out.set()
-        print("stalled:", eventually(lambda: source.problem))
+        print("stalled:", wait_for(lambda: source.problem))
         assert "has stopped" in source.problem
         cable_out.clear()
-        eventually(lambda: source.problem is None and source.read())
+        wait_for(lambda: source.problem is None and source.read())
         print("taken up again")
     from picamera2 import Picamera2
 
     other = Picamera2()
     with open_camera("pi", Settings()) as source:
-        print("held by another:", eventually(lambda: source.problem))
+        print("held by another:", wait_for(lambda: source.problem))
         assert "busy" in source.problem
         other.close()
-        eventually(source.read)
+        wait_for(source.read)
         print("taken up again")
 
 

@@ -10,7 +10,7 @@ from firmware.cameras.live import LiveCamera
 from firmware.cameras.ribbon import RibbonCamera
 from firmware.settings import CameraSettings, Settings
 from tests.firmware.cameras.fake_libcamera import Camera, manager, real_picamera2
-from tests.firmware.cameras.waiting import eventually
+from tests.firmware.waiting import wait_for
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="picamera2 runs only on Linux"),
@@ -131,7 +131,7 @@ def test_a_webcam_that_libcamera_lists_is_not_taken_for_a_pi_camera():
 def test_a_missing_camera_is_named():
     manager.cameras = []
     with open_camera("pi", Settings()) as source:
-        assert "ribbon cable" in eventually(lambda: source.problem)
+        assert "ribbon cable" in wait_for(lambda: source.problem)
 
 
 def test_a_busy_camera_is_named_and_retrying_it_leaks_no_files():
@@ -147,10 +147,10 @@ def test_a_camera_that_stops_mid_game_is_named_and_taken_up_again(monkeypatch):
     monkeypatch.setattr(ribbon, "FRAME_TIMEOUT", 0.5)
     sensor = attach("imx219")
     with LiveCamera(lambda: RibbonCamera(CameraSettings()), retry_seconds=0.01) as source:
-        first = eventually(source.read)
+        first = wait_for(source.read)
         sensor.connected = False
-        assert "has stopped" in eventually(lambda: source.problem)
+        assert "has stopped" in wait_for(lambda: source.problem)
         sensor.connected = True
-        eventually(lambda: source.problem is None)
-        assert eventually(source.read).t > first.t
-    eventually(lambda: not sensor.acquired)
+        wait_for(lambda: source.problem is None)
+        assert wait_for(source.read).t > first.t
+    wait_for(lambda: not sensor.acquired)

@@ -9,7 +9,7 @@ from engine.errors import KingsCornerError
 from firmware.cameras import CameraTrouble, PacedFrames, open_camera
 from firmware.cameras.live import LiveCamera
 from firmware.settings import CameraSettings, Settings
-from tests.firmware.cameras.waiting import eventually
+from tests.firmware.waiting import wait_for
 from vision.frames import Frame
 
 PICTURE = np.zeros((4, 4, 3), np.uint8)
@@ -28,7 +28,7 @@ def read_all(source):
 
 def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_counted():
     with PacedFrames(frames(10, 1), "film", speed=1000) as source:
-        eventually(lambda: source.dropped == 9)
+        wait_for(lambda: source.dropped == 9)
         assert not source.finished
         assert [frame.t for frame in read_all(source)] == [9]
         assert source.read(0) is None
@@ -59,8 +59,8 @@ def test_closing_ends_an_endless_source():
             closed.append(True)
 
     with PacedFrames(endless(), "table", keep_all=True) as source:
-        eventually(source.read)
-    assert eventually(lambda: closed)
+        wait_for(source.read)
+    assert wait_for(lambda: closed)
 
 
 def test_a_recording_that_breaks_is_named():
@@ -116,6 +116,6 @@ class DyingDevice:
 def test_a_restart_is_asked_for_only_where_it_may_help(pictures, may_help, wanted):
     device = DyingDevice([PICTURE] * pictures, may_help)
     with LiveCamera(lambda: device, retry_seconds=0.01, restart_seconds=-1) as source:
-        assert "Cannot allocate memory" in eventually(lambda: source.problem)
+        assert "Cannot allocate memory" in wait_for(lambda: source.problem)
         assert source.wants_restart == wanted
         assert not source.finished

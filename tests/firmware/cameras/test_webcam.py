@@ -9,7 +9,7 @@ import firmware.cameras
 from firmware.cameras import CameraTrouble, open_camera, webcam
 from firmware.cameras.ribbon import NoRibbonCamera
 from firmware.settings import CameraSettings, Settings
-from tests.firmware.cameras.waiting import eventually
+from tests.firmware.waiting import wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="video nodes are Linux's")
 
@@ -64,7 +64,7 @@ def test_auto_finds_the_webcam_at_its_largest_size(capture, monkeypatch):
 
     monkeypatch.setattr(firmware.cameras, "RibbonCamera", absent)
     with open_camera("auto", Settings()) as source:
-        eventually(source.read)
+        wait_for(source.read)
         assert source.name == "webcam 8, 1920x1080"
 
 

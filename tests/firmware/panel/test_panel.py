@@ -5,8 +5,8 @@ from gpiozero import LED
 
 from firmware.panel import Cue, Glow, Hold, HostProof, Panel, PanelView, Start, Tap, factories, find_pins, mock_pins
 from firmware.settings import PanelSettings, Pins, Settings
-from tests.firmware.cameras.waiting import eventually
 from tests.firmware.panel.bench import Bench
+from tests.firmware.waiting import wait_for
 
 PLAYING = PanelView(seats=3, turn=1)
 
@@ -153,7 +153,7 @@ def test_its_own_thread_hears_the_button_and_closing_leaves_all_off():
         panel.show(PanelView(seats=2, turn=0, foul=True))
         factory.pin(5).drive_low()
         factory.pin(5).drive_high()
-        assert eventually(lambda: gestures) == [Tap()]
+        assert wait_for(lambda: gestures) == [Tap()]
         panel.sound(Cue.FOUL)
     assert not any(factory.pin(number).state for number in (17, 25, 12))
 
