@@ -24,8 +24,8 @@ def name_key(name: str) -> str:
 
 
 def check_players(names: Iterable[str]) -> tuple[str, ...]:
-    """The names with their spacing tidied. Any script and any punctuation will do."""
-    players = tuple(" ".join(name.split()) for name in names)
+    """The names with their spacing and accents in one form. Any script and any punctuation will do."""
+    players = tuple(unicodedata.normalize("NFC", " ".join(name.split())) for name in names)
     if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
         raise PlayersError(f"the game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(players)}")
     keys = [name_key(name) for name in players]

@@ -100,6 +100,8 @@ class Step:
     def _moved(self, before: Round, event: Moved) -> Step:
         foul = before.judge(event.move, event.player)
         after = before
+        if foul and event.fate is not Fate.TAKEN_BACK and sum(map(len, before.piles)) > 2 * len(DECK):
+            raise ImpossibleError(f"with '{event.move}' standing, there are more than two decks on the table")
         if foul is None or event.fate is not Fate.TAKEN_BACK:
             after = before.force(event.move, event.player, disputed=foul is not None and event.fate is Fate.LYING)
         return Step(self.players, self.scoring, self.rules, after, self.number, True, self.points, foul)

@@ -35,12 +35,11 @@ def decode(data: bytes | str) -> str:
 
 def _guess(data: bytes) -> str:
     encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data:
+    if encoding is None and data.count(0) > len(data) // 8:  # most of a record is ASCII, whose UTF-16 is half zeros
         encoding = "utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"
     try:
-        text = data.decode(encoding or "utf-8")
+        return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         if encoding:
             raise RecordError("this is cut off, damaged or not text; expected a game record") from None
         return data.decode("cp1252", errors="replace")  # what Windows calls ANSI
-    return text

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.hints.beliefs import Tells
 from engine.hints.features import OPPONENTS, Outlook
-from engine.hints.packed import KINGS, PLACES, WORD, Action, Bools, Ints, Positions, bits, total
+from engine.hints.packed import KINGS, ONES, PLACES, WORD, Action, Bools, Ints, Positions, bits, total
 from engine.rules import HAND_SIZE, MAX_PLAYERS
 
 _CODES = np.arange(len(Action) * WORD)
@@ -58,7 +58,7 @@ class Games:
         start, ahead, players = self.positions(games), np.arange(1, OPPONENTS + 1), self.players[games, None]
         others = games[:, None], (self.turn[games, None] + ahead) % players
         sizes = total(self.hands[others]) * (ahead < players)
-        unseen = self.decks[0].sum() - self.laid[games] - start.hand
+        unseen = 2 * ONES - self.laid[games] - start.hand
         tells = self.tells.take(*others)
         return Outlook.of(start, unseen, self.stock[games], sizes, tells, self.forced[games], self.if_stuck[games])
 
