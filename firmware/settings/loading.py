@@ -43,7 +43,7 @@ def load_settings(data_dir: Path) -> Settings:
 def parse_settings(text: str) -> Settings:
     document = _parse_toml(text.translate(TYPOGRAPHY).splitlines())
     version = document.pop("version", VERSION)
-    if version != VERSION:
+    if str(version) != str(VERSION):
         raise SettingsError(f"version is {_shown(version)}, and this release reads version {VERSION}. Upgrade it.")
     sections: dict[str, dict[str, Any]] = {name: {} for name in CHECKS}
     for name, section in document.items():
@@ -123,4 +123,4 @@ def _plain(name: str) -> str:
 
 
 def _shown(value: Any) -> str:
-    return json.dumps(value, default=str)[:60]
+    return json.dumps(value, default=str, ensure_ascii=False)[:60]

@@ -58,6 +58,7 @@ def describe_camera(folder):
     for number, shade in enumerate(SHADES):
         cv2.imwrite(str(folder / f"{number}.jpg"), np.full((HEIGHT, WIDTH, 3), shade, np.uint8))
     DESCRIPTION.parent.mkdir(parents=True, exist_ok=True)
+    DESCRIPTION.touch(exist_ok=False)
     DESCRIPTION.write_text(
         f"Virtual0:\n  supported_formats:\n  - {{width: {WIDTH}, height: {HEIGHT}, frame_rates: [10, 30]}}\n"
         f"  frames: {{path: {folder}}}\n  location: CameraLocationBack\n  model: imx708\n"
@@ -83,9 +84,7 @@ def bridge_picamera2(cable_out):
     Picamera2.process_requests = stall
 
 
-def main():
-    folder = Path(tempfile.mkdtemp())
-    describe_camera(folder)
+def exercise():
     cable_out = threading.Event()
     bridge_picamera2(cable_out)
     with open_camera("pi", Settings()) as source:
@@ -110,4 +109,9 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as pictures:
+        describe_camera(Path(pictures))
+        try:
+            exercise()
+        finally:
+            DESCRIPTION.unlink()  # libcamera aborts on one whose pictures are gone

@@ -30,6 +30,7 @@ def test_what_is_left_out_keeps_its_default():
         CHANGED.replace("\n", "\r\n").encode("utf-8-sig"),
         CHANGED.replace("\n", "\r").encode(),
         CHANGED.encode("utf-16"),
+        f'version = "1"\n{CHANGED}'.encode(),
         CHANGED.encode("cp1252"),
         CHANGED.replace('"passive"', "“Passive”").replace(" = ", "\u00a0=\t").encode(),
         CHANGED.replace("13", '"GPIO13"').replace("[pins]", "[Pins]").replace("buzzer_type", "buzzer-type").encode(),
