@@ -83,6 +83,7 @@ class Appliance:
         address, port = listener.getsockname()[:2]
         app = create_app(self.services(lambda: links.public_link(address, port)))
         health, report_at, health_at = self._read_health(), 0.0, time.monotonic() + HEALTH_SECONDS
+        self._panel.sound(Cue.READY)
         self.writer.commit()
         self.writer.report(self._device(health))
         with ExitStack() as running:
@@ -91,11 +92,12 @@ class Appliance:
             running.enter_context(closing(Server(app, listener)))
             running.enter_context(closing(self.writer))
             running.callback(self.stop)
-            self._panel.sound(Cue.READY)
             self._watchdog.ready()
             on_ready()
             while not self._stopping and not self._needs_restart():
                 self.writer.work(REPORT_SECONDS)
+                if self._eye and self._hardware.simulated:
+                    self._eye.held = self.writer.snapshots.latest.paused
                 now = time.monotonic()
                 if now >= health_at:
                     health, health_at = self._read_health(), now + HEALTH_SECONDS

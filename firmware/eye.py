@@ -25,7 +25,9 @@ from webui.snapshot import CameraView
 log = logging.getLogger(__name__)
 
 LIVE_WIDTH = 960
-NEAREST_MARKERS = 0.04  # of the picture's width
+NEAREST_MARKERS = 0.02  # of the picture's width
+HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
+HELD_SECONDS = 0.1
 
 Deliver = Callable[[Sighting, Crops], None]
 
@@ -36,6 +38,7 @@ class Eye:
         self.view = CameraView(source.name)
         self.recording_problem: str | None = None
         self.alive_at = time.monotonic()
+        self.held = False  # takes no frames, which makes a simulated table wait
         self._memory = memory
         self._reader = CardReader(memory)
         self._watcher = TableWatcher(self._reader)
@@ -45,6 +48,7 @@ class Eye:
         self._outlines: dict[str, list[Point]] = {}
         self._crops: dict[Spot, tuple[PileView, Pixels]] = {}
         self._misreadings: list[Misreading] = []
+        self._hidden_since: dict[Spot, float] = {}
         self._failure: str | None = None
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
@@ -103,6 +107,9 @@ class Eye:
     def _run(self, expect: Callable[[], Deliver]) -> None:
         while not self._closing.is_set():
             self.alive_at = time.monotonic()
+            if self.held:
+                self._closing.wait(HELD_SECONDS)
+                continue
             deliver = expect()
             frame = self.source.read()
             try:
@@ -144,9 +151,10 @@ class Eye:
             misread = self._misreadings.pop(0)
             with self._lock:
                 picture = self._watcher.settled_picture
-                # Only a wrong rank is worth teaching, and only if the reader really saw that rank there.
+                # A card that was tapped in wrongly is no lesson, so the reader must really have seen it there.
                 for index in self._watcher.indices(misread.spot):
-                    if picture is not None and index.card.kind == misread.read.kind != misread.really.kind:
+                    wrong = index.card.could_be(misread.read) and not index.card.could_be(misread.really)
+                    if wrong and picture is not None:
                         try:
                             learn_correction(self._reader, picture, index, misread.really)
                         except KingsCornerError as error:
@@ -157,7 +165,10 @@ class Eye:
         ended = f"{source.name} has ended. Tap the moves in." if source.finished else None
         problem = source.problem or self._failure or ended
         advice = () if problem else status.advice
-        self.view = CameraView(source.name, problem, status.layout is not None, status.arm, status.hidden, advice)
+        t = self._newest[0].t if self._newest else 0.0
+        self._hidden_since = {spot: self._hidden_since.get(spot, t) for spot in status.hidden if not problem}
+        hidden = frozenset(spot for spot, since in self._hidden_since.items() if t - since >= HIDDEN_SECONDS)
+        self.view = CameraView(source.name, problem, status.layout is not None, hidden, advice)
         if frame:
             height, width = frame.pixels.shape[:2]
             self._outlines = {

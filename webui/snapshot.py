@@ -52,7 +52,6 @@ class CameraView:
     name: str
     problem: str | None = None
     found: bool = False  # the layout of the table
-    arm: bool = False
     hidden: frozenset[Spot] = frozenset()
     advice: tuple[str, ...] = ()
 
@@ -69,8 +68,8 @@ class Device:
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     boot: str  # differs at each start
-    serial: int = 0  # counts snapshots
-    changes: int = 0  # counts what makes an older command stale
+    serial: int  # counts snapshots
+    version: str  # changes only with what makes an older command stale
     match_id: str | None = None
     match: Match | None = None
     sides: tuple[Spot, ...] = ()
@@ -87,16 +86,8 @@ class Snapshot:
     device: Device = field(default_factory=Device)
 
     @property
-    def version(self) -> str:
-        return version_of(self.boot, self.changes)
-
-    @property
     def turn(self) -> int | None:
         return self.match.round.turn if self.match and self.match.round else None
-
-
-def version_of(boot: str, changes: int) -> str:
-    return f"{boot}.{changes}"
 
 
 def spots_of(move: Move) -> tuple[Spot, ...]:

@@ -8,7 +8,7 @@ from typing import Any
 from engine.events import Moved
 from engine.hints.table import table_hints
 from engine.match import Entry, Match
-from engine.moves import SPOTS
+from engine.moves import SPOTS, EndTurn
 from engine.rules import HouseRule
 from engine.summary import summarise
 from webui.roles import Role
@@ -150,7 +150,8 @@ def _offer(snapshot: Snapshot, match: Match) -> Json | None:
         offers.append({"kind": "end-round", "id": f"passes {match.round_number} {table.circles_passed}"})
     dealt = match.steps[match.round_start + 1].round
     kings = [spot for spot in table_hints(table).stuck_kings if dealt and dealt.pile(spot)[:1] == table.pile(spot)[:1]]
-    if kings:
+    first_circle = sum(isinstance(entry.move, EndTurn) for entry in match.moves) < len(match.players)
+    if kings and first_circle:
         offers.append({"kind": "king", "id": "king", "spot": kings[0], "rule": HouseRule.KING_PILES_TO_CORNER})
     return next((offer for offer in offers if offer["id"] not in snapshot.declined), None)
 

@@ -27,7 +27,6 @@ from webui.snapshot import (
     foul_subject,
     question_subject,
     spots_of,
-    version_of,
 )
 
 MOST_DECLINED = 100
@@ -71,6 +70,11 @@ class Session:
         return self._game.match if self._game else None
 
     @property
+    def version(self) -> str:
+        """A command must name the version that its sender was looking at."""
+        return f"{self._boot}.{self._changes}"
+
+    @property
     def epoch(self) -> Epoch:
         """Changes whenever a person overrules the camera. A frame taken before that says nothing about now."""
         return self._match_id, self._game.overrulings if self._game else 0
@@ -105,7 +109,7 @@ class Session:
         if request.phone is not None:
             table = self.match.round if self.match else None
             check_allowed(role, command, table.turn if table else None)
-        if request.version not in (None, version_of(self._boot, self._changes)):
+        if request.version not in (None, self.version):
             raise Stale
         if isinstance(command, c.AccessCommand):
             self._admit(command, phone)
@@ -131,7 +135,7 @@ class Session:
         return Saved(self._match_id, self.match, notes), effects
 
     def snapshot(self, serial: int, device: Device) -> Snapshot:
-        empty = Snapshot(self._boot, serial, self._changes, roles=self._seating.roles, device=device)
+        empty = Snapshot(self._boot, serial, self.version, roles=self._seating.roles, device=device)
         if self._game is None:
             return empty
         game, players = self._game, len(self._game.match.players)

@@ -50,15 +50,16 @@ export async function attempt(path, options) {
   }
 }
 
-let sending = false;
+const onTheirWay = new Set();
 
 // Sends a command against the state on the screen. A second tap while the first is on its way does nothing.
 export async function send(type, fields = {}) {
-  if (sending) return false;
-  sending = true;
   const body = { type, version: live.state.version, ...fields };
+  const key = JSON.stringify(body);
+  if (onTheirWay.has(key)) return false;
+  onTheirWay.add(key);
   const state = await attempt("/api/commands", { method: "POST", body });
-  sending = false;
+  onTheirWay.delete(key);
   if (state) receive(state);
   return Boolean(state);
 }

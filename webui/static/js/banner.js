@@ -4,7 +4,7 @@ import { SPOTS } from "./cards.js";
 import { button, draw, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { openPlayer } from "./mend.js";
-import { atTable, isHost, listOf, lyingFoul, myName, myTurn, tapping } from "./roles.js";
+import { atTable, isHost, listOf, lyingFoul, mayMove, myName, myTurn, tapping } from "./roles.js";
 
 function headline(state) {
   const wins = (names, what) => `${listOf(names)} ${names.length > 1 ? "share" : "wins"} the ${what}!`;
@@ -52,17 +52,14 @@ function waitingFor(state) {
   if (lyingFoul(state)) return "Waiting for the foul to be put right.";
   if (state.phase === "finished") return tapping(state) ? "" : "Deal again for a new match.";
   if (state.phase !== "play") return tapping(state) ? "Waiting for the deal to be tapped in." : "Waiting for the deal.";
-  if (tapping(state)) return `Waiting for ${state.turn}’s moves to be tapped in.`;
+  if (tapping(state)) return mayMove(state) ? "Tap a pile to play on it, or to move it." : `Waiting for ${state.turn}’s moves.`;
   if (!camera.found) return "Looking for the table.";
   if (camera.hidden.length > 3) return `${plural(camera.hidden.length, "spot")} hidden from the camera.`;
   if (camera.hidden.length) return `Hidden from the camera: ${listOf(camera.hidden.map((spot) => SPOTS[spot]))}.`;
-  if (camera.arm) return "Waiting for the arm to leave.";
   return `Waiting for ${state.turn} to play or ${state.draws ? "draw" : "end the turn"}.`;
 }
 
 export function drawStatus(region, state) {
   const words = waitingFor(state);
-  // Arms come and go all the time, which a screen reader should not have to hear.
-  region.setAttribute("aria-live", tapping(state) ? "polite" : "off");
   draw(region, words, () => words);
 }

@@ -17,7 +17,7 @@ function turning(state) {
 function marks(state) {
   const marked = (spots, mark) => (spots ?? []).map((spot) => [spot, mark]);
   return Object.fromEntries([
-    ...marked(state.camera?.found && !state.camera.problem ? state.camera.hidden : [], "hidden"),
+    ...marked(state.camera?.hidden, "hidden"),
     ...marked(state.question?.spots, "unsure"),
     ...marked(lyingFoul(state)?.spots, "foul"),
   ]);
@@ -26,7 +26,7 @@ function marks(state) {
 export function drawBoard(region, state, old) {
   const data = {
     piles: state.piles,
-    stockCount: state.stock,
+    stockCount: state.round ? state.stock : null,
     turned: turning(state),
     marks: marks(state),
     arrows: hintArrows(state),

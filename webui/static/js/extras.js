@@ -1,11 +1,11 @@
 // Below the table: the hints that need no hand, the panel's lights, and the move list.
 
-import { SPOTS, cardChip, moveWords, splitMove } from "./cards.js";
+import { SPOTS, cardChip, splitMove } from "./cards.js";
 import { button, capital, draw, h } from "./dom.js";
 import { pictures } from "./pictures.js";
 import { openSheet } from "./sheet.js";
 
-const FATES = { lying: "still on the table", "taken-back": "taken back", allowed: "allowed" };
+const FATES = { lying: "undecided", "taken-back": "taken back", allowed: "allowed" };
 const SOUNDS = { play: "a play", turn: "a turn", foul: "a foul", win: "a win", unsure: "a question", undo: "an undo" };
 
 const box = (title, ...content) => h("section", { class: "box", "aria-label": title }, h("h2", {}, title), content);
@@ -15,7 +15,7 @@ export function drawTips(region, { tips }) {
     if (!tips) return null;
     const wanted = new Map();
     for (const [spot, text] of Object.entries(tips.fits)) wanted.set(text, [...(wanted.get(text) ?? []), spot]);
-    const shift = ({ move, sentence }) => h("p", {}, h("b", {}, moveWords(move), ". "), sentence);
+    const shift = ({ move, sentence }) => h("p", { class: "shift" }, h("b", {}, move.replace(">", " → ")), " ", sentence);
     const fit = ([text, spots]) => h("li", {}, h("b", {}, capital(text)), " on ", spots.join(", "));
     return box("What fits", tips.shifts.map(shift), h("ul", { class: "fits" }, [...wanted].map(fit)));
   });
@@ -29,10 +29,11 @@ function light(label, glow, colour) {
 
 export function drawPanel(region, { panel, players }, old) {
   const sounded = old && old.panel.soundings < panel.soundings;
-  const buzzer = panel.muted ? "muted" : (SOUNDS[panel.last_sound] ?? "quiet");
+  const last = SOUNDS[panel.last_sound];
+  const buzzer = panel.muted ? "muted" : last ? `last sounded for ${last}` : "quiet";
   draw(region, [panel, players], () =>
     box(
-      panel.mock ? "Lights and buzzer (mock pins)" : "Lights and buzzer",
+      panel.mock ? "Panel, on mock pins" : "Panel",
       h(
         "ul",
         { class: "leds" },
@@ -40,7 +41,7 @@ export function drawPanel(region, { panel, players }, old) {
         light("Foul", panel.foul, "red"),
         light("Unsure", panel.unsure, "amber"),
       ),
-      h("p", { class: ["buzzer", sounded && "sounding"] }, SOUNDS[panel.last_sound] && !panel.muted ? `Buzzer: last sounded for ${buzzer}` : `Buzzer: ${buzzer}`),
+      h("p", { class: ["buzzer", sounded && "sounding"] }, `Buzzer: ${buzzer}`),
     ),
   );
 }
@@ -56,7 +57,7 @@ function openFoul(foul) {
 function play({ move, foul }) {
   const { from, card, to } = splitMove(move);
   const words = to ? [from, card && cardChip(card), h("span", { role: "img", "aria-label": `to the ${SPOTS[to]}` }, `→${to}`)] : "end";
-  if (!foul) return h("span", { class: ["play", !to && "quiet"] }, words);
+  if (!foul) return h("span", { class: "play" }, words);
   return button([words, ` foul, ${FATES[foul.fate]}`], () => openFoul(foul), { class: "play fouled" });
 }
 
@@ -73,8 +74,12 @@ function turns(log) {
 }
 
 export function drawLog(region, { log, foul }) {
-  const line = ({ words, player, plays }) =>
-    words ? h("li", { class: "quiet" }, words) : h("li", {}, h("b", {}, h("bdi", {}, player)), h("div", {}, plays.map(play)));
+  const line = ({ words, player, plays }) => {
+    if (words) return h("li", { class: "quiet" }, words);
+    const made = plays.filter((entry) => entry.move !== "end" || entry.foul);
+    const list = made.length ? made.map(play) : h("span", { class: "quiet" }, "ended the turn");
+    return h("li", {}, h("b", {}, h("bdi", {}, player)), h("div", {}, list));
+  };
   const lastFoul = foul && foul.fate !== "lying" && h("p", { class: "last-foul" }, h("b", {}, `Last foul, by ${foul.player}: `), foul.sentence);
   draw(region, log, () => log.length > 0 && box("Moves", lastFoul, h("ol", { class: "moves", tabindex: 0, "aria-label": "Moves, newest first" }, turns(log).map(line))));
 }

@@ -3,7 +3,7 @@
 import { attempt, live } from "./api.js";
 import { RANKS, SPOTS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf } from "./cards.js";
 import { button, capital, draw, h, plural, row } from "./dom.js";
-import { hintBox, hintData } from "./hints.js";
+import { hintBox, hintButton, hintData } from "./hints.js";
 import { icon } from "./icons.js";
 import { isSeated, myName, myTurn, tapping } from "./roles.js";
 import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
@@ -101,9 +101,9 @@ function handBox(state) {
   return h(
     "section",
     { class: "box", "aria-label": "Your hand" },
-    hintBox(state),
     h("div", { class: "cards held" }, highFirst(hand).map(show)),
-    row(missing > 0 && button(...ask, { class: "primary" }), button("Change my hand", openHand, { class: "plain" })),
+    hintBox(state),
+    row(missing > 0 ? button(...ask, { class: "primary" }) : hintButton(state), button("Edit hand", openHand, { class: "plain" })),
   );
 }
 

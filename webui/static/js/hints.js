@@ -8,7 +8,7 @@ import { lyingFoul, myTurn } from "./roles.js";
 import { openSheet } from "./sheet.js";
 
 const [NONE, NUDGE, NEXT_MOVE, WHOLE_TURN] = [0, 1, 2, 3];
-const ASK_FOR_MORE = ["Hint", "Show the next move", "Show the whole turn"];
+const ASK_FOR_MORE = ["Hint", "The next move", "The whole turn"];
 
 let step = NONE;
 let askedAt = null;
@@ -53,19 +53,17 @@ function more() {
 }
 
 export function hintBox(state) {
-  if (!mayAsk(state)) return null;
-  const { hint, thinking, trouble } = state.you;
-  const shown = hint && step > NONE;
-  const label = thinking ? "Thinking…" : ASK_FOR_MORE[shown ? step : NONE];
-  return [
-    h(
-      "div",
-      { class: shown && "hint", "aria-live": "polite" },
-      trouble && h("p", {}, trouble),
-      shown && [hintWords(hint), h("p", { class: "chance" }, `Chance of winning: about ${percent(hint.chance)}`)],
-    ),
-    label && button([icon("bulb"), label], () => thinking || more()),
-  ];
+  const { hint, trouble } = state.you;
+  if (!mayAsk(state) || step === NONE) return null;
+  if (!hint) return trouble && h("p", { role: "alert" }, trouble);
+  const chance = `Chance of winning: ${hint.chance < 1 ? "about " : ""}${percent(hint.chance)}`;
+  return h("div", { class: "hint", role: "alert" }, hintWords(hint), h("p", { class: "chance" }, chance));
+}
+
+export function hintButton(state) {
+  const { hint, thinking } = state.you;
+  const label = thinking ? "Thinking…" : ASK_FOR_MORE[hint ? step : NONE];
+  return mayAsk(state) && label && button([icon("bulb"), label], () => thinking || more());
 }
 
 function lesson({ turn, hand, played, better, chance_played, chance_better, reason }) {

@@ -69,19 +69,19 @@ function questionNotice(state) {
 
 function offerNotice(state) {
   const { offer } = state;
-  if (!offer || !atTable(state)) return null;
+  if (!offer) return null;
   const decline = (words) => button(words, () => send("decline", { offer: offer.id }));
   if (offer.kind === "end-round") {
     const end = button("End the round", () => send("end-round"), primary);
     const why = "The stock is empty and nobody has played. End the round with no winner, and score every hand?";
-    return notice("plain", "question", "Everybody passed", h("p", {}, why), row(end, decline("Play on")));
+    return notice("plain", "question", "Everybody passed", h("p", {}, why), atTable(state) && row(end, decline("Play on")));
   }
   return notice(
     "plain",
     "crown",
     "A King was turned up",
-    h("p", {}, `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. May it move to a corner at your table?`),
-    row(button("Yes, it may move", () => adopt(offer.rule), primary), decline("No, it stays")),
+    h("p", {}, `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. `, atTable(state) && "May it move to a corner at your table?"),
+    atTable(state) && row(button("Yes, it may move", () => adopt(offer.rule), primary), decline("No, it stays")),
   );
 }
 
@@ -132,7 +132,11 @@ function endNotice(state) {
 const troubles = (state) =>
   [state.camera?.problem, ...(state.camera?.advice ?? []), ...state.problems, ...(state.health.warnings ?? [])].filter(Boolean);
 
-export function drawNotices(region, state) {
+// What the table is waiting on, which must not appear out of sight.
+const urgent = (state) => String([lyingFoul(state)?.move, state.question?.quiet === false && state.question.text, state.round_over]);
+
+export function drawNotices(region, state, old) {
+  if (old && urgent(state) !== urgent(old)) for (const scroller of [window, region.parentNode]) scroller.scrollTo(0, 0);
   const over = state.round_over && [state.scores, state.winner, state.undeclared];
   const review = state.you.can_review && state.round_over;
   const data = [state.phase, lyingFoul(state), state.question, state.offer, over, review, troubles(state)];

@@ -38,7 +38,8 @@ export function closeSheet() {
 }
 
 export async function sendAndClose(type, fields) {
-  if (await send(type, fields)) closeSheet();
+  const from = shown;
+  if ((await send(type, fields)) && shown === from) closeSheet();
 }
 
 export function confirmSheet(title, warning, label, type) {

@@ -28,8 +28,10 @@ function bottomIndex(card, angle, inner) {
 }
 
 function topFace(card, angle, inner) {
-  const rank = svg("text", { class: "big-rank", y: -1 }, rankOf(card));
-  return upright(angle, 0, -inner - LENGTH / 2, rank, pip(card, "translate(0 16) scale(1.2)"));
+  const sideways = angle % 180 === 90;
+  const rank = svg("text", { class: "big-rank", ...(sideways ? { x: -15, y: 12 } : { y: -2 }) }, rankOf(card));
+  const suit = pip(card, `translate(${sideways ? "20 0" : "0 17"}) scale(1.25)`);
+  return upright(angle, 0, -inner - LENGTH / 2, rank, suit);
 }
 
 function fan(pile, spot, angle, fresh) {
@@ -93,27 +95,42 @@ function stock(count, ontap) {
     svg("rect", { class: look, x: inset - 26 + offset, y: inset - 36 + offset, width: 52 - 2 * inset, height: 72 - 2 * inset, rx: 6 - inset / 2 });
   return svg(
     "g",
-    { class: "stock", ...tappable(`stock: ${plural(count, "card")}`, ontap) },
+    { class: "stock", ...tappable(count === null ? "stock" : `stock: ${plural(count, "card")}`, ontap) },
     count ? [count > 1 && shape("paper", 2), shape("paper", 0), shape("back", 0, 3.5)] : shape("gap", 0),
     count > 0 && svg("circle", { r: 17 }),
     svg("text", { y: 7 }, count),
   );
 }
 
-// An arrow runs from a pile, or from the player's edge of the table, and stops short of the index that it points at.
-function arrow(move, number, turned) {
-  const { from, to } = splitMove(move);
-  if (!to) return null;
-  const middle = (spot) => point(spot, turned, START[kindOf(spot)] + 58);
-  const [x1, y1] = from ? middle(from) : [middle(to)[0] < 0 ? -58 : 58, 180];
-  const [x2, y2] = middle(to);
+// A pile's move is an arrow from pile to pile. A card from the hand comes in from beside its pile, covering no other.
+function arrow({ from, to, numbers }, turned, piles) {
+  const reach = (spot) => START[kindOf(spot)] + LENGTH / 2 + (piles[spot].length > 1 ? INDEX_STRIP : 0);
+  const [x2, y2] = point(to, turned, reach(to));
+  const [x1, y1] = from ? point(from, turned, reach(from)) : point(to, turned + (kindOf(to) === "side" ? -20 : -24), 178);
   const length = Math.hypot(x2 - x1, y2 - y1);
-  const tip = length - Math.min(30, length / 4);
-  const tail = from ? 28 : 0;
+  const [tail, tip] = [from ? 26 : 0, length - 24];
   const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
-  const shape = `M${tail} -3H${tip - 15}V-10L${tip} 0 ${tip - 15} 10V3H${tail}z`;
-  const label = number && upright(angle, Math.max(tail, tip - 30), 0, svg("circle", { r: 10 }), svg("text", { y: 4.5 }, number));
-  return svg("g", { class: "arrow", transform: `translate(${x1} ${y1}) rotate(${angle})` }, svg("path", { d: shape }), label);
+  const shape = `M${tail} -3.5H${tip - 15}V-11L${tip} 0 ${tip - 15} 11V3.5H${tail}z`;
+  const inARow = numbers.length > 2 && numbers.at(-1) - numbers[0] < numbers.length;
+  const words = inARow ? `${numbers[0]}–${numbers.at(-1)}` : numbers.join(",");
+  const width = 14 + 6 * words.length;
+  const tag = svg("rect", { x: -width / 2, y: -10, width, height: 20, rx: 10 });
+  return svg(
+    "g",
+    { class: "arrow", transform: `translate(${x1} ${y1}) rotate(${angle})` },
+    svg("path", { d: shape }),
+    upright(angle, tail, 0, tag, svg("text", { y: 4.5 }, words)),
+  );
+}
+
+// Moves that go the same way share an arrow.
+function routes(moves) {
+  const found = new Map();
+  moves.map(splitMove).forEach(({ from, to }, index) => {
+    const key = `${from}>${to}`;
+    found.set(key, { from, to, numbers: [...(found.get(key)?.numbers ?? []), index + 1] });
+  });
+  return [...found.values()];
 }
 
 // `marks` maps a spot to foul, unsure or hidden; `fresh` lists the spots whose top card has just arrived.
@@ -137,6 +154,6 @@ export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onS
     { viewBox: "-198 -198 396 396", role: "group", "aria-label": "Piles" },
     Object.keys(SPOTS).map((spot) => [compass(spot, turned), drawSpot(spot)]),
     stock(stockCount, onStock),
-    svg("g", { "aria-hidden": "true" }, arrows.map((move, index) => arrow(move, arrows.length > 1 ? index + 1 : null, turned))),
+    svg("g", { "aria-hidden": "true" }, routes(arrows).map((route) => arrow(route, turned, piles))),
   );
 }

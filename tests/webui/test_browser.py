@@ -1,0 +1,181 @@
+"""The pages in a real browser, 360 px wide, against the product in a process of its own."""
+
+from pathlib import Path
+
+import cv2
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from engine.record import read_record
+from tests.firmware.processes import Product
+from tests.vision.reader.pictures import fan
+from tests.webui.browsing import Screen, chromium
+
+BO = "<img src=x>Bo"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def open_screen(browser):
+    screens = []
+
+    def open_one(link, **options):
+        screens.append(Screen(browser, link, **options))
+        return screens[-1]
+
+    yield open_one
+    for screen in screens:
+        screen.page.context.close()
+    assert [error for screen in screens for error in screen.errors] == []
+
+
+def assert_accessible(screen):
+    results = Axe().run(screen.page)
+    assert results.violations_count == 0, results.generate_report()
+    widths = screen.page.evaluate("[document.documentElement, sheet].map((e) => e.scrollWidth - e.clientWidth)")
+    assert widths == [0, 0], "something is wider than the phone"
+
+
+def seat_link(host, name):
+    host.sheet.get_by_role("group", name=name).get_by_role("button", name="Show code").click()
+    return host.page.locator(".address").inner_text()
+
+
+def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
+    run = ("run", "--camera", "none", "--data", tmp_path)
+    with Product(*run) as product:
+        host, watcher = open_screen(product.host_link, color_scheme="dark"), open_screen(product.link)
+        host.tap("Set up a match")
+        assert "host=" not in host.page.url
+        host.page.get_by_label("Player 1", exact=True).fill("Ann")
+        host.page.get_by_label("Player 2", exact=True).fill(BO)
+        host.page.get_by_label("Where player 2 sits").select_option("N")
+        host.page.get_by_label("Kings 10").check()
+        host.page.get_by_label("Points or rounds").select_option("rounds")
+        host.page.get_by_label("How many").fill("1")
+        assert_accessible(host)
+        host.tap("Start the match", "Give out seats")
+        ann = open_screen(seat_link(host, "Ann"))
+        host.sees("Ann has joined")
+        host.tap("Back to the seats")
+        bo = open_screen(seat_link(host, BO), color_scheme="dark")
+        host.sees(f"{BO} has joined")
+        host.tap("Close", "Tap in the deal")
+        host.pick("9S 6H KD 7C")
+        ann.tap("No, it stays")
+
+        watcher.sees("Ann’s turn")
+        expect(watcher.page.get_by_role("button", name="End turn")).to_have_count(0)
+        expect(bo.page.get_by_role("button", name="End turn")).to_be_disabled()
+        expect(bo.page.locator('[data-spot="N"]')).to_have_attribute("transform", "rotate(180)")
+
+        cv2.imwrite(str(tmp_path / "hand.jpg"), fan("QC 10C 3S", rank_height=30)[0])
+        ann.tap("Enter your hand")
+        ann.page.get_by_label("Use a photo").set_input_files(tmp_path / "hand.jpg")
+        ann.sees("Save 3 of 7 cards")
+        ann.pick("8H 5C 4H JD")
+        assert_accessible(ann)
+        ann.tap("Save", "Hint", "The next move")
+        expect(ann.page.locator(".arrow")).to_have_count(1)
+        ann.tap("The whole turn")
+        ann.sees("Chance of winning: 100%")
+        assert_accessible(ann)
+
+        ann.plays("5H", "NW")
+        for screen in (watcher, bo):
+            screen.sees("Only a King can start a corner")
+            assert_accessible(screen)
+        bo.tap("Take it back")
+        ann.plays("8D", "N")
+        host.sees_on_top("N", "8D")
+        host.tap_spot("N")
+        host.tap("Correct the 8 of diamonds")
+        host.pick("8H")
+        watcher.sees_on_top("N", "8H")
+        ann.moves_pile("W", "North")
+        ann.tap("End turn", "Which card did you draw?")
+        ann.pick("KS")
+        expect(ann.page.locator("#hand").get_by_label("King of spades")).to_be_visible()
+        bo.page.reload()
+        bo.sees("Your turn")
+        product.process.kill()
+        for screen in (host, ann, bo, watcher):
+            screen.sees("Out of date")
+
+    with Product(*run, port=product.port):
+        expect(bo.page.get_by_text("Out of date")).to_be_hidden()
+        bo.tap(f"{BO} 7 cards")
+        for count in range(6, 0, -1):
+            bo.tap("Cards in hand: one fewer")
+            expect(bo.sheet.locator("output")).to_have_text(str(count))
+        bo.tap("Close")
+        bo.plays("KH", "NE")
+        ann.tap("Count Ann’s cards", "Score 7 of 7 cards")
+        watcher.sees(f"{BO} wins the match!")
+        expect(watcher.page.locator("img")).to_have_count(0)
+        assert_accessible(watcher)
+        ann.tap("Review my round")
+        ann.sees("Your turn 1")
+
+        host.tap("Scores")
+        with host.page.expect_download() as download:
+            host.page.get_by_role("link", name="Download the record").click()
+        match = read_record(Path(download.value.path()).read_bytes())
+        assert (match.players, match.scores, len(match.fouls)) == (("Ann", BO), (16, 0), 1)
+        host.tap("Close", "New match")
+        expect(host.page.get_by_label("Player 2", exact=True)).to_have_value(BO)
+
+
+def test_a_page_that_gets_no_stream_follows_by_polling(open_screen, table):
+    host, screen = table.dealt(), open_screen("about:blank")
+    screen.page.route("**/api/stream", lambda route: route.fulfill(status=429))
+    screen.page.goto(f"http://127.0.0.1:{table.port}/")
+    screen.sees("Ann’s turn")
+    host.plays("8H>N")
+    screen.sees_on_top("N", "8H")
+
+
+def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):
+    table.dealt(["Maximiliana Wolkenstein-Rodenegg", "Bo", "Cy", "Di", "Ed"]).plays("8H>N")
+    host = open_screen(f"http://127.0.0.1:{table.port}/#host={table.appliance.host_secret}")
+    host.sees("Maximiliana")
+    for title, label in {
+        "Seats and phones": "Seats and phones",
+        "Who gets hints": "Who gets hints",
+        "Rules": "Rules",
+        "Past games": "Past games",
+        "This phone": "Sound and colours",
+        "Watch this table": "Let others watch",
+        "The referee": "The referee",
+    }.items():
+        host.tap("More", label)
+        expect(host.page.locator("#sheet-title")).to_have_text(title)
+        assert_accessible(host)
+        host.tap("Close")
+    host.tap("More", "The referee", "Wipe all games")
+    host.sheet.get_by_role("button", name="Wipe", exact=True).click()
+    host.sees("Set up a match")
+
+
+def test_the_demo_shows_a_play_a_turn_and_a_foul(open_screen):
+    screen = open_screen("about:blank")
+    with Product("demo") as demo:
+        screen.page.goto(demo.host_link)
+        expect(screen.page.locator("#log .play").first).to_be_visible()
+        light = screen.page.locator("#panel").get_by_role
+        expect(light("img", name="Ann: off")).to_be_visible()
+        expect(light("img", name="Bo: on").or_(light("img", name="Bo: pulsing"))).to_be_visible()
+        screen.sees("Only a King can start a corner")
+        screen.tap("More", "Pause")  # the simulated players wait too, so the foul stays
+        expect(light("img", name="Foul: on")).to_be_visible()
+        screen.sees("Buzzer: last sounded for a foul")
+        expect(screen.page.get_by_alt_text("The piles after")).to_have_js_property("naturalHeight", 320)
+        screen.tap("More", "Camera")
+        expect(screen.sheet.locator("polygon")).to_have_count(9)
+        assert_accessible(screen)
