@@ -32,7 +32,7 @@ class Log:
 
     def note(self, t: float, verdict: Verdict) -> None:
         for call in verdict.withdrawn:
-            said = [each for each in self.announcements if each.call.player == call.player and _alike(each.call, call)]
+            said = [each for each in self.announcements if each.call.gist == call.gist]
             self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
         self.announcements += [Announcement(t, verdict.match.round_number, call) for call in verdict.calls]
         if verdict.question and not any(verdict.question is asked for _, asked in self.questions[-8:]):
@@ -69,11 +69,3 @@ class Replay:
 
     def summary(self) -> dict[str, Any]:
         return self.log.summary(self.game.match) | {"advice": self.watcher.status.advice}
-
-
-def _alike(one: Call, other: Call) -> bool:
-    """The same legal move, though its suit may have been put right since."""
-    return one.foul is None and str(one.move).translate(_COLOURS) == str(other.move).translate(_COLOURS)
-
-
-_COLOURS = str.maketrans("DHCS", "rrbb")

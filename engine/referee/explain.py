@@ -9,20 +9,22 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from engine.cards import KING, Card, Suit
+from engine.cards import DECK, KING, Card
 from engine.fouls import Reason
 from engine.match import Match
-from engine.moves import Play, Shift, Spot
+from engine.moves import SIDES, Play, Shift, Spot
 from engine.referee.fit import AGREES, PLAUSIBLE, Fit
-from engine.referee.sighting import Glimpse
+from engine.referee.gathered import round_of
+from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
 from engine.round import Round
 
-MOVE, FOUL = 1.2, 6.0
+MOVE = 1.2
+FOUL = 8.0  # more than any one index can weigh, so that no single reading makes a foul
 UNSEEN = 0.4  # a card that was buried before it could be read
 UNSEEN_IN_A_FAN = 3.0  # more, at a table whose fans show every card
-NO_CHANCE = 8.0  # more again, where the arm had no time to lay it
+NO_CHANCE = 10.0  # more again, where the arm had no time to lay it
+STILL_THERE = 5.0  # more than any other stray, for a card that is said to be taken back
 BEAM, MOST_STEPS, MOST_FOULS = 5, 14, 2
-NEVER_EMPTY = 99  # a hand count for the search, so that a miscount cannot stop it
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Start:
     match: Match
     cost: float = 0.0
     undone: frozenset[Spot] = frozenset()
+    plays_undone: tuple[tuple[Card, Spot], ...] = ()  # legal ones
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class Search:
         self._pinned = {start: _lying_cards(start.match) for start in starts}
 
     def best(self, *, fouls: bool) -> Explanation:
-        beam = [self._scored(Explanation(start, _bottomless(start.match))) for start in self._starts]
+        beam = [self._scored(Explanation(start, bottomless(round_of(start.match)))) for start in self._starts]
         best = min(beam, key=_rank)
         idle = 0
         for _ in range(MOST_STEPS):
@@ -99,6 +102,7 @@ class Search:
             if fit.misfit(old.table.pile(spot)) < AGREES:
                 continue
             yield from self._builds(old, spot)
+            yield from self._round_trips(old, spot)
             if fouls and len(old.fouls) < MOST_FOULS:
                 yield from self._fouls(old, spot)
 
@@ -107,8 +111,11 @@ class Search:
         top, kinds = old.table.top(to), self._kinds[to]
         if top is not None:
             wanted = [top.takes] if top.takes else []
-        else:
-            wanted = [Card(KING, True), Card(KING, False)] if to.is_corner else kinds
+        elif to.is_corner:
+            wanted = [Card(KING, True), Card(KING, False)]
+        else:  # a gap takes a card that shows, or one that a moved pile has buried
+            bottoms = (old.table.pile(source)[:1] for source in self._fits if not source.is_corner)
+            wanted = [*dict.fromkeys([*kinds, *(_beneath(c) for bottom in bottoms for c in bottom if c.rank < KING)])]
         lowest = min((kind.rank for kind in kinds), default=KING + 1)
         for kind in wanted:
             if kind.rank < lowest:
@@ -120,23 +127,45 @@ class Search:
                 if glimpse:
                     yield new
                 yield from self._builds(new, to)
-            for shift in self._shifts(old, to, kind):
+            for shift in self._shifts(old, self._sources, to, kind):
                 if old.table.reason(shift) is None:
                     new = _after(old, shift)
                     yield new
                     yield from self._builds(new, to)
 
+    def _round_trips(self, old: Explanation, spot: Spot) -> Iterator[Explanation]:
+        """Cards get beneath a side pile when it goes to a gap and comes back."""
+        pile, fit = old.table.pile(spot), self._fits[spot]
+        gap = next((side for side in SIDES if not old.table.pile(side)), None)
+        if spot.is_corner or not pile or gap is None:
+            return
+        for stray in fit.strays(pile):
+            run = [pile[0]]
+            while run[0].rank < stray.kind.rank:
+                run.insert(0, _beneath(run[0]))
+            if len(run) > 2 and run[0] == stray.kind and not stray.whole:
+                *stay, travels = (_free_card(old.table, kind, fit.best_glimpse(kind)) for kind in run[:-1])
+                new = old
+                for move in (Play(travels, gap), Shift(spot, gap), *(Play(c, spot) for c in stay), Shift(gap, spot)):
+                    if new.table.reason(move):
+                        return
+                    new = _after(new, move, unseen=isinstance(move, Play) and not fit.best_glimpse(move.card))
+                yield new
+
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
         strays = self._fits[to].strays(old.table.pile(to))
         plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in strays]
-        moves: list[Play | Shift] = [*plays, *(self._shifts(old, to, None) if strays else ())]
+        # A pile that has moved brings its top card along.
+        tops = {s: old.table.top(s) for s in self._fits}
+        sources = [s for s, top in tops.items() if top and self._fits[to].best_glimpse(top)]
+        moves: list[Play | Shift] = [*plays, *(self._shifts(old, sources, to, None) if strays else ())]
         for move in moves:
             # A card that seems to be in two places was misread in one of them.
             if old.table.reason(move) not in (None, Reason.CARD_ON_TABLE):
                 yield replace(_after(old, move), fouls=(*old.fouls, move))
 
-    def _shifts(self, old: Explanation, to: Spot, lowest: Card | None) -> Iterator[Shift]:
-        for source in self._sources:
+    def _shifts(self, old: Explanation, sources: Sequence[Spot], to: Spot, lowest: Card | None) -> Iterator[Shift]:
+        for source in sources:
             for place, card in enumerate(old.table.pile(source) if source is not to else ()):
                 if (lowest is None or card.could_be(lowest)) and card not in self._pinned[old.start]:
                     yield Shift(source, to, card if place else None)
@@ -152,7 +181,20 @@ class Search:
             + NO_CHANCE * min(too_many, new.unseen)
         )
         misfit = sum(fit.misfit(new.table.pile(spot)) for spot, fit in self._fits.items())
+        if new.start.plays_undone:
+            cost += NO_CHANCE * self._swapped_in_no_time(new)
+            misfit += STILL_THERE * sum(self._still_there(card, spot, new) for card, spot in new.start.plays_undone)
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
+
+    def _swapped_in_no_time(self, new: Explanation) -> bool:
+        """Whether one card was taken back and another laid in its place, in a visit that was long enough for one."""
+        plays = [move for move in new.moves if isinstance(move, Play)]
+        swapped = any(play.to is spot and play.card != card for play in plays for card, spot in new.start.plays_undone)
+        return swapped and self._chances.moves == 1
+
+    def _still_there(self, card: Card, spot: Spot, new: Explanation) -> bool:
+        strays = self._fits[spot].strays(new.table.pile(spot)) if spot in self._fits else []
+        return any(stray.kind == card.kind for stray in strays)
 
 
 def _rank(explanation: Explanation) -> tuple[float, int]:
@@ -163,9 +205,13 @@ def _after(old: Explanation, move: Play | Shift, *, unseen: bool = False) -> Exp
     return Explanation(old.start, old.table.force(move), (*old.moves, move), old.fouls, old.unseen + unseen)
 
 
-def _bottomless(match: Match) -> Round:
-    assert match.round is not None
-    return replace(match.round, hands=(NEVER_EMPTY,) * len(match.players))
+def _beneath(card: Card) -> Card:
+    return Card(card.rank + 1, not card.red)
+
+
+def bottomless(table: Round) -> Round:
+    """With hands that never empty, so that a miscount cannot stop a search."""
+    return replace(table, hands=(len(DECK),) * len(table.players))
 
 
 def _plausible_kinds(glimpses: Sequence[Glimpse]) -> list[Card]:
@@ -182,7 +228,8 @@ def _plausible_kinds(glimpses: Sequence[Glimpse]) -> list[Card]:
 
 def _free_card(table: Round, kind: Card, glimpse: Glimpse | None) -> Card:
     """The card of this kind that came from a hand: the suit that was read, unless that one is out already."""
-    free = [card for suit in Suit if suit.red == kind.red and not table.on_table(card := Card.of(kind.rank, suit))]
+    alike = [card for pile in table.piles for card in pile if card.rank == kind.rank]
+    free = [card for suit in SUITS_BY_COLOUR[kind.red] if not (card := Card.of(kind.rank, suit)).surely_among(alike)]
     if len(free) == 1:
         return free[0]
     if glimpse is None:

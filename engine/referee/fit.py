@@ -12,13 +12,14 @@ from engine.cards import Card
 from engine.referee.sighting import Glimpse, PileView
 from engine.round import Pile
 
-STRAY_END, STRAY_WHOLE = 5.0, 10.0  # at most, for a card that is seen but is not in the pile
+STRAY_END, STRAY_WHOLE = 7.0, 10.0  # at most, for a card that is seen but is not in the pile
 TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 4.0, 2.0, 1.5
 BOTTOM_UNSEEN = 0.5
 WHOLE_BUT_BURIED = 3.0
 WRONG_SUIT = 2.0  # at most, since doubt about a suit must never add up to a foul
 
 AGREES = 1.2  # a misfit below this is the same pile
+PUZZLING = TOP_UNSEEN - 0.1  # and from here on it is worth a question
 SURE = 0.95
 PLAUSIBLE = 0.15
 
@@ -31,9 +32,12 @@ class Fit:
         self._top_excused = top_excused
         self._strays = [_stray_cost(glimpse) for glimpse in view.glimpses]
         self._tried: dict[Pile, tuple[float, dict[int, int]]] = {}
+        self._last: tuple[Pile | None, float] = None, 0.0
 
     def misfit(self, pile: Pile) -> float:
-        return self._try(pile)[0]
+        if pile is not self._last[0]:  # most questions are about the same pile, and hashing one is slow
+            self._last = pile, self._try(pile)[0]
+        return self._last[1]
 
     def pairs(self, pile: Pile) -> dict[int, Glimpse]:
         """The glimpse of each card that shows, by its place in the pile."""
@@ -96,4 +100,4 @@ class Fit:
 def _stray_cost(glimpse: Glimpse) -> float:
     doubt = -log(max(1 - glimpse.certainty, 1e-9))
     # Two ends that lie as a card's do are a card, however poorly they read.
-    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, doubt)
+    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, 1.2 * doubt)

@@ -15,6 +15,7 @@ from engine.referee.verdict import Question
 
 Effect: TypeAlias = Callable[[Match], Match]
 MOST_CARDS_OFFERED = 14
+QUIET_FOR = 30.0  # seconds for which a quiet question stays open
 
 
 def unchanged(match: Match) -> Match:
@@ -62,10 +63,9 @@ class Questions:
         choices = {name: _turn_of(player) for player, name in enumerate(match.players)}
         self.ask("turn", f"{why} Whose turn is it?", choices)
 
-    def ask_hand_counts(self, match: Match) -> None:
-        for player, name in enumerate(match.players):
-            choices = {str(count): holding(player, count) for count in range(1, MOST_CARDS_OFFERED + 1)}
-            self.ask(f"hand {player}", f"How many cards does {name} hold?", choices)
+    def ask_hand_count(self, match: Match, player: int) -> None:
+        choices = {str(count): holding(player, count) for count in range(1, MOST_CARDS_OFFERED + 1)}
+        self.ask(f"hand {player}", f"How many cards does {match.players[player]} hold?", choices)
 
     def _first(self) -> str | None:
         return min(self._asked, key=lambda topic: self._asked[topic].question.quiet, default=None)

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from engine.events import Deal, EndRound, Position
+from engine.events import Deal, EndRound, Position, SetHand
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Spot
 from engine.referee.deals import fresh_cross, joined_round
-from engine.referee.evidence import Votes
 from engine.referee.explain import spots_of
 from engine.referee.follower import Follower
 from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
 from engine.referee.verdict import Kind, Question, Verdict, calls_between
+from engine.referee.votes import Votes
 from engine.round import Round
 
 DEAL_LOOKS = 2
 JOIN_LOOKS, JOIN_AFTER = 3, 1.0
+PLAY_ON = 20.0  # seconds after a win
 
 
 class Referee:
@@ -29,6 +30,7 @@ class Referee:
         self._follower: Follower | None = None
         self._players: tuple[str, ...] = ()  # whom the follower is following
         self._starts = Votes()
+        self._live_at = 0.0  # when the round was last seen to be going on
         self._swept = False  # the table has been out of sight since it last agreed with the round
 
     @property
@@ -51,12 +53,15 @@ class Referee:
         if start is not None:
             return self._verdict(match, self._begin(match, start, sighting), asked)
         if table is None or table.over:
-            return self._verdict(match, match, asked)
+            return self._verdict(match, self._reopened_if_play_goes_on(match, sighting), asked)
+        self._live_at = sighting.t
         follower = self._following(match)
         followed = follower.follow(match, sighting)
         if not follower.doubts and len(sighting.piles) == len(SPOTS):
             self._swept = False
-        return self._verdict(match, self._ended_if_all_pass(followed), asked, follower.doubts)
+        return self._verdict(
+            match, self._ended_if_all_pass(followed), asked, tuple(s for s in SPOTS if s in follower.doubts)
+        )
 
     def end_turn(self, match: Match, t: float) -> Verdict:
         """The button or a phone. It ends no second turn if the camera saw the same one end."""
@@ -90,10 +95,12 @@ class Referee:
         new_cards = _new_cards(cross, match.round)
         if match.round.over:
             return cross if new_cards >= 2 else None
-        untouched = self._follower and not self._follower.touched and not sighting.reaches
+        untouched = self._follower and not self._follower.seen.visits.touched and not sighting.reaches
         if new_cards and untouched and len(match.events) == match.round_start + 1:
             return cross  # nobody has touched it, so the deal was misread
-        return cross if new_cards >= 3 and (self._swept or (self._follower and self._follower.baffled)) else None
+        return (
+            cross if new_cards >= 3 and (self._swept or (self._follower and self._follower.puzzles.baffled)) else None
+        )
 
     def _begin(self, match: Match, start: Deal | Position, sighting: Sighting) -> Match:
         cards = start.cards if isinstance(start, Deal) else tuple(card for pile in start.piles for card in pile)
@@ -108,8 +115,22 @@ class Referee:
         self._follower, self._players = Follower(match, self._questions, watched_from_start=True), match.players
         if isinstance(start, Position):
             self._questions.ask_whose_turn(match, "This round has already begun.")
-            self._questions.ask_hand_counts(match)
+            self._follower.counts_in_doubt = True
+            for player in range(len(match.players)):
+                self._questions.ask_hand_count(match, player)
         return self._follower.follow(match, Sighting(sighting.t, sighting.piles))
+
+    def _reopened_if_play_goes_on(self, match: Match, sighting: Sighting) -> Match:
+        """A win that rests on guessed counts was none, if legal play simply goes on."""
+        winner, follower = match.round.winner if match.round else None, self._follower
+        if winner is None or follower is None or not follower.counts_in_doubt or sighting.t - self._live_at > PLAY_ON:
+            return match
+        followed = follower.follow(match.apply(SetHand(winner, 1)), sighting, ask=False)
+        calls, withdrawn = calls_between(match, followed)
+        if not calls or withdrawn or any(call.foul for call in calls):
+            return match
+        self._questions.ask_hand_count(followed, winner)
+        return followed
 
     def _ended_if_all_pass(self, match: Match) -> Match:
         nobody_to_ask = not self._can_ask and match.round is not None and match.round.circles_passed >= 2

@@ -9,7 +9,7 @@ from functools import cached_property
 from engine.cards import Card, Suit
 from engine.moves import Spot
 
-SUITS = tuple(Suit)
+SUITS_BY_COLOUR = {red: tuple(suit for suit in Suit if suit.red == red) for red in (False, True)}
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,15 @@ class Glimpse:
 
     def suit_chance(self, suit: Suit) -> float:
         """Of this suit, given its colour."""
-        colour = sum(chance for other, chance in zip(SUITS, self.suits, strict=True) if other.red == suit.red)
-        return self.suits[SUITS.index(suit)] / colour if colour else 0.5
+        return self._suit_chances[suit]
 
     def likeliest_suit(self, red: bool) -> Suit:
-        return max((suit for suit in SUITS if suit.red == red), key=self.suit_chance)
+        return max(SUITS_BY_COLOUR[red], key=self.suit_chance)
+
+    @cached_property
+    def _suit_chances(self) -> dict[Suit, float]:
+        chances = {suit: chance + 1e-12 for suit, chance in zip(Suit, self.suits, strict=True)}
+        return {suit: chances[suit] / sum(chances[each] for each in SUITS_BY_COLOUR[suit.red]) for suit in Suit}
 
     @cached_property
     def kind(self) -> Card:

@@ -25,6 +25,8 @@ def with_suits_filled_in(match: Match, fits: Mapping[Spot, Fit]) -> Match:
 def misread_suit(table: Round, fits: Mapping[Spot, Fit], spots: Iterable[Spot]) -> tuple[Spot, Card] | None:
     """A card on one of these spots that plainly shows the other suit of its colour."""
     for spot in spots:
+        if fits[spot].strays(table.pile(spot)):
+            continue
         for place, glimpse in fits[spot].pairs(table.pile(spot)).items():
             card = table.pile(spot)[place]
             if card.suit and glimpse.looks >= 3 and _shows(glimpse, twin(card), SUIT_BEYOND_DOUBT):
@@ -46,7 +48,7 @@ def with_suits_swapped(match: Match, card: Card) -> Match:
     swap = {card: twin(card), twin(card): card}
     start = match.round_start
     swapped = match.rewritten((*match.events[:start], *(_swapped(event, swap) for event in match.events[start:])))
-    same_story = len(swapped.events) == len(match.events) and len(swapped.fouls) == len(match.fouls)
+    same_story = len(swapped.events) == len(match.events) and swapped.fouls == match.fouls
     return swapped if same_story else match
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Set
 
 from engine.events import Fate
 from engine.match import Entry, Match
-from engine.moves import SPOTS, EndTurn, Spot
+from engine.moves import SPOTS, EndTurn, Play, Spot
 from engine.referee.explain import Start
+from engine.referee.verdict import calls_between
 
 MEND, TAKE_BACK, EACH_FURTHER = 1.0, 1.8, 0.6
 
@@ -23,7 +24,9 @@ def starts(match: Match, changed: Set[Spot], within_reach: Set[Spot], floor: int
         if known and earlier.round:
             undone = frozenset(s for s, a, b in zip(SPOTS, known.piles, earlier.round.piles, strict=True) if a != b)
             if undone <= within_reach and all(start.match.round != earlier.round for start in found):
-                found.append(Start(earlier, cost, undone))
+                lost = calls_between(match, earlier)[1]
+                plays = tuple((call.move.card, call.move.to) for call in lost if isinstance(call.move, Play))
+                found.append(Start(earlier, cost, undone, plays))
     return found
 
 

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from math import inf
 
 from engine.events import Fate, Moved
 from engine.match import Match
 from engine.moves import EndTurn, Play, Shift
-from engine.referee.questions import Effect, Questions, holding, unchanged
+from engine.referee.gathered import round_of
+from engine.referee.questions import QUIET_FOR, Effect, Questions, holding, unchanged
 from engine.referee.seats import Seats
 from engine.referee.sighting import Reach
 from engine.referee.visits import Visit
-from engine.round import Round
 
 LIKELY_DRAW, SURE_DRAW = 0.5, 0.9
 SAME_ENDING = 6.0  # seconds within which a draw and a press of the button end one turn
 SAME_DRAW = 3.0  # seconds within which one player's second reach to the stock is no new turn
-QUIET_QUESTION = 30.0
 
 
 class Turns:
@@ -36,43 +36,53 @@ class Turns:
     def lost_sight(self) -> None:
         self._stock_watched = False
 
-    def mover(self, table: Round, reach: Reach | None) -> int:
-        assert table.turn is not None
-        return self.seats.whose(reach.side if reach else None, table.turn)
+    def player_of(self, match: Match, visit: Visit | None) -> int:
+        turn = round_of(match).turn or 0
+        if visit is None:
+            return turn
+        if visit.position < len(match.events) and (then := match.steps[visit.position].round) and then.turn is not None:
+            player = self.seats.whose(visit.reach.side, then.turn)
+            if player in self.seats.bearings and visit.reach.side is not None:
+                return player
+        return self.seats.whose(visit.reach.side, turn)
 
-    def is_out_of_turn(self, table: Round, reach: Reach | None) -> bool:
+    def is_out_of_turn(self, match: Match, visit: Visit) -> bool:
         """Only where the seats between cannot have passed unseen."""
-        if reach is None or table.turn is None:
-            return False
-        player = self.mover(table, reach)
+        table, player = round_of(match), self.player_of(match, visit)
         return (
-            (player - table.turn) % len(table.players) > 1
+            table.turn is not None
+            and (player - table.turn) % len(table.players) > 1
             and table.stock > 0
             and self._stock_watched
             and not self._stock_touches
             and self._doubtful_end is None
-            and self.seats.certainly(reach.side, player)
+            and self.seats.certainly(visit.reach.side, player)
+            and _end_since(match, visit, player) is None
         )
 
     def play(self, match: Match, visit: Visit | None, move: Play | Shift, t: float) -> Match:
         """Enter a move for the player whose arm made it, ending the turns before theirs."""
-        table, reach = match.round, visit.reach if visit else None
-        if table is None or table.turn is None:
+        table = round_of(match)
+        if table.turn is None:
             return match
-        if visit and visit.ended_at is not None and (inserted := _before_end(match, visit.ended_at, move)):
-            visit.ended_at += 1
-            return inserted
-        player = self.mover(table, reach)
-        if not self.is_out_of_turn(table, reach):
-            match = self._hand_over(match, player, t)
-            self.seats.learn(player, reach.side if reach else None)
+        player = self.player_of(match, visit)
+        event = Moved(player, move, Fate.LYING if table.reason(move) else Fate.TAKEN_BACK)
+        if visit and (position := _end_since(match, visit, player)) is not None:
+            # It came to light only after that turn had ended. Where it will not go in there, it counts for this turn.
+            if inserted := _inserted(match, position, event):
+                return inserted
+            return match.apply(replace(event, player=table.turn))
+        if visit and self.is_out_of_turn(match, visit):
+            return match.apply(replace(event, fate=Fate.LYING))
+        match = self._hand_over(match, player, t)
+        self.seats.learn(player, visit.reach.side if visit else None)
         self._draw_owed = None
         if player == table.turn and not table.rules.draws_first:
             self._press_owed_since = -inf
-        return match.apply(Moved(player, move, Fate.LYING if _illegal(match, move, player) else Fate.TAKEN_BACK))
+        return match.apply(event)
 
-    def reach_to_stock(self, match: Match, visit: Visit, t: float) -> Match:
-        table, reach = match.round, visit.reach
+    def reach_to_stock(self, match: Match, reach: Reach, t: float) -> Match:
+        table = match.round
         if table is None or table.turn is None or not reach.draw:
             return match
         if reach.draw >= LIKELY_DRAW and self._was_owed(reach, t):
@@ -90,7 +100,6 @@ class Turns:
         self._last_draw = (player, t)
         match = self._hand_over(match, player, t)
         if not table.rules.draws_first:
-            visit.ended_at = len(match.events)
             match = self._end(match, player)
         self._draw_owed, self._press_owed_since = None, t
         self._doubtful_end = len(match.events) - 1 if reach.draw < SURE_DRAW else None
@@ -140,7 +149,7 @@ class Turns:
             if table.draws_at_end and (touches := touches - 1) < 0:
                 choices = {"Yes": unchanged, "No": _without_draw(table.turn)}
                 text = f"Did {table.players[table.turn]} draw?"
-                self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_QUESTION)
+                self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_FOR)
             match = self._end(match, table.turn)
         self._press_owed_since = t - SAME_ENDING / 2
         return match
@@ -150,21 +159,20 @@ class Turns:
         return match.apply(Moved(player, EndTurn()))
 
 
-def _illegal(match: Match, move: Play | Shift, player: int) -> bool:
-    return match.round is not None and match.round.reason(move, player) is not None
+def _end_since(match: Match, visit: Visit, player: int) -> int | None:
+    """The position at which the player's turn has ended since this visit began, if it has."""
+    ending = Moved(player, EndTurn())
+    return next((n for n in range(visit.position, len(match.events)) if match.events[n] == ending), None)
 
 
-def _before_end(match: Match, position: int, move: Play | Shift) -> Match | None:
-    """The match with a play that came to light only after its player had drawn, if it was legal then."""
-    end = match.events[position] if position < len(match.events) else None
-    if not isinstance(end, Moved) or not isinstance(end.move, EndTurn) or match.round is None:
+def _inserted(match: Match, position: int, event: Moved) -> Match | None:
+    """The match with a move put in earlier, if that makes the same table and no other foul."""
+    inserted = match.rewritten((*match.events[:position], event, *match.events[position:]))
+    if round_of(inserted).piles != round_of(match).force(event.move).piles:
         return None
-    inserted = match.rewritten((*match.events[:position], Moved(end.player, move), *match.events[position:]))
-    if inserted.round is None or inserted.round.piles != match.round.force(move).piles:
-        return None
-    if inserted.round.over and inserted.steps[position + 1].round == inserted.round:
-        return inserted.rewound(position + 1)  # it was the winning card
-    return inserted if len(inserted.fouls) == len(match.fouls) else None
+    if round_of(until_then := inserted.rewound(position + 1)).over:
+        return until_then  # it was the winning card
+    return inserted if len(inserted.fouls) == len(match.fouls) + (event.fate is Fate.LYING) else None
 
 
 def _without_draw(player: int) -> Effect:

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from engine.fouls import Foul
 from engine.match import Entry, Match
-from engine.moves import Move, Spot
+from engine.moves import Move, Play, Spot
 
 
 class Kind(StrEnum):
@@ -25,6 +25,12 @@ class Call:
     player: int
     move: Move
     foul: Foul | None = None
+
+    @property
+    def gist(self) -> object:
+        """What is left of it without the suit, which may be put right later without making it another move."""
+        move = self.move
+        return self.player, (move.card.kind, move.to) if isinstance(move, Play) else move, self.foul is None
 
 
 @dataclass(frozen=True)
@@ -56,11 +62,15 @@ def calls_between(before: Match, after: Match) -> tuple[tuple[Call, ...], tuple[
 def _beyond(entries: tuple[Entry, ...], others: tuple[Entry, ...]) -> tuple[Call, ...]:
     pairs = enumerate(zip(entries, others, strict=False))
     shared = next((n for n, (a, b) in pairs if a.move is not b.move), min(len(entries), len(others)))
-    known = Counter((entry.player, entry.move, entry.foul is None) for entry in others[shared:])
+    known = Counter(_call(entry).gist for entry in others[shared:])
     calls = []
     for entry in entries[shared:]:
-        key = (entry.player, entry.move, entry.foul is None)
+        key = _call(entry).gist
         known[key] -= 1
         if known[key] < 0:
-            calls.append(Call(entry.player, entry.move, entry.foul))
+            calls.append(_call(entry))
     return tuple(calls)
+
+
+def _call(entry: Entry) -> Call:
+    return Call(entry.player, entry.move, entry.foul)

@@ -20,31 +20,34 @@ ANY_NUMBER = 52
 class Visit:
     reach: Reach
     t: float  # when it was last reported
+    position: int  # the number of events when it began
     unexplained: set[Spot] = field(default_factory=set)  # its spots that have not been seen to agree since
     moves: int = 0
     draw_judged: bool = False
-    ended_at: int | None = None  # the position of the `end` that its draw made
 
 
 class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
+        self.touched: frozenset[Spot] = frozenset()  # by any of them
         self._single_plays: deque[float] = deque([USUAL_PLAY], maxlen=15)
         self.unwatched = True  # moves may have been made that no visit accounts for
 
-    def note(self, sighting: Sighting) -> set[Spot]:
+    def note(self, sighting: Sighting, position: int) -> set[Spot]:
         """Take in the sighting's reaches, and give the spots that they may have changed."""
         self.unwatched |= sighting.after_gap
         touched: set[Spot] = set()
         for reach in sighting.reaches:
             visit = next((visit for visit in self.all if visit.reach.number == reach.number), None)
             if visit is None:
-                self.all.append(visit := Visit(reach, sighting.t))
+                self.all.append(visit := Visit(reach, sighting.t, position))
                 touched |= reach.covered
             else:
                 touched |= (reach.covered - visit.reach.covered) | (reach.covered - sighting.piles.keys())
             visit.reach, visit.t = reach, sighting.t
             visit.unexplained |= reach.covered & touched
+        if sighting.reaches:
+            self._note_touched()
         return touched
 
     def explained(self, spots: Set[Spot], t: float) -> None:
@@ -54,11 +57,12 @@ class Visits:
         done = [visit for visit in self.all if t - visit.t > (FORGOTTEN if visit.unexplained else RECENT)]
         for visit in done:
             self.all.remove(visit)
+            self._note_touched()
             if visit.moves == 1 and not visit.reach.draw and len(visit.reach.stops) == 1:
                 self._single_plays.append(visit.reach.seconds)
 
-    def touched(self) -> frozenset[Spot]:
-        return frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
+    def _note_touched(self) -> None:
+        self.touched = frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
 
     def at(self, spots: Iterable[Spot]) -> list[Visit]:
         """The visits that may have changed these spots, oldest first."""
@@ -66,6 +70,10 @@ class Visits:
         owing = [visit for visit in self.all if visit.unexplained & wanted]
         stopped = [visit for visit in owing if visit.unexplained & visit.reach.stops & wanted]
         return stopped or owing[-1:] or [visit for visit in self.all if visit.reach.covered & wanted][-1:]
+
+    def owe(self, spot: Spot) -> bool:
+        """Whether a hand has stopped here since the spot last agreed."""
+        return any(spot in visit.unexplained and spot in visit.reach.stops for visit in self.all)
 
     def time_for(self, spots: Iterable[Spot]) -> int:
         """The number of moves that could have been made on these spots."""

@@ -20,6 +20,7 @@ SHOULDER = 600.0  # mm from the stock
 class Arm:
     points: Pixels  # its pixels, as complex numbers
     entry: complex | None  # None where the sleeve cannot be told from the table
+    among_piles: bool
 
     def side(self, tip: complex, areas: Areas) -> complex | None:
         """Its axis carried on to the shoulder, which stays put wherever the hand goes."""
@@ -35,21 +36,24 @@ class Arm:
 
 
 def arms_in(mask: Pixels, areas: Areas) -> list[Arm]:
-    """The arms that reach in among the piles."""
     count, labels = cv2.connectedComponents(mask)
     rim = _rim(mask.shape[0], mask.shape[1])
     arms = []
-    for label in np.flatnonzero(np.bincount(labels[areas.zone > 0], minlength=count)[1:]) + 1:
-        rows, columns = np.nonzero(labels == label)
-        points = columns + 1j * rows
+    for label in range(1, count):
+        pixels = cv2.findNonZero((labels == label).view(np.uint8)).reshape(-1, 2)
+        points = pixels[:, 0] + 1j * pixels[:, 1]
         if len(points) < areas.px(35) ** 2:
             continue
         entries = _entries(rim[labels[rim.imag.astype(int), rim.real.astype(int)] == label], areas)
         if len(entries) < 2:
-            arms.append(Arm(points, entries[0] if entries else None))
+            arms.append(_arm(points, entries[0] if entries else None, areas))
         else:
-            arms += [Arm(_along_axis(points, entry, areas), entry) for entry in entries]
+            arms += [_arm(_along_axis(points, entry, areas), entry, areas) for entry in entries]
     return arms
+
+
+def _arm(points: Pixels, entry: complex | None, areas: Areas) -> Arm:
+    return Arm(points, entry, bool(areas.zone[points.imag.astype(int), points.real.astype(int)].any()))
 
 
 @cache

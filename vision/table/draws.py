@@ -48,6 +48,10 @@ class DrawWatch:
         self._back_shows = True
 
     @property
+    def undecided(self) -> bool:
+        return self._stopped and self._back_seen < ENOUGH
+
+    @property
     def chance(self) -> float:
         if not self._stopped:
             return 0.0

@@ -9,7 +9,7 @@ from engine.moves import SPOTS, Spot
 
 # Seconds after a pile has settled, and whether to search it for new indices or only to read the known ones again.
 LOOKS = ((0.0, True), (0.08, False), (0.28, False), (0.68, True), (1.18, False), (1.98, True), (3.18, False))
-NEWS_FOR = 12.0  # seconds for which a changed pile is looked at anew each time that an arm uncovers it
+ENOUGH = 5  # looks; if an arm hides the pile before it has had these, they begin again
 ROUTINE = 5.0  # seconds between looks at one more pile, when nothing is happening
 
 
@@ -17,7 +17,6 @@ class Looks:
     def __init__(self, t: float) -> None:
         self.stale: set[Spot] = set()  # changed, and not read since
         self._series: dict[Spot, tuple[float, int]] = dict.fromkeys(SPOTS, (t, 1))  # when it began, and the next look
-        self._changed_at = dict.fromkeys(SPOTS, t)
         self._routine, self._last = cycle(SPOTS), t
 
     def changed(self, spots: Iterable[Spot]) -> None:
@@ -31,9 +30,9 @@ class Looks:
         for spot in SPOTS:
             began, number = self._series[spot]
             if spot in afresh:
-                self._series[spot], self._changed_at[spot] = (t, 1), t
+                self._series[spot] = (t, 1)
             elif spot in hidden:
-                if t - self._changed_at[spot] < NEWS_FOR:
+                if number < ENOUGH:
                     self._series[spot] = (t, 1)
             elif number < len(LOOKS) and t - began >= LOOKS[number][0]:
                 self._series[spot], again[spot] = (began, number + 1), LOOKS[number][1]

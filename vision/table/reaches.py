@@ -22,6 +22,8 @@ HAND = 130.0  # mm from the tip, with whatever it carries
 WITHIN_TOUCH = 22.0  # mm from a pile
 SWING = 330.0  # mm that an arm's entry can move between two frames
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
+STIRRED = 150  # moving pixels around the tip, which is more than a tremble makes
+SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 PAUSE = 0.6  # seconds of a standstill that count as time spent playing
 
 
@@ -36,7 +38,8 @@ class _Visit:
 class _Track:
     def __init__(self, arm: Arm, t: float, numbers: Iterator[int]) -> None:
         self.entry, self.tip = arm.entry, complex(arm.points.mean())
-        self.visit: _Visit | None = _Visit(next(numbers))
+        self.visit: _Visit | None = None
+        self.among_piles = False
         self.handled: set[Spot] = set()
         self._numbers = numbers
         self._draws = DrawWatch()
@@ -44,21 +47,31 @@ class _Track:
         self._step = 0j
         self._fingers: complex | None = None
         self._rest = (self.tip, t)
+        self._among_piles_at = t
 
     def advance(self, arm: Arm, t: float, seconds: float, scene: Scene) -> Reach | None:
-        """Take in one frame. Gives the reach if the arm has come to rest, which ends it."""
+        """Take in one frame. Gives the reach if it has ended, with the arm gone from the piles or at rest."""
         areas = scene.areas
         rows, columns = arm.points.imag.astype(int), arm.points.real.astype(int)
         self.entry = arm.entry if arm.entry is not None else self.entry
         fingers = self._find_fingers(arm, arm.points[scene.moving[rows, columns] > 0], areas)
-        if abs(fingers - self._rest[0]) > areas.px(15):
+        if abs(fingers - self._rest[0]) > areas.px(15) or self._fingers is None:
             self._rest = (fingers, t)
-            self.visit = self.visit or _Visit(next(self._numbers))
+            if arm.among_piles:
+                self.visit = self.visit or _Visit(next(self._numbers))
+        self.among_piles = arm.among_piles
+        if arm.among_piles:
+            self._among_piles_at = t
+        else:
+            self.handled = set()
         still_for, before = t - self._rest[1], self._fingers
         self._fingers = fingers
-        if self.visit is None:
-            return None
         mask = np.zeros_like(scene.moving)
+        mask[rows, columns] = 255 * (np.abs(arm.points - self.tip) < areas.px(HAND))
+        hand = mask.copy()
+        if self.visit is None:
+            self._draws.note_hand(scene.picture, hand, fingers, scene.backs, areas)
+            return None
         mask[rows, columns] = 255
         self.visit.covered |= areas.under(mask)
         if still_for < PAUSE and (areas.near(fingers, 45) or areas.mm_from_stock(fingers) < 70):
@@ -72,14 +85,13 @@ class _Track:
             self._step = step
         if (side := arm.side(self.tip, areas)) is not None:
             self._sides = [*self._sides[-40:], side]
-        mask[rows, columns] = 255 * (np.abs(arm.points - self.tip) < areas.px(HAND))
-        self._draws.note_hand(scene.picture, mask, fingers, scene.backs, areas)
-        return self._come_to_rest(fingers, areas) if still_for > RESTING else None
-
-    def leave(self, t: float, seconds: float, areas: Areas) -> Reach | None:
-        if self.visit and not self.visit.stops and self._fingers is not None:
-            self._stop_at(self._fingers, t, seconds / 2, areas)
-        return self.reach(left=True)
+        self._draws.note_hand(scene.picture, hand, fingers, scene.backs, areas)
+        # Whether it is a draw shows only as the hand leaves, and may show late.
+        if arm.among_piles:
+            done = still_for > RESTING and areas.mm_from_stock(fingers) > 70
+        else:
+            done = not self._draws.undecided or t - self._among_piles_at > SEEING_OFF
+        return self._end_visit() if done else None
 
     def reach(self, *, left: bool) -> Reach | None:
         if self.visit is None:
@@ -91,9 +103,7 @@ class _Track:
         draw = chance if left or chance >= SEEN else 0.0
         return Reach(self.visit.number, side, self.visit.seconds, stops, stops | self.visit.covered, draw, left)
 
-    def _come_to_rest(self, fingers: complex, areas: Areas) -> Reach | None:
-        if areas.mm_from_stock(fingers) < 70:
-            return None  # whether this is a draw shows only when the hand leaves
+    def _end_visit(self) -> Reach | None:
         reach = self.reach(left=True)
         self.visit, self._draws = None, DrawWatch()
         return reach
@@ -113,8 +123,9 @@ class _Track:
             self.tip = _furthest(moving if len(moving) > 8 else arm.points, root)
         elif len(moving) > 8:
             tip = _furthest(moving, root)
-            stirred = (np.abs(moving - self.tip) < areas.px(70)).sum() > 25
-            self.tip = tip if stirred or abs(tip - root) > abs(self.tip - root) else self.tip
+            stirred = (np.abs(moving - self.tip) < areas.px(70)).sum() > STIRRED
+            if stirred or abs(tip - root) > abs(self.tip - root) + areas.px(10):
+                self.tip = tip
         back = root - self.tip
         return self.tip + back / (abs(back) or 1) * FINGERS * areas.px_per_mm
 
@@ -138,7 +149,7 @@ class Reaches:
 
     def __bool__(self) -> bool:
         """Whether any arm is among the piles."""
-        return bool(self._tracks)
+        return any(track.among_piles for track in self._tracks)
 
     @property
     def any_ended(self) -> bool:
@@ -151,20 +162,21 @@ class Reaches:
 
     def in_hand(self, t: float) -> set[Spot]:
         """The piles that a hand has only just left, in a visit that is still going on."""
-        visits = [track.visit for track in self._tracks if track.visit]
+        visits = [track.visit for track in self._tracks if track.visit and track.among_piles]
         return {spot for visit in visits for spot, when in visit.stops.items() if t - when < RESTING}
 
     def advance(self, t: float, seconds: float, scene: Scene) -> None:
         arms, gone, self._tracks = arms_in(scene.arms, scene.areas), self._tracks, []
-        pairs = sorted((_distance(arm, track), n, m) for n, arm in enumerate(arms) for m, track in enumerate(gone))
+        pairs = sorted((arm.entry is None, _distance(arm, track), n, m) for n, arm in enumerate(arms) for m, track in enumerate(gone))
         tracks: dict[int, _Track] = {}
-        for distance, n, m in pairs:
+        for _, distance, n, m in pairs:
             if distance < scene.areas.px(SWING) and n not in tracks and gone[m] not in tracks.values():
                 tracks[n] = gone[m]
-        ended = [track.leave(t, seconds, scene.areas) for track in gone if track not in tracks.values()]
+        ended = [track.reach(left=True) for track in gone if track not in tracks.values()]
         for n, arm in enumerate(arms):
-            self._tracks.append(tracks.get(n) or _Track(arm, t, self._numbers))
-            ended.append(self._tracks[-1].advance(arm, t, seconds, scene))
+            if n in tracks or arm.entry is not None:  # what floats free is mostly a card that was just let go
+                self._tracks.append(tracks.get(n) or _Track(arm, t, self._numbers))
+                ended.append(self._tracks[-1].advance(arm, t, seconds, scene))
         self._ended += [reach for reach in ended if reach and (reach.covered or reach.draw)]
 
     def report(self) -> tuple[Reach, ...]:

@@ -1,0 +1,83 @@
+"""What has been gathered about one round's table: the latest views, the arms' visits, and the family's habits."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+
+from engine.cards import Card
+from engine.match import Match
+from engine.moves import SPOTS, Spot
+from engine.referee.fit import AGREES, PUZZLING, Fit
+from engine.referee.pardons import Pardons
+from engine.referee.sighting import PileView, Sighting
+from engine.referee.visits import Visits
+from engine.round import Pile, Round
+
+
+class Gathered:
+    def __init__(self) -> None:
+        self.visits = Visits()
+        self.fits: dict[Spot, Fit] = {}  # of the spots in view
+        self.fresh: Set[Spot] = frozenset()  # looked at anew in the latest sighting
+        self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
+        self.fanned = 0.0  # the share of buried cards that show
+        self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
+        self._pardons = Pardons()
+        self._cellars: dict[Card, int] = {}
+        self._bottoms_show = False
+
+    @property
+    def all_in_view(self) -> bool:
+        return len(self.fits) == len(SPOTS)
+
+    def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
+        """Note a sighting, and give the spots that an arm may have changed since the one before."""
+        self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
+        if self._pardons:
+            self._pardons.follow(sighting, self._views)
+            self.fits = {s: self._pardons.fit(s, view, round_of(match)) for s, view in sighting.piles.items()}
+        else:
+            kept = {spot: fit for spot, fit in self.fits.items() if spot not in self.fresh}
+            self.fits = {spot: kept.get(spot) or Fit(view) for spot, view in sighting.piles.items()}
+        self._views.update(sighting.piles)
+        return self.visits.note(sighting, len(match.events))
+
+    def pardon(self, table: Round) -> None:
+        self._pardons.grant(table, self._views)
+        self.fits = {}
+
+    def misfitting(self, table: Round, least: float = AGREES) -> set[Spot]:
+        return {spot for spot, fit in self.fits.items() if fit.misfit(table.pile(spot)) >= least}
+
+    def learn_from(self, table: Round, t: float) -> None:
+        """From the piles that agree with the round."""
+        agreeing = self.fits.keys() - self.misfitting(table)
+        self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
+        for spot, fit in self.fits.items():
+            pile = table.pile(spot)
+            if self.confirmed.get(spot) is not pile and fit.misfit(pile) < PUZZLING and fit.confirms(pile):
+                self.confirmed[spot] = pile
+        if self.fresh & agreeing & self.visits.touched:
+            self._learn_habits([(table.pile(spot), self.fits[spot]) for spot in agreeing])
+        if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
+            self.visits.unwatched = False
+
+    def note_cellar(self, bottom: Card, depth: int) -> None:
+        """Up to `depth` cards may have been laid beneath this one unseen."""
+        self._cellars[bottom.kind] = depth
+
+    def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
+        if self._bottoms_show:
+            return 0
+        return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
+
+    def _learn_habits(self, piles: list[tuple[Pile, Fit]]) -> None:
+        showing = [(len(pile), fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
+        self._bottoms_show = bool(showing) and all(0 in places for _, places in showing)
+        if middles := sum(length - 2 for length, _ in showing):
+            self.fanned = sum(len(places - {0, length - 1}) for length, places in showing) / (middles + 0.5)
+
+
+def round_of(match: Match) -> Round:
+    assert match.round is not None
+    return match.round

@@ -1,0 +1,154 @@
+"""When to act on an explanation. It takes little evidence for a legal move, and a great deal for a foul."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Set
+from dataclasses import dataclass, replace
+
+from engine.match import Match
+from engine.moves import Play, Shift, Spot
+from engine.referee import takebacks
+from engine.referee.explain import FOUL, Chances, Explanation, Search, Start, spots_of
+from engine.referee.fit import AGREES, PUZZLING, SURE, Fit
+from engine.referee.gathered import Gathered, round_of
+from engine.referee.votes import Tally, Votes
+from engine.round import Pile, Round
+
+FOUL_LOOKS = 3
+FOUL_GRACE = 1.15  # seconds in which a wrong card may be lifted again unremarked
+FOUL_LEAD = 2  # times as many votes as any other account of those piles
+SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
+
+
+@dataclass(frozen=True)
+class Ruling:
+    start: Start
+    moves: tuple[Play | Shift, ...] = ()  # that are settled
+    undecided: frozenset[Spot] = frozenset()  # the spots of those that are not
+    assumed: bool = False  # some of the cards were never seen
+    clearly_seen: bool = True  # enough so to call a legal move out of turn
+
+
+class Judge:
+    def __init__(self, gathered: Gathered) -> None:
+        self.votes = Votes()
+        self.floor = 0  # the events before this position have a person's word behind them
+        self._seen = gathered
+
+    def rule(self, match: Match, hands: int, out_of_turn: Callable[[Spot], bool], t: float) -> Ruling:
+        """`hands` is the number of cards that the visiting players hold."""
+        known, seen = round_of(match), self._seen
+        best = self._explain(match, hands)
+        settled: list[Explanation] = []
+        undecided: set[Spot] = set()
+        clearly_seen = True
+        for part in _independent_parts(best, match):
+            tally = self.votes.cast(_claim(part), part.spots, t, fresh=seen.fresh)
+            jumped = [move for move in part.moves[:1] if out_of_turn(move.to)]
+            if part.fouls:
+                ready = self._waited(tally, t) and self._beyond_doubt(part, part.fouls, known)
+            elif jumped:
+                ready = self._waited(tally, t)
+                clearly_seen &= not ready or self._beyond_doubt(part, tuple(jumped), known)
+            else:
+                ready = tally.count >= self._votes_needed(part)
+            if ready:
+                settled.append(part)
+            else:
+                undecided |= part.spots
+        for part in settled:
+            self.votes.forget(part.spots)
+            self._note_cellars(part)
+        start = next((part.start for part in settled if part.start.undone), Start(match))
+        moves = tuple(move for move in best.moves if any(move in part.moves for part in settled))
+        return Ruling(start, moves, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
+
+    def _explain(self, match: Match, hands: int) -> Explanation:
+        known, seen = round_of(match), self._seen
+        changed = seen.misfitting(known)
+        beneath = seen.cellars_under(known, changed)
+        time_for = seen.visits.time_for(changed) if self._visited_in_view(changed) else 0
+        at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
+        starts = takebacks.starts(match, changed, at_rest, self.floor)
+        search = Search(known, seen.fits, starts, Chances(time_for + beneath, hands + beneath, seen.fanned))
+        innocent = search.best(fouls=False)
+        guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
+        return guilty if guilty.score < innocent.score else innocent
+
+    def _visited_in_view(self, spots: Set[Spot]) -> bool:
+        return all(visit.reach.stops <= self._seen.fits.keys() for visit in self._seen.visits.at(spots))
+
+    def _votes_needed(self, part: Explanation) -> int:
+        fits = self._seen.fits
+        if not part.spots <= fits.keys():
+            return 6
+        if not all(_plain(fits[spot], part.table.pile(spot)) for spot in part.spots):
+            return 4
+        return 2 if part.spots <= self._seen.visits.touched and not part.start.plays_undone else 3
+
+    def _waited(self, tally: Tally, t: float) -> bool:
+        return tally.count >= max(FOUL_LOOKS, FOUL_LEAD * self.votes.against(tally)) and t - tally.since >= FOUL_GRACE
+
+    def _beyond_doubt(self, part: Explanation, accused: tuple[Play | Shift, ...], known: Round) -> bool:
+        """An arm was seen there, it left nothing else unexplained, and the piles were surely read before and after."""
+        seen, visits = self._seen, self._seen.visits
+        concerned = {spot for move in accused for spot in spots_of(move)}
+        if visits.unwatched or not concerned <= visits.touched or not self._visited_in_view(concerned):
+            return False
+        stops = concerned.union(*(visit.reach.stops for visit in visits.at(concerned)))
+        if not stops <= seen.fits.keys() or stops & seen.misfitting(part.table, PUZZLING):
+            return False
+        if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
+            return False
+        if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
+            return False
+        rebuilt = stops > part.spots and visits.time_for(concerned) - len(part.moves) >= SHUFFLE
+        return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
+
+    def _note_cellars(self, part: Explanation) -> None:
+        """A card in a gap may have had others laid before it, if there was time."""
+        spare = self._seen.visits.time_for(part.spots) - len(part.moves)
+        for move in part.moves:
+            if spare > 0 and isinstance(move, Play) and part.table.pile(move.to)[:1] == (move.card,):
+                self._seen.note_cellar(move.card, spare)
+
+
+def _independent_parts(whole: Explanation, match: Match) -> list[Explanation]:
+    """Split by the piles concerned, so that doubt about one pile holds up no other."""
+    groups = [whole.start.undone] if whole.start.undone else []
+    for spots in (frozenset(spots_of(move)) for move in whole.moves):
+        groups = [*(group for group in groups if not group & spots), spots.union(*(g for g in groups if g & spots))]
+    return [
+        replace(
+            whole,
+            start=whole.start if whole.start.undone & group else Start(match),
+            moves=tuple(move for move in whole.moves if move.to in group),
+            fouls=tuple(move for move in whole.fouls if move.to in group),
+        )
+        for group in groups
+    ]
+
+
+def _claim(part: Explanation) -> object:
+    """What it says, by rank and colour, in whatever order."""
+    moves = frozenset((move.card.kind, move.to) if isinstance(move, Play) else move for move in part.moves)
+    return part.start.undone, moves, len(part.fouls)
+
+
+def _plain(fit: Fit, pile: Pile) -> bool:
+    """Whether one more look is unlikely to read it otherwise."""
+    top = fit.pairs(pile).get(len(pile) - 1)
+    clear = top and top.certainty >= 0.85 and top.suit_chance(top.likeliest_suit(top.kind.red)) >= 0.9
+    return fit.misfit(pile) < AGREES and bool(clear or not pile)
+
+
+def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, maybe_rebuilt: bool) -> bool:
+    pile = after.pile(move.to)
+    shown = fit.pairs(pile)
+    if maybe_rebuilt and 0 < len(known.pile(move.to)) <= min(shown):
+        return False  # nothing shows that the old pile is still beneath it
+    card = move.card if isinstance(move, Play) else pile[-1]
+    return any(
+        pile[place] == card and glimpse.presence * glimpse.chance(card) >= SURE and glimpse.looks >= FOUL_LOOKS
+        for place, glimpse in shown.items()
+    )

@@ -1,0 +1,74 @@
+"""Piles that stay unexplained: first a question and then, if play goes on regardless, the table as it is seen."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+
+from engine.match import Match
+from engine.moves import SPOTS, Spot
+from engine.referee.gathered import Gathered, round_of
+from engine.referee.questions import Effect, Questions, unchanged
+from engine.referee.repairs import as_seen, puzzle_text
+from engine.referee.turns import Turns
+from engine.referee.visits import ANY_NUMBER
+
+ASK_AFTER, GIVE_IN_AFTER = 3.0, 15.0  # seconds
+LOOKS = 5
+
+
+class Puzzles:
+    def __init__(self, gathered: Gathered, questions: Questions, turns: Turns) -> None:
+        self._seen, self._questions, self._turns = gathered, questions, turns
+        self._puzzling: dict[Spot, tuple[float, int]] = {}  # since when, and in how many looks
+        self._asked_about: tuple[Spot, ...] = ()
+
+    @property
+    def baffled(self) -> bool:
+        """Whether several piles have stayed unexplained for some looks."""
+        return sum(looks >= 3 for _, looks in self._puzzling.values()) >= 3
+
+    def clear(self) -> None:
+        self._puzzling, self._asked_about = {}, ()
+        self._questions.drop("pile")
+
+    def ponder(self, match: Match, doubts: Set[Spot], t: float) -> Match:
+        seen = self._seen
+        for spot, fit in seen.fits.items():
+            since, looks = self._puzzling.pop(spot, (t, 0))
+            if spot in doubts and not fit.view.handled:
+                self._puzzling[spot] = (since, looks + (spot in seen.fresh))
+        if self._asked_about and not self._puzzling.keys() & self._asked_about:
+            self._questions.drop("pile")
+            self._asked_about = ()
+        ripe = self._older_than(t - ASK_AFTER)
+        if not ripe or not seen.all_in_view:
+            return match
+        for spot in ripe:
+            seen.confirmed.pop(spot, None)
+        if not self._asked_about:
+            text, choices = puzzle_text(round_of(match), seen.fits, ripe), {"Yes": self._as_seen(match, ripe)}
+            self._questions.ask("pile", text, choices | {"No": unchanged}, spots=ripe)
+            self._asked_about = ripe
+        elif stale := self._older_than(t - GIVE_IN_AFTER):
+            asked_at = min(self._puzzling[spot][0] for spot in stale) + ASK_AFTER
+            if any(visit.t > asked_at for visit in seen.visits.all):
+                match = self._as_seen(match, ripe)(match)
+                self.clear()
+        return match
+
+    def _older_than(self, t: float) -> tuple[Spot, ...]:
+        ages = ((spot, *self._puzzling[spot]) for spot in SPOTS if spot in self._puzzling)
+        return tuple(spot for spot, since, looks in ages if since <= t and looks >= LOOKS)
+
+    def _as_seen(self, match: Match, spots: tuple[Spot, ...]) -> Effect:
+        fits, touched, visitors = self._seen.fits, self._seen.visits.touched, self._seen.visits.at(spots)
+        player = self._turns.player_of(match, visitors[0] if visitors else None)
+
+        def effect(match: Match) -> Match:
+            mended = as_seen(match, fits, spots, touched, player)
+            for spot in spots:
+                for bottom in round_of(mended).pile(spot)[:1]:
+                    self._seen.note_cellar(bottom, ANY_NUMBER)
+            return mended
+
+        return effect
