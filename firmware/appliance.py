@@ -38,7 +38,7 @@ from webui.snapshot import Device, Snapshot
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.1
-HEALTH_SECONDS = 3.0
+HEALTH_SECONDS = 1.5  # the kernel's low-voltage alarm can clear after two
 HUNG_SECONDS = 60.0
 
 
@@ -138,10 +138,10 @@ class Appliance:
         return Referee(can_ask=True) if self._eye else None
 
     def _later(self, work: Callable[[], None]) -> None:
-        self.writer.post(work)
+        self.writer.post(work).add_done_callback(_log_failure)
 
     def _pressed(self, gesture: Gesture) -> None:
-        self.writer.post(lambda: carry_out(gesture, self.writer))
+        self._later(lambda: carry_out(gesture, self.writer))
 
     def _expect_sighting(self) -> Deliver:
         epoch = self.writer.epoch
@@ -155,6 +155,14 @@ class Appliance:
         """While the eye waits for the verdict the camera drops frames, so sightings can never pile up."""
         while not (done.done() or self._stopping):
             wait([done], timeout=REPORT_SECONDS)
+        if not self._stopping:
+            done.result()
+
+
+def _log_failure(done: Future[Snapshot]) -> None:
+    error = None if done.cancelled() else done.exception()
+    if error and not isinstance(error, KingsCornerError):  # such as a tap of the button before the deal
+        log.error("A step of the game failed; play goes on without it", exc_info=error)
 
 
 def _host_secret(data_dir: Path) -> str:

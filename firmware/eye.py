@@ -28,6 +28,7 @@ LIVE_WIDTH = 960
 NEAREST_MARKERS = 0.02  # of the picture's width
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
 HELD_SECONDS = 0.1
+FAILURE_SECONDS = 5.0  # for which a failure stays on the page
 
 Deliver = Callable[[Sighting, Crops], None]
 
@@ -50,6 +51,7 @@ class Eye:
         self._misreadings: list[Misreading] = []
         self._hidden_since: dict[Spot, float] = {}
         self._failure: str | None = None
+        self._failed_at = 0.0
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -116,11 +118,13 @@ class Eye:
                 self._learn_from_corrections()
                 if frame:
                     self._look(frame, deliver)
-                    self._failure = None
             except Exception as error:  # one bad frame must not blind the referee for the rest of the match
                 if self._failure is None:
                     log.exception("A frame could not be followed")
                 self._failure = f"The picture cannot be followed ({error}). Tap the moves in."
+                self._failed_at = time.monotonic()
+            if time.monotonic() - self._failed_at > FAILURE_SECONDS:
+                self._failure = None
             self._note_status(frame)
 
     def _look(self, frame: Frame, deliver: Deliver) -> None:

@@ -8,8 +8,8 @@ import threading
 from typing import Any
 from wsgiref.types import WSGIApplication
 
-import waitress
 from waitress import wasyncore
+from waitress.server import create_server
 
 from engine.errors import KingsCornerError
 from webui.limits import MOST_PHOTO_BYTES, MOST_STREAMS
@@ -41,7 +41,7 @@ class Server:
     def __init__(self, app: WSGIApplication, listener: socket.socket) -> None:
         logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request waits for a thread
         self._channels: dict[int, Any] = {}
-        self._server: Any = waitress.create_server(
+        self._server: Any = create_server(
             app,
             map=self._channels,
             sockets=[listener],

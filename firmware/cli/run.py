@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-import platformdirs
 
 from engine.match import Match
 from engine.players import parse_players
 from engine.rules import Rules
+from firmware.cli.device_options import data_option
 from firmware.cli.serving import port_option, serve
 
 if TYPE_CHECKING:
@@ -32,13 +32,7 @@ if TYPE_CHECKING:
 @click.option("--record", type=click.Path(path_type=Path), metavar="FILE", help="Write a video that replay takes.")
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
 @port_option
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    default=lambda: platformdirs.user_data_path("kings-corner"),
-    help="The folder for games and settings.",
-)
+@data_option
 def command(
     camera: str, players: str | None, rules: str | None, record: Path | None, host: str, port: int, data: Path
 ) -> None:

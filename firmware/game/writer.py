@@ -1,14 +1,12 @@
 """The one writer. Work from the camera, the button and the phones waits in one queue. Each piece is applied,
 then stored, and only then published, so nothing that has been shown can be lost."""
 
-import logging
 import queue
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from dataclasses import asdict, replace
 from typing import Protocol
 
-from engine.errors import KingsCornerError
 from firmware.game.mending import Misreading
 from firmware.game.session import Session
 from firmware.panel import Panel, PanelView
@@ -17,8 +15,6 @@ from webui.commands import Request
 from webui.hub import Hub
 from webui.refusals import Busy
 from webui.snapshot import Device, Snapshot
-
-log = logging.getLogger(__name__)
 
 MOST_WAITING = 200
 PATIENCE_SECONDS = 15.0
@@ -48,6 +44,7 @@ class Writer:
         self.snapshots = Hub(session.snapshot(0, self._device))
 
     def post(self, work: Work) -> Future[Snapshot]:
+        """Whatever the work raises is in the future, for the caller to report."""
         done: Future[Snapshot] = Future()
         self._queue.put((work, done))
         return done
@@ -75,11 +72,11 @@ class Writer:
         if not done.set_running_or_notify_cancel():
             return
         try:
-            work()
-            self.commit()
+            try:
+                work()
+            finally:
+                self.commit()  # work that failed half-way must not be shown unstored either
         except Exception as error:
-            if not isinstance(error, KingsCornerError):
-                log.exception("A step of the game failed; play goes on without it")
             done.set_exception(error)
         else:
             done.set_result(self.snapshots.latest)

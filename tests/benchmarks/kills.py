@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 import threading
+import time
 from contextlib import closing, suppress
 
 from engine.cards import DECK
@@ -44,9 +45,11 @@ def play_until_killed(product, rng):
     shown = [state]
     watcher = threading.Thread(target=watch, args=(product.port, shown))
     watcher.start()
-    threading.Timer(rng.uniform(0.02, 0.3), product.process.kill).start()
+    began, spared = time.monotonic(), rng.randint(1, 15)
     with suppress(*GONE):
         while True:
+            if count == spared:  # then at any moment of the next three commands, however fast this machine is
+                threading.Timer(rng.uniform(0, 3) * (time.monotonic() - began) / count, product.process.kill).start()
             command, fields = next_command(state, rng)
             state, count = product.does(command, state["version"], **fields), count + 1
     watcher.join()

@@ -52,7 +52,8 @@ function waitingFor(state) {
   if (lyingFoul(state)) return "Waiting for the foul to be put right.";
   if (state.phase === "finished") return tapping(state) ? "" : "Deal again for a new match.";
   if (state.phase !== "play") return tapping(state) ? "Waiting for the deal to be tapped in." : "Waiting for the deal.";
-  if (tapping(state)) return mayMove(state) ? "Tap a pile to play on it, or to move it." : `Waiting for ${state.turn}’s moves.`;
+  if (tapping(state))
+    return mayMove(state) ? "Tap a pile to play on it, or to move it." : `Waiting for ${state.turn}’s moves.`;
   if (!camera.found) return "Looking for the table.";
   if (camera.hidden.length > 3) return `${plural(camera.hidden.length, "spot")} hidden from the camera.`;
   if (camera.hidden.length) return `Hidden from the camera: ${listOf(camera.hidden.map((spot) => SPOTS[spot]))}.`;

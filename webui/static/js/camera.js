@@ -35,7 +35,10 @@ function livePicture() {
           const { outlines } = await request("/api/camera/layout");
           const height = (UNITS * picture.naturalHeight) / picture.naturalWidth;
           overlay.setAttribute("viewBox", `0 0 ${UNITS} ${height}`);
-          replace(overlay, Object.entries(outlines).map((entry) => outline(entry, height)));
+          replace(
+            overlay,
+            Object.entries(outlines).map((entry) => outline(entry, height)),
+          );
         }
       } catch {
         // The page says elsewhere that it is out of date.
@@ -70,9 +73,12 @@ function marker(label, name, point, frame) {
   return element;
 }
 
-function openPlacing() {
+async function openPlacing() {
+  const found = (await attempt("/api/camera/layout"))?.outlines;
+  const body = found?.N
+    ? { centre: middle(found.stock), north: middle(found.N) }
+    : { centre: [0.5, 0.5], north: [0.5, 0.3] };
   const frame = livePicture();
-  const body = { centre: [0.5, 0.5], north: [0.5, 0.3] };
   frame.append(marker("+", "The stock", body.centre, frame), marker("N", "The north card", body.north, frame));
   const save = async () => (await attempt("/api/camera/layout", { method: "POST", body })) && openCamera();
   openSheet("Place the spots", () => [
@@ -86,22 +92,35 @@ export function openCamera() {
   const frame = livePicture();
   let learned = "If cards are often misread, clear the table and lay one suit from Ace to King, every corner showing.";
   async function deck(method) {
-    const answer = await attempt("/api/camera/deck", { method, body: method === "POST" ? {} : undefined, patience: 60000 });
+    const answer = await attempt("/api/camera/deck", {
+      method,
+      body: method === "POST" ? {} : undefined,
+      patience: 60000,
+    });
     learned = answer?.message ?? learned;
     redrawSheet();
   }
   const verdict = ({ problem, advice, found }) => {
     if (problem) return [problem];
     if (advice.length) return advice;
-    return [found ? "The table is in view, and all is well." : "Deal the cross of four cards, and the spots will be found."];
+    return [
+      found ? "The table is in view, and all is well." : "Deal the cross of four cards, and the spots will be found.",
+    ];
   };
   const content = ({ camera }) => [
     frame,
-    h("div", { role: "status" }, verdict(camera).map((words) => h("p", {}, words))),
+    h(
+      "div",
+      { role: "status" },
+      verdict(camera).map((words) => h("p", {}, words)),
+    ),
     button("Place the spots myself", openPlacing),
     h("h3", {}, "Your deck"),
     h("p", { role: "status" }, learned),
-    row(button("Learn this deck", () => deck("POST")), button("Forget it", () => deck("DELETE"))),
+    row(
+      button("Learn this deck", () => deck("POST")),
+      button("Forget it", () => deck("DELETE")),
+    ),
   ];
   openSheet("The camera", content, ({ camera }) => verdict(camera));
 }
@@ -110,5 +129,9 @@ export function openCamera() {
 export function drawView(region, state) {
   const shown = state.simulated && isHost(state);
   const title = "What the camera sees";
-  draw(region, shown, () => shown && h("section", { class: "box", "aria-label": title }, h("h2", {}, title), livePicture()));
+  draw(
+    region,
+    shown,
+    () => shown && h("section", { class: "box", "aria-label": title }, h("h2", {}, title), livePicture()),
+  );
 }

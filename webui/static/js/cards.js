@@ -1,6 +1,6 @@
 // Cards and spots: their names, and their pictures. Suits are drawn, since phones turn the characters into emoji.
 
-import { button, h, svg } from "./dom.js";
+import { button, capital, h, svg } from "./dom.js";
 
 export const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 export const SUITS = ["S", "H", "C", "D"];
@@ -66,8 +66,30 @@ export function cardGrid(onpick, { chosen = null, taken = [] } = {}) {
       "aria-pressed": chosen && String(chosen.includes(card)),
     });
   const suitRows = (suit) =>
-    h("div", { role: "group", "aria-label": SUIT_NAMES[suit] }, RANKS.map((rank) => cell(rank + suit)));
+    h(
+      "div",
+      { role: "group", "aria-label": SUIT_NAMES[suit] },
+      RANKS.map((rank) => cell(rank + suit)),
+    );
   return h("div", { class: "grid" }, SUITS.map(suitRows));
+}
+
+export const toggled = (cards, card) =>
+  cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card];
+
+// A button for each spot but `from`, showing its top card.
+export function spotButtons(piles, onpick, from = null) {
+  const target = (spot) => {
+    const top = piles[spot].at(-1);
+    return button([capital(SPOTS[spot]), top ? cardChip(top) : h("small", {}, "empty")], () => onpick(spot));
+  };
+  return h(
+    "div",
+    { class: "targets" },
+    Object.keys(SPOTS)
+      .filter((spot) => spot !== from)
+      .map(target),
+  );
 }
 
 export const onTable = (state) => Object.values(state.piles).flat();

@@ -15,7 +15,8 @@ export function drawTips(region, { tips }) {
     if (!tips) return null;
     const wanted = new Map();
     for (const [spot, text] of Object.entries(tips.fits)) wanted.set(text, [...(wanted.get(text) ?? []), spot]);
-    const shift = ({ move, sentence }) => h("p", { class: "shift" }, h("b", {}, move.replace(">", " → ")), " ", sentence);
+    const shift = ({ move, sentence }) =>
+      h("p", { class: "shift" }, h("b", {}, move.replace(">", " → ")), " ", sentence);
     const fit = ([text, spots]) => h("li", {}, h("b", {}, capital(text)), " on ", spots.join(", "));
     return box("What fits", tips.shifts.map(shift), h("ul", { class: "fits" }, [...wanted].map(fit)));
   });
@@ -56,7 +57,9 @@ function openFoul(foul) {
 
 function play({ move, foul }) {
   const { from, card, to } = splitMove(move);
-  const words = to ? [from, card && cardChip(card), h("span", { role: "img", "aria-label": `to the ${SPOTS[to]}` }, `→${to}`)] : "end";
+  const words = to
+    ? [from, card && cardChip(card), h("span", { role: "img", "aria-label": `to the ${SPOTS[to]}` }, `→${to}`)]
+    : "end";
   if (!foul) return h("span", { class: "play" }, words);
   return button([words, ` foul, ${FATES[foul.fate]}`], () => openFoul(foul), { class: "play fouled" });
 }
@@ -80,6 +83,19 @@ export function drawLog(region, { log, foul }) {
     const list = made.length ? made.map(play) : h("span", { class: "quiet" }, "ended the turn");
     return h("li", {}, h("b", {}, h("bdi", {}, player)), h("div", {}, list));
   };
-  const lastFoul = foul && foul.fate !== "lying" && h("p", { class: "last-foul" }, h("b", {}, `Last foul, by ${foul.player}: `), foul.sentence);
-  draw(region, log, () => log.length > 0 && box("Moves", lastFoul, h("ol", { class: "moves", tabindex: 0, "aria-label": "Moves, newest first" }, turns(log).map(line))));
+  const lastFoul =
+    foul &&
+    foul.fate !== "lying" &&
+    h("p", { class: "last-foul" }, h("b", {}, `Last foul, by ${foul.player}: `), foul.sentence);
+  draw(
+    region,
+    log,
+    () =>
+      log.length > 0 &&
+      box(
+        "Moves",
+        lastFoul,
+        h("ol", { class: "moves", tabindex: 0, "aria-label": "Moves, newest first" }, turns(log).map(line)),
+      ),
+  );
 }

@@ -13,7 +13,11 @@ export const group = (legend, ...children) => h("fieldset", {}, h("legend", {}, 
 
 export function stepper(label, value, onchange, most = 52) {
   const step = (sign, word, to) =>
-    button(sign, () => onchange(to), { class: "round", "aria-label": `${label}: one ${word}`, disabled: to < 0 || to > most });
+    button(sign, () => onchange(to), {
+      class: "round",
+      "aria-label": `${label}: one ${word}`,
+      disabled: to < 0 || to > most,
+    });
   return h(
     "div",
     { class: "stepper" },

@@ -1,12 +1,12 @@
 // The player's own cards: entered by grid or by photo, and shown to this phone only.
 
 import { attempt, live } from "./api.js";
-import { RANKS, SPOTS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf } from "./cards.js";
-import { button, capital, draw, h, plural, row } from "./dom.js";
+import { RANKS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf, spotButtons, toggled } from "./cards.js";
+import { button, draw, h, plural, row } from "./dom.js";
 import { hintBox, hintButton, hintData } from "./hints.js";
 import { icon } from "./icons.js";
 import { isSeated, myName, myTurn, tapping } from "./roles.js";
-import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 import { toast } from "./toast.js";
 
 const PHOTO_SIDE = 2000;
@@ -37,10 +37,7 @@ async function cardsInPhoto(file) {
 function openHand() {
   let cards = live.state.you.hand ?? [];
   let note = null;
-  const pick = (card) => {
-    cards = cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card];
-    redrawSheet();
-  };
+  const pick = redrawing((card) => (cards = toggled(cards, card)));
   async function readPhoto(event) {
     const [file] = event.target.files;
     if (!file) return;
@@ -61,7 +58,14 @@ function openHand() {
         h("label", { class: "button" }, icon("camera"), "Use a photo", photo),
         state.you.hand?.length > 0 && button("Forget my hand", () => sendAndClose("enter-hand", { cards: [] })),
       ),
-      note && [h("p", { role: "status" }, note), h("p", { class: "chips" }, highFirst(cards).map((card) => cardChip(card)))],
+      note && [
+        h("p", { role: "status" }, note),
+        h(
+          "p",
+          { class: "chips" },
+          highFirst(cards).map((card) => cardChip(card)),
+        ),
+      ],
       cardGrid(pick, { chosen: cards, taken: onTable(state) }),
       button(`Save ${cards.length} of ${plural(wanted, "card")}`, save, {
         class: "primary pinned",
@@ -75,18 +79,15 @@ function openHand() {
 function openDrawn() {
   const content = (state) => {
     const hand = state.you.hand ?? [];
-    return cardGrid((card) => sendAndClose("enter-hand", { cards: [...hand, card] }), { taken: [...onTable(state), ...hand] });
+    return cardGrid((card) => sendAndClose("enter-hand", { cards: [...hand, card] }), {
+      taken: [...onTable(state), ...hand],
+    });
   };
   openSheet("Which card did you draw?", content, (state) => [state.you.hand, state.piles]);
 }
 
 function openPlay(card) {
-  const target = (state, to) => {
-    const top = state.piles[to].at(-1);
-    const play = () => sendAndClose("move", { move: `${card}>${to}` });
-    return button([capital(SPOTS[to]), top ? cardChip(top) : h("small", {}, "empty")], play);
-  };
-  const content = (state) => h("div", { class: "targets" }, Object.keys(SPOTS).map((to) => target(state, to)));
+  const content = (state) => spotButtons(state.piles, (to) => sendAndClose("move", { move: `${card}>${to}` }));
   openSheet(`Play the ${cardName(card)}`, content, (state) => state.piles);
 }
 
@@ -103,7 +104,10 @@ function handBox(state) {
     { class: "box", "aria-label": "Your hand" },
     h("div", { class: "cards held" }, highFirst(hand).map(show)),
     hintBox(state),
-    row(missing > 0 ? button(...ask, { class: "primary" }) : hintButton(state), button("Edit hand", openHand, { class: "plain" })),
+    row(
+      missing > 0 ? button(...ask, { class: "primary" }) : hintButton(state),
+      button("Edit hand", openHand, { class: "plain" }),
+    ),
   );
 }
 

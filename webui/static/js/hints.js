@@ -68,12 +68,26 @@ export function hintButton(state) {
 
 function lesson({ turn, hand, played, better, chance_played, chance_better, reason }) {
   const way = (title, moves, chance) =>
-    h("div", {}, h("h4", {}, `${title} (${percent(chance)} to win)`), h("ol", {}, moves.map((move) => h("li", {}, moveWords(move)))));
+    h(
+      "div",
+      {},
+      h("h4", {}, `${title} (${percent(chance)} to win)`),
+      h(
+        "ol",
+        {},
+        moves.map((move) => h("li", {}, moveWords(move))),
+      ),
+    );
   return h(
     "section",
     { class: "lesson" },
     h("h3", {}, `Your turn ${turn}`),
-    h("p", { class: "chips" }, "You held ", hand.map((card) => cardChip(card))),
+    h(
+      "p",
+      { class: "chips" },
+      "You held ",
+      hand.map((card) => cardChip(card)),
+    ),
     way("You played", played, chance_played),
     way("Better", better, chance_better),
     h("p", {}, reason),
@@ -82,7 +96,12 @@ function lesson({ turn, hand, played, better, chance_played, chance_better, reas
 
 export function openReview() {
   const content = ({ you }) => {
-    if (!you.review) return h("p", { role: "status" }, you.trouble ?? (you.can_review ? "Going through your turns…" : "There is no round to review."));
+    if (!you.review)
+      return h(
+        "p",
+        { role: "status" },
+        you.trouble ?? (you.can_review ? "Going through your turns…" : "There is no round to review."),
+      );
     return you.review.length ? you.review.map(lesson) : h("p", {}, "Well played: none of your turns cost you much.");
   };
   openSheet("The turns that cost most", content, ({ you }) => [you.review, you.trouble, you.can_review]);

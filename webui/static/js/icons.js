@@ -29,4 +29,5 @@ const PATHS = {
 
 export const iconPath = (name, attributes = {}) => svg("path", { d: PATHS[name], class: "line", ...attributes });
 
-export const icon = (name) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, iconPath(name));
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, iconPath(name));

@@ -59,7 +59,11 @@ export function openPhones() {
     state.players.map((name, player) => seat(state, name, player)),
     button("Code for watchers", openWatchLink),
   ];
-  openSheet("Seats and phones", content, (state) => [state.players, state.seats.map((one) => one.phone), state.you.seat]);
+  openSheet("Seats and phones", content, (state) => [
+    state.players,
+    state.seats.map((one) => one.phone),
+    state.you.seat,
+  ]);
 }
 
 export async function openWatchLink() {
@@ -76,9 +80,14 @@ async function askToHost() {
 
 export function openBecomeHost() {
   const content = (state) => {
-    if (isHost(state)) return [h("p", { role: "status" }, "You are the host."), button("Done", closeSheet, { class: "primary" })];
+    if (isHost(state))
+      return [h("p", { role: "status" }, "You are the host."), button("Done", closeSheet, { class: "primary" })];
     if (state.you.asking) {
-      return h("p", { role: "status" }, "Now hold the table’s button for ten seconds, until the third beep, and let go.");
+      return h(
+        "p",
+        { role: "status" },
+        "Now hold the table’s button for ten seconds, until the third beep, and let go.",
+      );
     }
     return [
       h("p", {}, "Scan the host’s QR card, or open the link that was printed when the referee started."),

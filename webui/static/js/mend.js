@@ -1,11 +1,25 @@
 // Tapping moves in, and putting things right: the sheets behind a pile, a player and the stock.
 
 import { live, send } from "./api.js";
-import { RANKS, SIDES, SPOTS, SUITS, cardButton, cardChip, cardGrid, cardName, colourOf, onTable, rankOf } from "./cards.js";
+import {
+  RANKS,
+  SIDES,
+  SPOTS,
+  SUITS,
+  cardButton,
+  cardChip,
+  cardGrid,
+  cardName,
+  colourOf,
+  onTable,
+  rankOf,
+  spotButtons,
+  toggled,
+} from "./cards.js";
 import { button, capital, h, plural, row } from "./dom.js";
 import { select, stepper } from "./forms.js";
 import { atTable, mayMove, myTurn } from "./roles.js";
-import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const heading = (words) => h("h3", {}, words);
 
@@ -26,26 +40,30 @@ function openCorrection(spot, place) {
     String(state.piles[spot]) === String(pile)
       ? [cardGrid(correct), wrong && button("This card is not there at all", () => correct(null))]
       : [h("p", {}, "This pile has just changed."), button("Look again", () => openPile(spot))];
-  openSheet(wrong ? `Correct the ${cardName(wrong)}` : "Which card lies on top?", content, (state) => state.piles[spot]);
+  openSheet(
+    wrong ? `Correct the ${cardName(wrong)}` : "Which card lies on top?",
+    content,
+    (state) => state.piles[spot],
+  );
 }
 
 function openShift(spot, play) {
   let lowest = live.state.piles[spot][0];
   const content = (state) => {
     const pile = state.piles[spot];
-    const choose = (card) => ((lowest = card), redrawSheet());
-    const target = (to) => {
-      const top = state.piles[to].at(-1);
-      const onclick = () => play(`${spot}${lowest === pile[0] ? "" : `:${lowest}`}>${to}`);
-      return button([capital(SPOTS[to]), top ? cardChip(top) : h("small", {}, "empty")], onclick);
-    };
+    const choose = redrawing((card) => (lowest = card));
+    const part = lowest === pile[0] ? "" : `:${lowest}`;
     return [
       pile.length > 1 && [
         heading("From this card up"),
-        h("div", { class: "cards" }, pile.map((card) => cardButton(card, choose, { "aria-pressed": String(card === lowest) }))),
+        h(
+          "div",
+          { class: "cards" },
+          pile.map((card) => cardButton(card, choose, { "aria-pressed": String(card === lowest) })),
+        ),
       ],
       heading("Onto"),
-      h("div", { class: "targets" }, Object.keys(SPOTS).filter((to) => to !== spot).map(target)),
+      spotButtons(state.piles, (to) => play(`${spot}${part}>${to}`), spot),
     ];
   };
   openSheet(`Move the ${SPOTS[spot]} pile`, content, (state) => state.piles);
@@ -60,7 +78,12 @@ function playControls(state, spot, chosen) {
   const grid = () => cardGrid(playCard, { taken: onTable(state) });
   const likely = suggestions(state, spot);
   const open = !state.piles[spot].length && SIDES.includes(spot) && !likely.length;
-  const whose = select("Played by", { ...state.players }, player, (seat) => ((chosen.player = Number(seat)), redrawSheet()));
+  const whose = select(
+    "Played by",
+    { ...state.players },
+    player,
+    redrawing((seat) => (chosen.player = Number(seat))),
+  );
   return [
     h("div", { class: "titled" }, heading("Play a card here, by"), whose),
     open
@@ -125,7 +148,7 @@ export function openPlayer(player) {
 export function openDeal() {
   let cards = [];
   async function pick(card) {
-    cards = cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card].slice(0, SIDES.length);
+    cards = toggled(cards, card).slice(0, SIDES.length);
     redrawSheet();
     if (cards.length === SIDES.length) await sendAndClose("deal", { cards });
   }

@@ -31,17 +31,31 @@ function openPreferences() {
     wakeSound();
     setTimeout(() => playTune("turn"), 100);
   }
+  function setSpeech(speech) {
+    prefer({ speech });
+    speak("Spoken calls are on.");
+  }
   openSheet("This phone", () => [
     toggle("Sounds", "For a play, a turn, a foul and a win", preferences.sound, setSound),
-    toggle("Spoken calls", "Reads out moves and fouls", preferences.speech, (speech) => (prefer({ speech }), speak("Spoken calls are on."))),
-    h("div", { class: "titled" }, "Colours", select("Colours", THEMES, preferences.theme, (theme) => prefer({ theme }))),
+    toggle("Spoken calls", "Reads out moves and fouls", preferences.speech, setSpeech),
+    h(
+      "div",
+      { class: "titled" },
+      "Colours",
+      select("Colours", THEMES, preferences.theme, (theme) => prefer({ theme })),
+    ),
   ]);
 }
 
 function openDevice() {
   const fact = (name, value) => value != null && h("div", {}, h("dt", {}, name), h("dd", {}, value));
   const wipe = () =>
-    confirmSheet("Wipe everything?", "Every game, name, hand and picture is deleted for good, this match too.", "Wipe", "wipe");
+    confirmSheet(
+      "Wipe everything?",
+      "Every game, name, hand and picture is deleted for good, this match too.",
+      "Wipe",
+      "wipe",
+    );
   const content = (state) => {
     const { camera, health, panel } = state;
     return [
@@ -64,7 +78,8 @@ function openDevice() {
 }
 
 export function openMenu() {
-  const endRound = () => confirmSheet("End the round?", "Nobody wins, and every hand is scored.", "End the round", "end-round");
+  const endRound = () =>
+    confirmSheet("End the round?", "Nobody wins, and every hand is scored.", "End the round", "end-round");
   const content = (state) => {
     const playing = state.phase === "play" && atTable(state);
     const tiles = [
@@ -73,7 +88,11 @@ export function openMenu() {
         state.match && [tile("phone", "Seats and phones", openPhones), tile("bulb", "Who gets hints", openHints)],
         state.camera && tile("camera", "Camera", openCamera),
       ],
-      state.match && state.camera && atTable(state) && !state.paused && tile("pause", "Pause", () => sendAndClose("pause", { on: true })),
+      state.match &&
+        state.camera &&
+        atTable(state) &&
+        !state.paused &&
+        tile("pause", "Pause", () => sendAndClose("pause", { on: true })),
       playing && (state.moves.length ? tile("check", "End the round", endRound) : tile("redo", "Deal again", openDeal)),
       state.you.can_review && tile("bulb", "Review my round", openReview),
       state.match && [tile("crown", "Rules", openRules), tile("turn", "Turn the table", turnTable)],

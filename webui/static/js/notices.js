@@ -74,14 +74,29 @@ function offerNotice(state) {
   if (offer.kind === "end-round") {
     const end = button("End the round", () => send("end-round"), primary);
     const why = "The stock is empty and nobody has played. End the round with no winner, and score every hand?";
-    return notice("plain", "question", "Everybody passed", h("p", {}, why), atTable(state) && row(end, decline("Play on")));
+    return notice(
+      "plain",
+      "question",
+      "Everybody passed",
+      h("p", {}, why),
+      atTable(state) && row(end, decline("Play on")),
+    );
   }
   return notice(
     "plain",
     "crown",
     "A King was turned up",
-    h("p", {}, `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. `, atTable(state) && "May it move to a corner at your table?"),
-    atTable(state) && row(button("Yes, it may move", () => adopt(offer.rule), primary), decline("No, it stays")),
+    h(
+      "p",
+      {},
+      `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. `,
+      atTable(state) && "May it move to a corner at your table?",
+    ),
+    atTable(state) &&
+      row(
+        button("Yes, it may move", () => adopt(offer.rule), primary),
+        decline("No, it stays"),
+      ),
   );
 }
 
@@ -92,7 +107,10 @@ function startNotice(state) {
   if (state.phase === "set-up") {
     const [words, action] = isHost(state)
       ? ["Say who is playing, then deal.", button("Set up a match", openSetup, primary)]
-      : ["No match has been set up yet. The host’s phone does that.", button("Become the host", openBecomeHost, primary)];
+      : [
+          "No match has been set up yet. The host’s phone does that.",
+          button("Become the host", openBecomeHost, primary),
+        ];
     return notice("plain", "crown", "Welcome", h("p", {}, words), action);
   }
   if (state.phase !== "deal") return null;
@@ -130,10 +148,13 @@ function endNotice(state) {
 }
 
 const troubles = (state) =>
-  [state.camera?.problem, ...(state.camera?.advice ?? []), ...state.problems, ...(state.health.warnings ?? [])].filter(Boolean);
+  [state.camera?.problem, ...(state.camera?.advice ?? []), ...state.problems, ...(state.health.warnings ?? [])].filter(
+    Boolean,
+  );
 
 // What the table is waiting on, which must not appear out of sight.
-const urgent = (state) => String([lyingFoul(state)?.move, state.question?.quiet === false && state.question.text, state.round_over]);
+const urgent = (state) =>
+  String([lyingFoul(state)?.move, state.question?.quiet === false && state.question.text, state.round_over]);
 
 export function drawNotices(region, state, old) {
   if (old && urgent(state) !== urgent(old)) for (const scroller of [window, region.parentNode]) scroller.scrollTo(0, 0);

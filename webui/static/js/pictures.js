@@ -9,7 +9,11 @@ export function pictures(pair) {
     h(
       "figure",
       {},
-      h("img", { src: address, alt: `The piles ${moment.toLowerCase()}`, onerror: (event) => event.target.parentNode.remove() }),
+      h("img", {
+        src: address,
+        alt: `The piles ${moment.toLowerCase()}`,
+        onerror: (event) => event.target.parentNode.remove(),
+      }),
       h("figcaption", {}, moment),
     );
   return h("div", { class: "pictures" }, figure(pair.before, "Before"), figure(pair.after, "After"));

@@ -1,16 +1,22 @@
 // The score sheet, left-over cards, and past games.
 
 import { attempt, live } from "./api.js";
-import { cardGrid, onTable } from "./cards.js";
+import { cardGrid, onTable, toggled } from "./cards.js";
 import { button, h, plural, row } from "./dom.js";
 import { icon } from "./icons.js";
 import { pictures } from "./pictures.js";
 import { atTable, listOf } from "./roles.js";
-import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
 export function scoreSheet(match, { lastRounds = Infinity } = {}) {
   const { players, round_scores: rounds } = match;
-  const line = (title, cell) => h("tr", {}, h("th", { scope: "row" }, title), players.map((name) => h("td", {}, cell(name))));
+  const line = (title, cell) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, title),
+      players.map((name) => h("td", {}, cell(name))),
+    );
   const round = (points, place) =>
     line(place + 1, (name) => (place === rounds.length - 1 && match.undeclared.includes(name) ? "?" : points[name]));
   const head = (name) => h("th", { scope: "col" }, match.match_winners.includes(name) && icon("crown"), name);
@@ -19,14 +25,21 @@ export function scoreSheet(match, { lastRounds = Infinity } = {}) {
     { class: "scores" },
     h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Round"), players.map(head))),
     h("tbody", {}, rounds.map(round).slice(-lastRounds)),
-    h("tfoot", {}, line("Total", (name) => match.scores[name])),
+    h(
+      "tfoot",
+      {},
+      line("Total", (name) => match.scores[name]),
+    ),
   );
 }
 
-const download = (id) => h("a", { class: "button", href: `/api/matches/${id}/record`, download: true }, "Download the record");
+const download = (id) =>
+  h("a", { class: "button", href: `/api/matches/${id}/record`, download: true }, "Download the record");
 
 function goal({ target, rounds, simulated }) {
-  const ends = [target && `when somebody reaches ${target}`, rounds && `after ${plural(rounds, "round")}`].filter(Boolean);
+  const ends = [target && `when somebody reaches ${target}`, rounds && `after ${plural(rounds, "round")}`].filter(
+    Boolean,
+  );
   return `The lowest total wins.${simulated && !target ? "" : ` The match ends ${ends.join(", or ")}.`}`;
 }
 
@@ -47,10 +60,7 @@ export function openScores() {
 export function openLeftovers(player) {
   const { players, you } = live.state;
   let cards = (you.seat === player && you.hand) || [];
-  const pick = (card) => {
-    cards = cards.includes(card) ? cards.filter((other) => other !== card) : [...cards, card];
-    redrawSheet();
-  };
+  const pick = redrawing((card) => (cards = toggled(cards, card)));
   const points = h("input", { type: "number", min: 0, max: 999, required: true, inputmode: "numeric" });
   const total = (event) => {
     event.preventDefault();
@@ -60,10 +70,14 @@ export function openLeftovers(player) {
     h("form", { class: "titled", onsubmit: total }, h("label", {}, "Type the points ", points), h("button", {}, "Set")),
     h("h3", {}, "Or tap the cards"),
     cardGrid(pick, { chosen: cards, taken: onTable(state) }),
-    button(`Score ${cards.length} of ${plural(state.hands[players[player]], "card")}`, () => sendAndClose("leftovers", { player, cards }), {
-      class: "primary pinned",
-      disabled: !cards.length,
-    }),
+    button(
+      `Score ${cards.length} of ${plural(state.hands[players[player]], "card")}`,
+      () => sendAndClose("leftovers", { player, cards }),
+      {
+        class: "primary pinned",
+        disabled: !cards.length,
+      },
+    ),
   ]);
 }
 

@@ -6,7 +6,7 @@ import { button, capital, h } from "./dom.js";
 import { group, option, select, toggle } from "./forms.js";
 import { icon } from "./icons.js";
 import { atTable } from "./roles.js";
-import { openSheet, redrawSheet, sendAndClose } from "./sheet.js";
+import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const [FEWEST_PLAYERS, MOST_PLAYERS] = [2, 5];
 const SCORING = {
@@ -33,30 +33,50 @@ function lastGroup(state) {
 function seatRow(form, seat, place) {
   const label = `Player ${place + 1}`;
   const oninput = (event) => (seat.name = event.target.value);
-  const remove = () => (form.seats.splice(place, 1), redrawSheet());
+  const remove = redrawing(() => form.seats.splice(place, 1));
   return h(
     "div",
     { class: "seat" },
-    h("input", { value: seat.name, placeholder: label, "aria-label": label, maxlength: 60, autocomplete: "off", oninput }),
+    h("input", {
+      value: seat.name,
+      placeholder: label,
+      "aria-label": label,
+      maxlength: 60,
+      autocomplete: "off",
+      oninput,
+    }),
     select(`Where player ${place + 1} sits`, SEATS, seat.side ?? "", (side) => (seat.side = side || null)),
-    button(icon("close"), remove, { class: "round", "aria-label": `Remove player ${place + 1}`, disabled: form.seats.length <= FEWEST_PLAYERS }),
+    button(icon("close"), remove, {
+      class: "round",
+      "aria-label": `Remove player ${place + 1}`,
+      disabled: form.seats.length <= FEWEST_PLAYERS,
+    }),
   );
 }
 
 function ending(form) {
   const key = form.byRounds ? "rounds" : "target";
   const oninput = (event) => (form[key] = event.target.valueAsNumber);
-  const choose = (way) => ((form.byRounds = way === "rounds"), redrawSheet());
+  const choose = redrawing((way) => (form.byRounds = way === "rounds"));
   return h(
     "div",
     { class: "titled" },
     "Play to",
-    h("input", { type: "number", min: 1, max: 9999, required: true, value: form[key], "aria-label": "How many", oninput }),
+    h("input", {
+      type: "number",
+      min: 1,
+      max: 9999,
+      required: true,
+      value: form[key],
+      "aria-label": "How many",
+      oninput,
+    }),
     select("Points or rounds", { target: "points", rounds: "rounds" }, key, choose),
   );
 }
 
-function start(form) {
+function start(form, event) {
+  event.preventDefault();
   return sendAndClose("new-match", {
     players: form.seats.map((seat, place) => seat.name.trim() || `Player ${place + 1}`),
     sides: form.seats.map((seat) => seat.side),
@@ -68,14 +88,22 @@ function start(form) {
 
 export function openSetup() {
   const form = lastGroup(live.state);
-  const add = () => (form.seats.push({ name: "", side: null }), redrawSheet());
-  const rule = ([name, words]) => toggle(words, null, form.rules.has(name), (on) => form.rules[on ? "add" : "delete"](name));
+  const add = redrawing(() => form.seats.push({ name: "", side: null }));
+  const rule = ([name, words]) =>
+    toggle(words, null, form.rules.has(name), (on) => form.rules[on ? "add" : "delete"](name));
   const scoring = ([name, [words, target]]) =>
-    option("radio", "scoring", words, null, form.scoring === name, () => (Object.assign(form, { scoring: name, target }), redrawSheet()));
+    option(
+      "radio",
+      "scoring",
+      words,
+      null,
+      form.scoring === name,
+      redrawing(() => Object.assign(form, { scoring: name, target })),
+    );
   openSheet("New match", (state) =>
     h(
       "form",
-      { onsubmit: (event) => (event.preventDefault(), start(form)) },
+      { onsubmit: (event) => start(form, event) },
       group(
         "Players, clockwise. The first one starts",
         form.seats.map((seat, place) => seatRow(form, seat, place)),
@@ -92,7 +120,9 @@ export function openSetup() {
 export function openRules() {
   const content = (state) => {
     const rule = ([name, words]) =>
-      toggle(words, null, state.rules_on.includes(name), (on) => send("set-rule", { rule: name, on }).then(redrawSheet));
+      toggle(words, null, state.rules_on.includes(name), (on) =>
+        send("set-rule", { rule: name, on }).then(redrawSheet),
+      );
     return [
       h(
         "ul",
@@ -102,7 +132,12 @@ export function openRules() {
         h("li", {}, "A whole pile may move if its bottom card fits. Any card fills the gap."),
         h("li", {}, "Draw a card to end your turn. The first with no cards wins."),
       ),
-      h("fieldset", { disabled: !atTable(state) }, h("legend", {}, "House rules"), Object.entries(state.house_rules).map(rule)),
+      h(
+        "fieldset",
+        { disabled: !atTable(state) },
+        h("legend", {}, "House rules"),
+        Object.entries(state.house_rules).map(rule),
+      ),
     ];
   };
   openSheet("Rules", content, (state) => state.rules_on);
@@ -114,9 +149,13 @@ export function openHints() {
     const on = seats.filter((seat) => state.seats[seat].hints);
     const allow = (players) => send("allow-hints", { players }).then(redrawSheet);
     const one = (seat) =>
-      toggle(state.players[seat], null, on.includes(seat), (wanted) => allow(wanted ? [...on, seat] : on.filter((other) => other !== seat)));
+      toggle(state.players[seat], null, on.includes(seat), (wanted) =>
+        allow(wanted ? [...on, seat] : on.filter((other) => other !== seat)),
+      );
     return [
-      toggle("Hints", "Also what fits, and the pulsing turn light", on.length > 0, (wanted) => allow(wanted ? seats : [])),
+      toggle("Hints", "Also what fits, and the pulsing turn light", on.length > 0, (wanted) =>
+        allow(wanted ? seats : []),
+      ),
       group("For these players only, as a handicap", seats.map(one)),
     ];
   };

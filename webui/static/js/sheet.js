@@ -31,6 +31,14 @@ export function redrawSheet() {
   if (shown) replace(shown.body, shown.content(live.state));
 }
 
+// A handler that makes a change to what the sheet is editing, and shows it.
+export function redrawing(change) {
+  return (value) => {
+    change(value);
+    redrawSheet();
+  };
+}
+
 export function closeSheet() {
   shown = null;
   dialog.close();
@@ -45,6 +53,9 @@ export async function sendAndClose(type, fields) {
 export function confirmSheet(title, warning, label, type) {
   openSheet(title, () => [
     h("p", {}, warning),
-    row(button("Cancel", closeSheet), button(label, () => sendAndClose(type), { class: "danger" })),
+    row(
+      button("Cancel", closeSheet),
+      button(label, () => sendAndClose(type), { class: "danger" }),
+    ),
   ]);
 }

@@ -13,7 +13,8 @@ const START = { side: 48, corner: 84 }; // from the centre to the bottom card
 const kindOf = (spot) => (spot.length === 1 ? "side" : "corner");
 
 // Everything is placed in a pile's own frame, where outward is up; the writing is then turned upright again.
-const upright = (angle, x, y, ...children) => svg("g", { transform: `translate(${x} ${y}) rotate(${-angle})` }, children);
+const upright = (angle, x, y, ...children) =>
+  svg("g", { transform: `translate(${x} ${y}) rotate(${-angle})` }, children);
 
 const blank = (inner, look) =>
   svg("rect", { class: look, x: -WIDTH / 2, y: -inner - LENGTH, width: WIDTH, height: LENGTH, rx: 7 });
@@ -92,7 +93,14 @@ function compass(spot, turned) {
 
 function stock(count, ontap) {
   const shape = (look, offset, inset = 0) =>
-    svg("rect", { class: look, x: inset - 26 + offset, y: inset - 36 + offset, width: 52 - 2 * inset, height: 72 - 2 * inset, rx: 6 - inset / 2 });
+    svg("rect", {
+      class: look,
+      x: inset - 26 + offset,
+      y: inset - 36 + offset,
+      width: 52 - 2 * inset,
+      height: 72 - 2 * inset,
+      rx: 6 - inset / 2,
+    });
   return svg(
     "g",
     { class: "stock", ...tappable(count === null ? "stock" : `stock: ${plural(count, "card")}`, ontap) },
@@ -106,7 +114,9 @@ function stock(count, ontap) {
 function arrow({ from, to, numbers }, turned, piles) {
   const reach = (spot) => START[kindOf(spot)] + LENGTH / 2 + (piles[spot].length > 1 ? INDEX_STRIP : 0);
   const [x2, y2] = point(to, turned, reach(to));
-  const [x1, y1] = from ? point(from, turned, reach(from)) : point(to, turned + (kindOf(to) === "side" ? -20 : -24), 178);
+  const [x1, y1] = from
+    ? point(from, turned, reach(from))
+    : point(to, turned + (kindOf(to) === "side" ? -20 : -24), 178);
   const length = Math.hypot(x2 - x1, y2 - y1);
   const [tail, tip] = [from ? 26 : 0, length - 24];
   const angle = (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI;
@@ -154,6 +164,10 @@ export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onS
     { viewBox: "-198 -198 396 396", role: "group", "aria-label": "Piles" },
     Object.keys(SPOTS).map((spot) => [compass(spot, turned), drawSpot(spot)]),
     stock(stockCount, onStock),
-    svg("g", { "aria-hidden": "true" }, routes(arrows).map((route) => arrow(route, turned, piles))),
+    svg(
+      "g",
+      { "aria-hidden": "true" },
+      routes(arrows).map((route) => arrow(route, turned, piles)),
+    ),
   );
 }
