@@ -16,6 +16,7 @@ from engine.moves import SIDES, Play, Shift, Spot
 from engine.referee.fit import AGREES, PLAUSIBLE, Fit
 from engine.referee.gathered import round_of
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
+from engine.referee.visits import effort
 from engine.round import Round
 
 MOVE = 1.2
@@ -41,9 +42,10 @@ class Start:
 class Chances:
     """What there was a chance to do without being seen."""
 
-    moves: int  # for which the arms had time
+    effort: int  # for which the arms had time
     cards: int  # in the hand that played
     fanned: float  # the share of buried cards that show at this table
+    bottoms_show: bool
 
 
 @dataclass(frozen=True)
@@ -172,7 +174,7 @@ class Search:
 
     def _scored(self, new: Explanation) -> Explanation:
         plays = sum(isinstance(move, Play) for move in new.moves)
-        too_many = max(len(new.moves) - self._chances.moves, plays - self._chances.cards, 0)
+        too_many = max(effort(new.moves) - self._chances.effort, plays - self._chances.cards, 0)
         cost = (
             new.start.cost
             + MOVE * (len(new.moves) - new.unseen - len(new.fouls))
@@ -181,16 +183,26 @@ class Search:
             + NO_CHANCE * min(too_many, new.unseen)
         )
         misfit = sum(fit.misfit(new.table.pile(spot)) for spot, fit in self._fits.items())
+        if self._chances.bottoms_show:
+            cost += NO_CHANCE * sum(self._hidden_bottom(move, new) for move in new.moves)
         if new.start.plays_undone:
             cost += NO_CHANCE * self._swapped_in_no_time(new)
             misfit += STILL_THERE * sum(self._still_there(card, spot, new) for card, spot in new.start.plays_undone)
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
 
+    def _hidden_bottom(self, move: Play | Shift, new: Explanation) -> bool:
+        """Whether it starts a pile with a card that would show, and only the top card does."""
+        pile = new.table.pile(move.to)
+        if not isinstance(move, Play) or pile[:1] != (move.card,) or len(pile) == 1:
+            return False
+        fit = self._fits.get(move.to)
+        return fit is not None and fit.pairs(pile).keys() == {len(pile) - 1}
+
     def _swapped_in_no_time(self, new: Explanation) -> bool:
         """Whether one card was taken back and another laid in its place, in a visit that was long enough for one."""
         plays = [move for move in new.moves if isinstance(move, Play)]
         swapped = any(play.to is spot and play.card != card for play in plays for card, spot in new.start.plays_undone)
-        return swapped and self._chances.moves == 1
+        return swapped and self._chances.effort == 1
 
     def _still_there(self, card: Card, spot: Spot, new: Explanation) -> bool:
         strays = self._fits[spot].strays(new.table.pile(spot)) if spot in self._fits else []

@@ -13,9 +13,10 @@ from engine.referee.sighting import Glimpse, PileView
 from engine.round import Pile
 
 STRAY_END, STRAY_WHOLE = 7.0, 10.0  # at most, for a card that is seen but is not in the pile
-TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 4.0, 2.0, 1.5
+PILE_GONE, TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 7.0, 4.0, 2.0, 1.5
 BOTTOM_UNSEEN = 0.5
 WHOLE_BUT_BURIED = 3.0
+MISREAD = 0.5
 WRONG_SUIT = 2.0  # at most, since doubt about a suit must never add up to a foul
 
 AGREES = 1.2  # a misfit below this is the same pile
@@ -30,6 +31,10 @@ class Fit:
     def __init__(self, view: PileView, *, top_excused: bool = False) -> None:
         self.view = view
         self._top_excused = top_excused
+        missing = PILE_GONE if view.bare else TOP_UNSEEN if view.glimpses else TOP_UNREADABLE
+        self._top_unseen = 0.0 if top_excused else missing
+        # In a slanting fan every card shows both ends.
+        self._whole_but_buried = WHOLE_BUT_BURIED if sum(glimpse.whole for glimpse in view.glimpses) == 1 else 0.0
         self._strays = [_stray_cost(glimpse) for glimpse in view.glimpses]
         self._tried: dict[Pile, tuple[float, dict[int, int]]] = {}
         self._last: tuple[Pile | None, float] = None, 0.0
@@ -39,9 +44,18 @@ class Fit:
             self._last = pile, self._try(pile)[0]
         return self._last[1]
 
+    def agrees(self, pile: Pile) -> bool:
+        """Whether it is this pile. With its top card plain to see, a doubtful mark among the others does not count."""
+        misfit = self.misfit(pile)
+        if not AGREES <= misfit < STRAY_END - 1 or not pile:
+            return misfit < AGREES
+        top, suit = self.pairs(pile).get(len(pile) - 1), pile[-1].suit
+        on_top = top is not None and top.whole and (suit is None or top.suit_chance(suit) > 0.5)
+        return on_top and self.confirms(pile) and all(stray.certainty < SURE for stray in self.strays(pile))
+
     def pairs(self, pile: Pile) -> dict[int, Glimpse]:
         """The glimpse of each card that shows, by its place in the pile."""
-        return {place: self.view.glimpses[seen] for place, seen in self._try(pile)[1].items()}
+        return {place: self.view.glimpses[seen] for place, seen in self._try(pile)[1].items() if place >= 0}
 
     def strays(self, pile: Pile) -> list[Glimpse]:
         """The glimpses that the pile does not account for."""
@@ -65,11 +79,11 @@ class Fit:
         return known
 
     def _pair_up(self, pile: Pile) -> tuple[float, dict[int, int]]:
+        """The misfit, and the glimpse for each place. A place is negative where its card is taken to be misread."""
         unseen = [0.0] * len(pile)
         if pile:
             unseen[0] = BOTTOM_UNSEEN
-            unreadable = not self.view.glimpses and not self.view.bare
-            unseen[-1] = 0.0 if self._top_excused else TOP_UNREADABLE if unreadable else TOP_UNSEEN
+            unseen[-1] = self._top_unseen
         gains = [
             (
                 self._strays[seen] + unseen[place] - self._pairing_cost(glimpse, card, place == len(pile) - 1),
@@ -86,6 +100,14 @@ class Fit:
             if gain > 0 and place not in pairs and seen not in pairs.values():
                 pairs[place] = seen
                 misfit -= gain
+        # A half-covered index is often misread, so one between the ends may stand for any buried card not yet seen.
+        buried = [place for place in range(1, len(pile) - 1) if place not in pairs]
+        between = [
+            n for n, glimpse in enumerate(self.view.glimpses) if n and not glimpse.whole and n not in pairs.values()
+        ]
+        for place, seen in zip(buried, between, strict=False):
+            misfit -= max(self._strays[seen] - MISREAD, 0)
+            pairs[-place] = seen
         return misfit, pairs
 
     def _pairing_cost(self, glimpse: Glimpse, card: Card, on_top: bool) -> float:
@@ -93,11 +115,11 @@ class Fit:
         if card.suit is not None and (suit := glimpse.suit_chance(card.suit)) < 0.5:
             cost += min(WRONG_SUIT, log((1 - suit) / max(suit, 1e-9)))
         if glimpse.whole != on_top and not self._top_excused:
-            cost += TOP_HALF_SEEN if on_top else WHOLE_BUT_BURIED
+            cost += TOP_HALF_SEEN if on_top else self._whole_but_buried
         return cost
 
 
 def _stray_cost(glimpse: Glimpse) -> float:
     doubt = -log(max(1 - glimpse.certainty, 1e-9))
     # Two ends that lie as a card's do are a card, however poorly they read.
-    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, 1.2 * doubt)
+    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, max(1.3 * doubt - 0.6, 0))

@@ -9,14 +9,13 @@ from engine.match import Match
 from engine.moves import SPOTS, Play, Shift, Spot
 from engine.referee import suits
 from engine.referee.explain import bottomless
-from engine.referee.fit import PUZZLING
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.judge import Judge
 from engine.referee.puzzles import Puzzles
 from engine.referee.questions import QUIET_FOR, Questions, unchanged
 from engine.referee.sighting import Sighting
 from engine.referee.turns import SURE_DRAW, Turns
-from engine.referee.visits import Visit, share_out
+from engine.referee.visits import Visit, effort, share_out
 from engine.referee.votes import Votes
 from engine.round import Round
 
@@ -55,7 +54,7 @@ class Follower:
         match = self._mend_suits(match, t)
         table = round_of(match)
         seen.learn_from(table, t)
-        self.doubts = seen.misfitting(table, PUZZLING)
+        self.doubts = seen.puzzling(table)
         if table.over or not ask:
             return match
         pondered = self.puzzles.ponder(match, self.doubts, t)
@@ -87,7 +86,7 @@ class Follower:
         moves = _in_order_of_visits(round_of(match), share_out(ruling.moves, visits))
         for visit, move in moves:
             if visit:
-                visit.moves += 1
+                visit.effort += effort([move])
                 for earlier in visits.all[: visits.all.index(visit) + match.rules_now.draws_first]:
                     if earlier.reach.left or earlier.reach.draw:
                         match = self._enter_draw(match, earlier, t)
@@ -136,9 +135,14 @@ class Follower:
 def _in_order_of_visits(
     start: Round, moves: list[tuple[Visit | None, Play | Shift]]
 ) -> list[tuple[Visit | None, Play | Shift]]:
-    """Earlier visits first, where that makes the same table by moves that are just as legal."""
-    by_visit = sorted(moves, key=lambda pair: pair[0].reach.number if pair[0] else 0)
-    return by_visit if by_visit == moves or _outcome(start, by_visit) == _outcome(start, moves) else moves
+    """Earlier visits first, and a card last in case it wins, as far as that makes the same table just as legally."""
+    plays = [pair for pair in moves if isinstance(pair[1], Play)]
+    orders = [[*(pair for pair in moves if pair is not last), last] for last in reversed(plays)]
+    for order in (*orders, moves):
+        by_visit = sorted(order, key=lambda pair: pair[0].reach.number if pair[0] else 0)
+        if by_visit == moves or _outcome(start, by_visit) == _outcome(start, moves):
+            return by_visit
+    return moves
 
 
 def _outcome(table: Round, moves: list[tuple[Visit | None, Play | Shift]]) -> object:

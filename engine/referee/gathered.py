@@ -7,7 +7,7 @@ from collections.abc import Iterable, Set
 from engine.cards import Card
 from engine.match import Match
 from engine.moves import SPOTS, Spot
-from engine.referee.fit import AGREES, PUZZLING, Fit
+from engine.referee.fit import PUZZLING, Fit
 from engine.referee.pardons import Pardons
 from engine.referee.sighting import PileView, Sighting
 from engine.referee.visits import Visits
@@ -24,7 +24,7 @@ class Gathered:
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._pardons = Pardons()
         self._cellars: dict[Card, int] = {}
-        self._bottoms_show = False
+        self.bottoms_show = False
 
     @property
     def all_in_view(self) -> bool:
@@ -46,8 +46,12 @@ class Gathered:
         self._pardons.grant(table, self._views)
         self.fits = {}
 
-    def misfitting(self, table: Round, least: float = AGREES) -> set[Spot]:
-        return {spot for spot, fit in self.fits.items() if fit.misfit(table.pile(spot)) >= least}
+    def misfitting(self, table: Round) -> set[Spot]:
+        return {spot for spot, fit in self.fits.items() if not fit.agrees(table.pile(spot))}
+
+    def puzzling(self, table: Round) -> set[Spot]:
+        """The spots that misfit enough to be worth a question."""
+        return {spot for spot in self.misfitting(table) if self.fits[spot].misfit(table.pile(spot)) >= PUZZLING}
 
     def learn_from(self, table: Round, t: float) -> None:
         """From the piles that agree with the round."""
@@ -55,7 +59,11 @@ class Gathered:
         self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
         for spot, fit in self.fits.items():
             pile = table.pile(spot)
-            if self.confirmed.get(spot) is not pile and fit.misfit(pile) < PUZZLING and fit.confirms(pile):
+            if (
+                self.confirmed.get(spot) is not pile
+                and (fit.agrees(pile) or fit.misfit(pile) < PUZZLING)
+                and fit.confirms(pile)
+            ):
                 self.confirmed[spot] = pile
         if self.fresh & agreeing & self.visits.touched:
             self._learn_habits([(table.pile(spot), self.fits[spot]) for spot in agreeing])
@@ -67,13 +75,13 @@ class Gathered:
         self._cellars[bottom.kind] = depth
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
-        if self._bottoms_show:
+        if self.bottoms_show:
             return 0
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
 
     def _learn_habits(self, piles: list[tuple[Pile, Fit]]) -> None:
         showing = [(len(pile), fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
-        self._bottoms_show = bool(showing) and all(0 in places for _, places in showing)
+        self.bottoms_show = 2 * sum(0 in places for _, places in showing) > len(showing)
         if middles := sum(length - 2 for length, _ in showing):
             self.fanned = sum(len(places - {0, length - 1}) for length, places in showing) / (middles + 0.5)
 

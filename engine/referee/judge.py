@@ -9,14 +9,16 @@ from engine.match import Match
 from engine.moves import Play, Shift, Spot
 from engine.referee import takebacks
 from engine.referee.explain import FOUL, Chances, Explanation, Search, Start, spots_of
-from engine.referee.fit import AGREES, PUZZLING, SURE, Fit
+from engine.referee.fit import SURE, Fit
 from engine.referee.gathered import Gathered, round_of
+from engine.referee.visits import effort
 from engine.referee.votes import Tally, Votes
 from engine.round import Pile, Round
 
 FOUL_LOOKS = 3
 FOUL_GRACE = 1.15  # seconds in which a wrong card may be lifted again unremarked
 FOUL_LEAD = 2  # times as many votes as any other account of those piles
+WIN_LOOKS = 5
 SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
 
 
@@ -41,9 +43,10 @@ class Judge:
         best = self._explain(match, hands)
         settled: list[Explanation] = []
         undecided: set[Spot] = set()
-        clearly_seen = True
+        clearly_seen, most_votes = True, 0
         for part in _independent_parts(best, match):
-            tally = self.votes.cast(_claim(part), part.spots, t, fresh=seen.fresh)
+            targets = {move.to for move in part.moves} & seen.fits.keys() or part.spots
+            tally = self.votes.cast(_claim(part), part.spots, t, awaiting=targets - seen.fresh)
             jumped = [move for move in part.moves[:1] if out_of_turn(move.to)]
             if part.fouls:
                 ready = self._waited(tally, t) and self._beyond_doubt(part, part.fouls, known)
@@ -52,10 +55,14 @@ class Judge:
                 clearly_seen &= not ready or self._beyond_doubt(part, tuple(jumped), known)
             else:
                 ready = tally.count >= self._votes_needed(part)
+            most_votes = max(most_votes, tally.count)
             if ready:
                 settled.append(part)
             else:
                 undecided |= part.spots
+        plays = sum(isinstance(move, Play) for part in settled for move in part.moves)
+        if plays >= hands and undecided and most_votes < WIN_LOOKS:  # nothing can be entered after a win
+            settled, undecided = [], set(best.spots)
         for part in settled:
             self.votes.forget(part.spots)
             self._note_cellars(part)
@@ -70,7 +77,9 @@ class Judge:
         time_for = seen.visits.time_for(changed) if self._visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
         starts = takebacks.starts(match, changed, at_rest, self.floor)
-        search = Search(known, seen.fits, starts, Chances(time_for + beneath, hands + beneath, seen.fanned))
+        search = Search(
+            known, seen.fits, starts, Chances(time_for + beneath, hands + beneath, seen.fanned, seen.bottoms_show)
+        )
         innocent = search.best(fouls=False)
         guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
         return guilty if guilty.score < innocent.score else innocent
@@ -96,18 +105,18 @@ class Judge:
         if visits.unwatched or not concerned <= visits.touched or not self._visited_in_view(concerned):
             return False
         stops = concerned.union(*(visit.reach.stops for visit in visits.at(concerned)))
-        if not stops <= seen.fits.keys() or stops & seen.misfitting(part.table, PUZZLING):
+        if not stops <= seen.fits.keys() or stops & seen.puzzling(part.table):
             return False
         if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
             return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
-        rebuilt = stops > part.spots and visits.time_for(concerned) - len(part.moves) >= SHUFFLE
+        rebuilt = stops > part.spots and visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
         return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
 
     def _note_cellars(self, part: Explanation) -> None:
         """A card in a gap may have had others laid before it, if there was time."""
-        spare = self._seen.visits.time_for(part.spots) - len(part.moves)
+        spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
         for move in part.moves:
             if spare > 0 and isinstance(move, Play) and part.table.pile(move.to)[:1] == (move.card,):
                 self._seen.note_cellar(move.card, spare)
@@ -139,7 +148,7 @@ def _plain(fit: Fit, pile: Pile) -> bool:
     """Whether one more look is unlikely to read it otherwise."""
     top = fit.pairs(pile).get(len(pile) - 1)
     clear = top and top.certainty >= 0.85 and top.suit_chance(top.likeliest_suit(top.kind.red)) >= 0.9
-    return fit.misfit(pile) < AGREES and bool(clear or not pile)
+    return fit.agrees(pile) and bool(clear or not pile)
 
 
 def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, maybe_rebuilt: bool) -> bool:

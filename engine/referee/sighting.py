@@ -20,7 +20,7 @@ class Glimpse:
     red: float
     suits: tuple[float, ...]  # in Suit order; even within the colour where the suit is covered
     presence: float  # that this is a card at all
-    whole: bool  # both of its ends show, as only a top card's do
+    whole: bool  # both of its ends show, as a top card's do
     looks: int  # the number of frames in which it was read
 
     def chance(self, card: Card) -> float:

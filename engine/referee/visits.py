@@ -22,8 +22,13 @@ class Visit:
     t: float  # when it was last reported
     position: int  # the number of events when it began
     unexplained: set[Spot] = field(default_factory=set)  # its spots that have not been seen to agree since
-    moves: int = 0
+    effort: int = 0  # of the moves that it is known to have made
     draw_judged: bool = False
+
+
+def effort(moves: Iterable[Play | Shift]) -> int:
+    """In plays' worth of time. A pile has to be picked up as well as put down."""
+    return sum(1 if isinstance(move, Play) else 2 for move in moves)
 
 
 class Visits:
@@ -58,7 +63,7 @@ class Visits:
         for visit in done:
             self.all.remove(visit)
             self._note_touched()
-            if visit.moves == 1 and not visit.reach.draw and len(visit.reach.stops) == 1:
+            if visit.effort == 1 and not visit.reach.draw and len(visit.reach.stops) == 1:
                 self._single_plays.append(visit.reach.seconds)
 
     def _note_touched(self) -> None:
@@ -76,14 +81,14 @@ class Visits:
         return any(spot in visit.unexplained and spot in visit.reach.stops for visit in self.all)
 
     def time_for(self, spots: Iterable[Spot]) -> int:
-        """The number of moves that could have been made on these spots."""
+        """The effort that there was time for on these spots."""
         if self.unwatched:
             return ANY_NUMBER
         usual = median(self._single_plays)
         total = 0
         for visit in self.at(spots):
             further = max(visit.reach.seconds / usual - 1, 0) / QUICKEST_FURTHER_MOVE
-            total += max(1 + int(further) - (visit.reach.draw >= 0.5) - visit.moves, 0)
+            total += max(1 + int(further) - (visit.reach.draw >= 0.5) - visit.effort, 0)
         return total
 
 

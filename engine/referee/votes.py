@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engine.moves import Spot
 
@@ -13,19 +13,19 @@ class Tally:
     since: float
     spots: frozenset[Spot]
     count: int = 0
-    looked_at: set[Spot] = field(default_factory=set)  # since the last vote
+    awaiting: frozenset[Spot] = frozenset()  # not looked at since the last vote
 
 
 class Votes:
     def __init__(self) -> None:
         self._tallies: dict[object, Tally] = {}
 
-    def cast(self, claim: object, spots: Set[Spot], t: float, *, fresh: Set[Spot] | None = None) -> Tally:
-        """One look is one vote, however often it is reported: each further vote needs a `fresh` look at every spot."""
+    def cast(self, claim: object, spots: Set[Spot], t: float, *, awaiting: Set[Spot] = frozenset()) -> Tally:
+        """One look is one vote, however often it is reported. `awaiting` are the spots with no new look this time."""
         tally = self._tallies.setdefault(claim, Tally(t, frozenset(spots)))
-        tally.looked_at |= spots if fresh is None or not tally.count else fresh
-        if tally.looked_at >= spots:
-            tally.count, tally.looked_at = tally.count + 1, set()
+        tally.awaiting &= awaiting
+        if not tally.awaiting:
+            tally.count, tally.awaiting = tally.count + 1, tally.spots
         return tally
 
     def against(self, tally: Tally) -> int:

@@ -1,10 +1,10 @@
 """Holding a replay's summary against the truth of a simulated round."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.cards import Card
-from engine.moves import EndTurn, Play, parse_move
+from engine.moves import EndTurn, Play, Shift, parse_move
 
 EARLIEST = 0.5  # seconds after the arm sets out
 LATEST = 3.0  # seconds after it has left
@@ -62,6 +62,8 @@ def _announces(guess, event, shared_arm):
     if not event["start"] + EARLIEST <= guess["t"] <= event["clear"] + LATEST:
         return False
     made, heard = parse_move(event["move"]), parse_move(guess["move"])
+    if isinstance(made, Shift) and isinstance(heard, Shift) and made.from_card and heard.from_card:
+        heard = replace(heard, from_card=made.from_card) if heard.from_card.could_be(made.from_card) else heard
     if not shared_arm or isinstance(made, EndTurn) or type(made) is not type(heard):
         return made == heard
     # Under one arm the route is hidden, and so may a suit be.

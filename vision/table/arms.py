@@ -21,6 +21,7 @@ class Arm:
     points: Pixels  # its pixels, as complex numbers
     entry: complex | None  # None where the sleeve cannot be told from the table
     among_piles: bool
+    tangled: bool  # with another arm, which makes the place of its hand a guess
 
     def side(self, tip: complex, areas: Areas) -> complex | None:
         """Its axis carried on to the shoulder, which stays put wherever the hand goes."""
@@ -46,14 +47,14 @@ def arms_in(mask: Pixels, areas: Areas) -> list[Arm]:
             continue
         entries = _entries(rim[labels[rim.imag.astype(int), rim.real.astype(int)] == label], areas)
         if len(entries) < 2:
-            arms.append(_arm(points, entries[0] if entries else None, areas))
+            arms.append(_arm(points, entries[0] if entries else None, areas, tangled=False))
         else:
-            arms += [_arm(_along_axis(points, entry, areas), entry, areas) for entry in entries]
+            arms += [_arm(_along_axis(points, entry, areas), entry, areas, tangled=True) for entry in entries]
     return arms
 
 
-def _arm(points: Pixels, entry: complex | None, areas: Areas) -> Arm:
-    return Arm(points, entry, bool(areas.zone[points.imag.astype(int), points.real.astype(int)].any()))
+def _arm(points: Pixels, entry: complex | None, areas: Areas, *, tangled: bool) -> Arm:
+    return Arm(points, entry, bool(areas.zone[points.imag.astype(int), points.real.astype(int)].any()), tangled)
 
 
 @cache

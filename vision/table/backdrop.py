@@ -16,13 +16,14 @@ from vision.table.miniature import disc, gains_between, grown, logarithm, relit,
 
 FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
 EDGE_OVER_NOISE = 2.6
-FAINTEST_FILL = 9
+FAINTEST_FILL, SOLID = 9, 14
 SMALLEST_THING = 14  # pixels of the miniature
 
 
 @dataclass(frozen=True)
 class Difference:
     things: Pixels  # mask of what is not as in the backdrop
+    solid: Pixels  # mask of what differs through and through, not only along an edge
     moving: Pixels  # mask of what is not as in the frame before
     ghostly: Pixels  # signed: above zero where an edge belongs to the backdrop, and the frame has none
 
@@ -44,7 +45,10 @@ class Backdrop:
         self._last, self._gains = picture, gains_between(self._picture, picture)
         then = logarithm(self._picture, self._gains)
         ghostly = cv2.subtract(_contrast(then), _contrast(now), dtype=cv2.CV_16S)
-        return Difference(_things(_ratio(now, then)), _without_specks(moving), ghostly)
+        ratio = _ratio(now, then)
+        change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
+        solid = cv2.morphologyEx(cv2.threshold(change, SOLID, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, disc(2))
+        return Difference(_things(ratio, change), solid, _without_specks(moving), ghostly)
 
     def absorb(self, mask: Pixels | None = None) -> None:
         """Take the last frame, or a part of it, as the table at rest."""
@@ -80,7 +84,7 @@ def _contrast(picture: Pixels) -> Pixels:
 
 def _edges(ratio: Pixels) -> Pixels:
     contrast = _contrast(ratio)
-    noise = float(np.percentile(contrast[::6, ::6], 40))
+    noise = float(np.sort(sample := contrast[::8, ::8], axis=None)[sample.size * 2 // 5])
     return cv2.threshold(contrast, min(max(FAINTEST_EDGE, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
 
 
@@ -89,13 +93,12 @@ def _without_specks(mask: Pixels) -> Pixels:
     return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (7, 7)), 255 * SMALLEST_THING / 49, 255, 0)[1])
 
 
-def _things(ratio: Pixels) -> Pixels:
+def _things(ratio: Pixels, change: Pixels) -> Pixels:
     """Outlines, closed and filled."""
     outlines = cv2.morphologyEx(_without_specks(_edges(ratio)), cv2.MORPH_CLOSE, disc(3))
     if not cv2.countNonZero(outlines):
         return outlines
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_not(outlines), connectivity=4)
-    change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
     for label in range(1, count):
         x, y, width, height, area = stats[label]
         if area < outlines.size / 5:

@@ -16,7 +16,7 @@ from vision.reader import Index
 
 CARD_WIDTH, CARD_LENGTH = 63.0, 88.0  # mm
 INDEX_DIAGONAL = 85.0  # mm between the indices at opposite corners
-CLEAR = 0.8
+CLEAR, BEYOND_DOUBT = 0.8, 0.97
 CORRELATED = 0.75  # the two ends of a card share their ink and light, so they are less than two witnesses
 
 
@@ -156,7 +156,9 @@ def cards_of(marks: Sequence[Mark], shape: DeckShape) -> list[SeenCard]:
         if groups[a] is not groups[b] and (fits if alike else lone and _one_is_doubtful(marks[a], marks[b])):
             joined = groups[a] + groups[b]
             groups.update(dict.fromkeys(joined, joined))
-    return [_card([marks[n] for n in group], shape) for first, group in groups.items() if first == group[0]]
+    cards = [_card([marks[n] for n in group], shape) for first, group in groups.items() if first == group[0]]
+    tops = [card for card in cards if card.whole and card.glimpse.certainty >= BEYOND_DOUBT]
+    return [card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)]
 
 
 def outline(centre: complex, down: complex, px_per_mm: float, margin: float = 0.0) -> list[complex]:
@@ -165,13 +167,21 @@ def outline(centre: complex, down: complex, px_per_mm: float, margin: float = 0.
     return [centre + corner * down * px_per_mm for corner in corners]
 
 
+def _is_art_of(card: SeenCard, top: SeenCard, shape: DeckShape) -> bool:
+    """Whether it is a doubtful mark on the face of a card that lies open: a pip, or a part of a figure."""
+    if card.glimpse.certainty >= BEYOND_DOUBT or (card.whole and abs(card.centre - top.centre) > shape.across):
+        return False
+    offsets = [(mark.place - top.centre) / top.down for mark in card.marks]
+    return all(abs(offset.real) < shape.along and abs(offset.imag) < shape.across for offset in offsets)
+
+
 def _one_is_doubtful(one: Mark, other: Mark) -> bool:
     return (
         min(
             mark.index.presence * max(mark.index.ranks) * max(mark.index.red, 1 - mark.index.red)
             for mark in (one, other)
         )
-        < 0.97
+        < BEYOND_DOUBT
     )
 
 

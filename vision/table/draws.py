@@ -15,7 +15,7 @@ from vision.table.miniature import disc, logarithm
 
 TOUCHED, LIKELY, SEEN = 0.3, 0.6, 0.99
 AT_THE_STOCK, ON_THE_STOCK = 80.0, 45.0  # mm from its centre to the fingers
-A_GLIMPSE, ENOUGH = 150.0, 600.0  # mm² of card back, in one frame and over all frames
+A_GLIMPSE, ENOUGH = 150.0, 400.0  # mm² of card back, in one frame and over all frames
 TELLS_APART = 0.35  # the share of the back's colours that the arm must lack, for a missing back to mean anything
 LINGERS = 0.15  # seconds
 
@@ -26,6 +26,11 @@ class Backs:
     def __init__(self, backdrop: Pixels, areas: Areas) -> None:
         self.backdrop = backdrop
         self._areas = areas
+
+    @cached_property
+    def elsewhere(self) -> Pixels:
+        """Too far from the stock for a card that was only nudged."""
+        return cv2.bitwise_not(self._areas.card_on(None, margin=25))
 
     @cached_property
     def bins(self) -> Pixels:
@@ -68,13 +73,13 @@ class DrawWatch:
 
     def note_hand(self, picture: Pixels, hand: Pixels, fingers: complex, backs: Backs, areas: Areas) -> None:
         """`hand` masks the end of the arm, with whatever it carries."""
-        off_stock = cv2.bitwise_and(hand, cv2.bitwise_not(areas.stock)) > 0
+        off_stock = cv2.bitwise_and(hand, backs.elsewhere) > 0
         if self._own_colours is None:
             self._came_with.append(bins_of(picture[off_stock]))
             if areas.mm_from_stock(fingers) <= AT_THE_STOCK:
                 self._own_colours = Palette(np.concatenate(self._came_with), rarest=0.004, darker=1, lighter=0, tints=0)
                 self._back_shows = float(np.mean(~self._own_colours.holds(backs.bins))) >= TELLS_APART
-        elif self._stopped and areas.mm_from_stock(fingers) > ON_THE_STOCK:
+        elif self._stopped:
             colours = picture[off_stock]
             bins = bins_of(colours)
             back = np.zeros_like(hand)

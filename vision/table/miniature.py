@@ -22,11 +22,10 @@ def size_of(pixels: Pixels) -> tuple[int, int]:
 
 def miniature(pixels: Pixels) -> Pixels:
     """Averaged down in steps of two, which OpenCV does several times faster than any other factor."""
-    width, height = size_of(pixels)
-    for factor in (4, 2, 1):
-        if factor == 1 or pixels.shape[1] > factor * width:
-            pixels = cv2.resize(pixels, (factor * width, factor * height), interpolation=cv2.INTER_LINEAR)
-    return pixels
+    size = size_of(pixels)
+    while pixels.shape[1] >= 2 * size[0]:
+        pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR)
 
 
 def thumbnail(pixels: Pixels) -> Pixels:
@@ -46,8 +45,8 @@ def relit(picture: Pixels, gains: Pixels) -> Pixels:
 
 def gains_between(before: Pixels, after: Pixels) -> Pixels:
     """By how much each colour has brightened, over most of the picture."""
-    ratios = (after[::8, ::8] + np.float32(1)) / (before[::8, ::8] + np.float32(1))
-    return np.asarray(np.median(ratios.reshape(-1, 3), axis=0))
+    ratios = (after[::12, ::12] + np.float32(1)) / (before[::12, ::12] + np.float32(1))
+    return np.asarray(np.sort(ratios.reshape(-1, 3), axis=0)[ratios.size // 6])
 
 
 def strongest(picture: Pixels) -> Pixels:

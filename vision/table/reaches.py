@@ -18,11 +18,12 @@ from vision.table.draws import SEEN, Backs, DrawWatch
 
 SLOW = 260.0  # mm a second
 FINGERS = 20.0  # mm behind the tip of the outline
-HAND = 130.0  # mm from the tip, with whatever it carries
+HAND = 150.0  # mm from the tip, with whatever it carries
 WITHIN_TOUCH = 22.0  # mm from a pile
 SWING = 330.0  # mm that an arm's entry can move between two frames
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 STIRRED = 150  # moving pixels around the tip, which is more than a tremble makes
+SHARP_TURN = 0.4  # a cosine
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 PAUSE = 0.6  # seconds of a standstill that count as time spent playing
 
@@ -54,7 +55,9 @@ class _Track:
         areas = scene.areas
         rows, columns = arm.points.imag.astype(int), arm.points.real.astype(int)
         self.entry = arm.entry if arm.entry is not None else self.entry
-        fingers = self._find_fingers(arm, arm.points[scene.moving[rows, columns] > 0], areas)
+        solid, moving = scene.solid[rows, columns] > 0, scene.moving[rows, columns] > 0
+        body = solid if solid.mean() > 0.4 else np.ones_like(solid)
+        fingers = self._find_fingers(arm.points[body], arm.points[body & moving], areas)
         if abs(fingers - self._rest[0]) > areas.px(15) or self._fingers is None:
             self._rest = (fingers, t)
             if arm.among_piles:
@@ -80,7 +83,11 @@ class _Track:
             step = fingers - before
             if abs(step) < SLOW * seconds * areas.px_per_mm:
                 self._stop_at(fingers, t, seconds, areas)
-            elif (step * self._step.conjugate()).real < 0:  # a hurried hand only turns round
+            elif arm.tangled:
+                self._stop_at(fingers, t, 0.0, areas)
+            elif (step * self._step.conjugate()).real < SHARP_TURN * abs(
+                step * self._step
+            ):  # a hurried hand only turns
                 self._stop_at(before, t, seconds / 2, areas)
             self._step = step
         if (side := arm.side(self.tip, areas)) is not None:
@@ -115,12 +122,12 @@ class _Track:
             self.visit.stops.update(dict.fromkeys(spots, t))
             self.handled |= spots
 
-    def _find_fingers(self, arm: Arm, moving: Pixels, areas: Areas) -> complex:
+    def _find_fingers(self, body: Pixels, moving: Pixels, areas: Areas) -> complex:
         """The tip is sought among moving pixels, since a card just laid hangs on to the outline but lies still."""
         root = self.entry if self.entry is not None else _outward_of(self.tip, areas)
-        in_arm = np.abs(arm.points - self.tip).min() < areas.px(10)
+        in_arm = np.abs(body - self.tip).min() < areas.px(10)
         if self._fingers is None or not in_arm:
-            self.tip = _furthest(moving if len(moving) > 8 else arm.points, root)
+            self.tip = _furthest(moving if len(moving) > 8 else body, root)
         elif len(moving) > 8:
             tip = _furthest(moving, root)
             stirred = (np.abs(moving - self.tip) < areas.px(70)).sum() > STIRRED
@@ -136,6 +143,7 @@ class Scene:
 
     picture: Pixels
     arms: Pixels
+    solid: Pixels
     moving: Pixels
     areas: Areas
     backs: Backs
@@ -167,7 +175,11 @@ class Reaches:
 
     def advance(self, t: float, seconds: float, scene: Scene) -> None:
         arms, gone, self._tracks = arms_in(scene.arms, scene.areas), self._tracks, []
-        pairs = sorted((arm.entry is None, _distance(arm, track), n, m) for n, arm in enumerate(arms) for m, track in enumerate(gone))
+        pairs = sorted(
+            (arm.entry is None, _distance(arm, track), n, m)
+            for n, arm in enumerate(arms)
+            for m, track in enumerate(gone)
+        )
         tracks: dict[int, _Track] = {}
         for _, distance, n, m in pairs:
             if distance < scene.areas.px(SWING) and n not in tracks and gone[m] not in tracks.values():

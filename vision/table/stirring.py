@@ -24,7 +24,7 @@ class Stirring:
         self.backdrop = Backdrop(self.picture)
         self.nothing: Pixels = np.zeros(self.picture.shape[:2], np.uint8)
         self.blobs = Blobs(self.nothing, self.nothing, self.nothing)
-        self.moving = self.nothing
+        self.moving = self.solid = self.nothing
         self.bumped = False  # in this frame; the spread has been shifted along
         self.moved_at = t
         self._sorter = BlobSorter(size_of(pixels), t)
@@ -40,7 +40,7 @@ class Stirring:
             return False
         self._thumbnail, self.picture = small, miniature(pixels)
         difference = self._compare(spread)
-        self.moving = difference.moving
+        self.moving, self.solid = difference.moving, difference.solid
         if _share(self.moving) > CALM:
             self.moved_at = t
         if _share(difference.things) > EVERYWHERE:

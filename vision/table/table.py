@@ -48,7 +48,9 @@ class Table:
         areas, blobs = self.spread.areas, stirring.blobs
         if stirring.bumped:
             self._learn_colours(stirring)
-        self.reaches.advance(t, seconds, Scene(stirring.picture, blobs.arms, stirring.moving, areas, self._backs))
+        self.reaches.advance(
+            t, seconds, Scene(stirring.picture, blobs.arms, stirring.solid, stirring.moving, areas, self._backs)
+        )
         self._covered = areas.under(blobs.unsettled) | areas.under(stirring.moving, least=25)
         if cv2.countNonZero(blobs.settled):
             self._changed = cv2.bitwise_or(self._changed, blobs.settled)

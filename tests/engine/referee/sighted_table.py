@@ -70,8 +70,9 @@ class SightedTable:
         """Moves under one arm. `end` is a reach to the stock."""
         moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
         spots = {spot for move in moves for spot in self.carry_out(move)}
+        shifts = sum(isinstance(move, Shift) for move in moves)
         draw = draw if EndTurn() in moves else 0.0
-        self.visit(spots, by, pause=pause, draw=draw, seconds=seconds or SECONDS_A_MOVE * len(moves))
+        self.visit(spots, by, pause=pause, draw=draw, seconds=seconds or SECONDS_A_MOVE * (len(moves) + shifts))
 
     def lift(self, spot, count=1, to=None, *, by=None, pause=2.5):
         """Take cards off a pile, into the hand or back to another pile."""
