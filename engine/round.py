@@ -62,6 +62,15 @@ class Round:
         """Whether the card is certainly in a pile."""
         return card.surely_among(self.table_cards())
 
+    def find(self, card: Card) -> Spot:
+        """The pile with this very card, or else with the one most like it."""
+
+        def likeness(spot: Spot) -> list[tuple[bool, bool, bool]]:
+            matches = ((other == card, other.could_be(card), other.kind == card.kind) for other in self.pile(spot))
+            return sorted(matches, reverse=True)[:1]
+
+        return max(SPOTS, key=likeness)
+
     @property
     def over(self) -> bool:
         return self.turn is None
@@ -223,9 +232,7 @@ class Round:
             return f"It is {self.players[self.turn]}'s turn, not {self.players[mover]}'s."
         if isinstance(move, Play):
             if reason is Reason.CARD_ON_TABLE:
-                spot = next(spot for spot in SPOTS if any(move.card.could_be(card) for card in self.pile(spot)))
-                spot = next((spot for spot in SPOTS if move.card in self.pile(spot)), spot)
-                return f"The {move.card.name} is already on the table, in the {spot.label} pile."
+                return f"The {move.card.name} is already on the table, in the {self.find(move.card).label} pile."
             return placing_sentence(reason, move.card, move.to, self.top(move.to))
         if reason is Reason.EMPTY_PILE:
             return f"There is no pile on the {move.source.label} spot to move."

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine.cards import Card, first_repeat
 from engine.errors import KingsCornerError
 from engine.match import Match
-from engine.moves import SPOTS, Play
+from engine.moves import Play
 from engine.round import Round
 
 
@@ -89,6 +89,5 @@ def _check_cards(table: Round, hand: Sequence[Card]) -> None:
         raise HandError(f"the {repeat.name} ({repeat}) is repeated in the hand; a deck has it only once")
     for place, card in enumerate(hand):
         if card.surely_among((*table.table_cards(), *hand[:place])):
-            spots = [spot for spot in SPOTS if card in table.pile(spot)]
-            spots += [spot for spot in SPOTS if any(card.could_be(other) for other in table.pile(spot))]
-            raise HandError(f"the {card.name} ({card}) is already on the table, in the {spots[0].label} pile")
+            spot = table.find(card)
+            raise HandError(f"the {card.name} ({card}) is already on the table, in the {spot.label} pile")

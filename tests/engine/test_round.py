@@ -61,6 +61,11 @@ def test_doubt_about_a_suit_is_no_foul():
     assert after(table, "7H>E").reason(parse_move("7D>W")) is Reason.CARD_ON_TABLE
 
 
+def test_a_card_is_on_the_table_when_its_twin_was_read_twice():
+    table = position("N=9S E=AH").round.force(parse_move("AH>S"))
+    assert table.judge(parse_move("AD>W")).sentence.endswith("in the east pile.")
+
+
 def test_play_is_checked_and_force_is_not():
     table, move = dealt(), parse_move("5H>NW")
     with pytest.raises(IllegalMoveError, match="corner-needs-king"):
