@@ -20,6 +20,7 @@ def install(app: Flask, host_secret: str) -> None:
     @app.before_request
     def recognise() -> None:
         token = request.cookies.get(name, "")
+        g.salt = host_secret  # so that a new secret shuts out every phone
         g.token = token if re.fullmatch(r"[\w-]{24}", token, re.ASCII) else None
 
     @app.after_request
@@ -31,7 +32,7 @@ def install(app: Flask, host_secret: str) -> None:
 
 def this_phone() -> str:
     """The digest of the phone's token. Without one it is nobody, who has no role."""
-    return digest(g.token) if g.token else ""
+    return digest(g.salt + g.token) if g.token else ""
 
 
 def enrol_phone() -> str:

@@ -1,10 +1,12 @@
 """The product in this process, and phones that talk to it, so that tests read as a story."""
 
 import itertools
+import queue
 import threading
 from contextlib import ExitStack, closing
 
 from firmware.appliance import Appliance, Hardware
+from firmware.cameras import PacedFrames
 from firmware.game.gestures import carry_out
 from firmware.panel import mock_pins
 from firmware.server import listen
@@ -14,6 +16,21 @@ from tests.firmware.waiting import wait_for
 from webui.app import create_app
 
 DEAL = ["9S", "6H", "4D", "7C"]
+
+
+class Film:
+    """A camera that shows what the test has handed it so far, as fast as the product takes it."""
+
+    def __init__(self):
+        self._reels = queue.SimpleQueue()
+        frames = (frame for reel in iter(self._reels.get, None) for frame in reel)
+        self.camera = PacedFrames(frames, "the film", speed=1000, keep_all=True)
+
+    def show(self, frames):
+        self._reels.put(list(frames))
+
+    def end(self):
+        self._reels.put(None)
 
 
 class Phone:

@@ -1,6 +1,5 @@
 """The product put together: frames, pins, the store and systemd."""
 
-import queue
 import socket
 from contextlib import closing
 
@@ -12,28 +11,13 @@ from engine.cards import Card
 from firmware.cameras import CameraTrouble, PacedFrames
 from firmware.panel import Hold, Start
 from firmware.settings import Pins
-from tests.firmware.running import Table
+from tests.firmware.running import Film, Table
 from tests.firmware.waiting import wait_for
 from tests.vision.reader.pictures import fan, rows, whole_suit
 from vision.frames import Frame
 from vision.reader import DeckMemory
 from vision.simulator import Stage
 from vision.video import VideoRecorder, read_video
-
-
-class Film:
-    """A camera that shows what the test has handed it so far, as fast as the product takes it."""
-
-    def __init__(self):
-        self._reels = queue.SimpleQueue()
-        frames = (frame for reel in iter(self._reels.get, None) for frame in reel)
-        self.camera = PacedFrames(frames, "the film", speed=1000, keep_all=True)
-
-    def show(self, frames):
-        self._reels.put(list(frames))
-
-    def end(self):
-        self._reels.put(None)
 
 
 def picture_at(phone, address):

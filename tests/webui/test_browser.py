@@ -7,12 +7,29 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from engine.cards import Card
 from engine.record import read_record
 from tests.firmware.processes import Product
+from tests.firmware.running import Film, Table
+from tests.firmware.waiting import wait_for
 from tests.vision.reader.pictures import fan
 from tests.webui.browsing import Screen, chromium
+from vision.simulator import Stage
 
 BO = "<img src=x>Bo"
+# The demo plays on whether or not the test is looking.
+REMEMBER_ALL_THAT_SHOWS = """
+    window.shown = new Set();
+    new MutationObserver(() => {
+        for (const e of document.querySelectorAll("main :is(h2, p, img, [aria-label])"))
+            shown.add(e.ariaLabel ?? e.alt ?? e.textContent);
+    }).observe(document, { childList: true, subtree: true });
+"""
+REMEMBER_SPEECH = """
+    window.spoken = [];
+    speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
+    localStorage.setItem("kings-corner", '{"speech": true}');
+"""
 
 
 @pytest.fixture(scope="module")
@@ -132,13 +149,17 @@ def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
         expect(host.page.get_by_label("Player 2", exact=True)).to_have_value(BO)
 
 
-def test_a_page_that_gets_no_stream_follows_by_polling(open_screen, table):
+def test_a_page_that_gets_no_stream_polls_and_speaks_only_new_calls(open_screen, table):
     host, screen = table.dealt(), open_screen("about:blank")
+    screen.page.add_init_script(REMEMBER_SPEECH)
     screen.page.route("**/api/stream", lambda route: route.fulfill(status=429))
     screen.page.goto(f"http://127.0.0.1:{table.port}/")
     screen.sees("Ann’s turn")
     host.plays("8H>N")
     screen.sees_on_top("N", "8H")
+    host.does("undo")
+    screen.sees_on_top("N", "9S")
+    assert screen.page.evaluate("spoken") == ["8 of hearts to the north."]
 
 
 def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):
@@ -163,19 +184,47 @@ def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):
     host.sees("Set up a match")
 
 
-def test_the_demo_shows_a_play_a_turn_and_a_foul(open_screen):
+def test_a_round_joined_in_the_middle_asks_its_questions_and_the_spots_can_be_dragged(open_screen, tmp_path):
+    stage, film = Stage(("Ann", "Bo"), fps=8), Film()
+    stage.join({"N": "9S 8H", "E": "6H 5C", "S": "4D", "W": "7C", "NE": "KS"}, (5, 6))
+    stage.wait(2)
+    with Table(tmp_path, film.camera) as table:
+        phone = table.host()
+        phone.does("new-match", players=["Ann", "Bo"])
+        film.show(stage.frames())
+        host = open_screen(f"http://127.0.0.1:{table.port}/#host={table.appliance.host_secret}")
+        for question, answer in (("Whose turn is it?", "Bo"), ("does Ann hold?", "4"), ("does Bo hold?", "7")):
+            host.sees(question)
+            host.page.locator("#notices").get_by_role("button", name=answer, exact=True).click()
+        state = phone.waits_for(lambda state: not state["question"])
+        assert (state["turn"], state["hands"]) == ("Bo", {"Ann": 4, "Bo": 7})
+
+        host.tap("More", "Camera")
+        expect(host.sheet.locator("polygon")).to_have_count(9)
+        assert_accessible(host)
+        host.tap("Place the spots")
+        host.sees("Drag +")
+        picture = host.sheet.locator(".live")
+        expect(picture.locator("img")).to_have_js_property("naturalWidth", 960)
+        box = picture.bounding_box()
+        there = {"x": box["width"] * 0.25, "y": box["height"] * 0.75}
+        host.sheet.get_by_role("button", name="The stock").drag_to(picture, target_position=there, force=True)
+        with host.page.expect_request(lambda request: request.method == "POST") as sent:
+            host.tap("Use these")
+        assert sent.value.post_data_json["centre"] == pytest.approx((0.25, 0.75), abs=0.02)
+        film.end()
+
+
+def test_the_demo_shows_a_play_moves_the_turn_light_and_sounds_a_foul(open_screen):
     screen = open_screen("about:blank")
+    screen.page.add_init_script(REMEMBER_ALL_THAT_SHOWS)
     with Product("demo") as demo:
-        screen.page.goto(demo.host_link)
-        expect(screen.page.locator("#log .play").first).to_be_visible()
-        light = screen.page.locator("#panel").get_by_role
-        expect(light("img", name="Ann: off")).to_be_visible()
-        expect(light("img", name="Bo: on").or_(light("img", name="Bo: pulsing"))).to_be_visible()
-        screen.sees("Only a King can start a corner")
-        screen.tap("More", "Pause")  # the simulated players wait too, so the foul stays
-        expect(light("img", name="Foul: on")).to_be_visible()
-        screen.sees("Buzzer: last sounded for a foul")
-        expect(screen.page.get_by_alt_text("The piles after")).to_have_js_property("naturalHeight", 320)
-        screen.tap("More", "Camera")
-        expect(screen.sheet.locator("polygon")).to_have_count(9)
-        assert_accessible(screen)
+        screen.page.goto(demo.link)
+        wanted = ("Foul by Bo", "Foul: on", "The piles after", "Buzzer: last sounded for a foul")
+        wait_for(lambda: all(screen.page.evaluate("(words) => shown.has(words)", words) for words in wanted), 300)
+        shown = screen.page.evaluate("[...shown]")
+        move = demo.state["moves"][0]
+    assert Card.parse(move.partition(">")[0]).name in shown
+    assert any("Only a King can start a corner" in words for words in shown)
+    assert "Ann: off" in shown
+    assert {"Bo: on", "Bo: pulsing"} & set(shown)

@@ -142,6 +142,17 @@ def test_a_restart_keeps_seats_and_hands_and_refuses_commands_from_before_it(tmp
         assert ann.post("commands", type="move", move="end", version=version).status_code == 409
 
 
+def test_a_new_secret_shuts_out_every_phone(tmp_path):
+    with Table(tmp_path) as table:
+        token = table.watcher().post("host", secret=table.appliance.host_secret).headers["Set-Cookie"]
+    (tmp_path / "host-secret").unlink()
+    with Table(tmp_path) as table:
+        phone = table.watcher()
+        name = phone.post("host/ask").headers["Set-Cookie"].partition("=")[0]
+        phone.client.set_cookie(name, re.search("=(.*?);", token)[1])
+        assert not phone.state["you"]["host"]
+
+
 def test_each_table_makes_a_secret_of_its_own(table, tmp_path):
     (tmp_path / "other").mkdir()
     with Table(tmp_path / "other") as other:

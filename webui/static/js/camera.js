@@ -21,7 +21,7 @@ function outline([name, corners], height) {
 // Fetches pictures for as long as it is on the page and in sight.
 function livePicture() {
   const picture = h("img", { alt: "What the camera sees" });
-  const overlay = svg("svg", { "aria-hidden": "true" });
+  const overlay = svg("svg", { "aria-hidden": "true", preserveAspectRatio: "xMidYMid slice" });
   const frame = h("div", { class: "live" }, picture, overlay);
   async function update() {
     if (!frame.isConnected) return;

@@ -28,7 +28,7 @@ export function scoreSheet(match, { lastRounds = Infinity } = {}) {
     h(
       "tfoot",
       {},
-      line("Total", (name) => match.scores[name]),
+      line("Total", (name) => [match.scores[name], match.undeclared.includes(name) && "+"]),
     ),
   );
 }
