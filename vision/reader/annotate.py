@@ -22,7 +22,7 @@ def annotated(pixels: Pixels, indices: Iterable[Index], listed: Collection[Card]
         if index.presence < _WORTH_SHOWING:
             continue
         cos, sin = (index.size * part(math.radians(index.angle)) for part in (math.cos, math.sin))
-        outline = np.array([(-0.6, -0.7), (0.6, -0.7), (0.6, 1.6), (-0.6, 1.6), (0, -1.4)])
+        outline = np.array([(-0.6, -0.7), (0.6, -0.7), (0.6, 1.6), (-0.6, 1.6), (-2.0, 0.4)])
         points = (outline @ [[cos, sin], [-sin, cos]] + (index.x, index.y)).round().astype(np.int32)
         colour, line = _GREEN if sure else _AMBER, max(1, round(index.size / 14))
         cv2.polylines(picture, [points[:4]], True, colour, line, cv2.LINE_AA)

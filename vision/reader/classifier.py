@@ -47,10 +47,10 @@ def load_net(file: Path) -> cv2.dnn.Net:
 
 def answer(net: cv2.dnn.Net, crops: Pixels) -> Pixels:
     """The net's row for each crop, as `outputs` describes it."""
-    rows = [np.empty((0, outputs.FEATURES.stop), np.float32)]
+    rows: list[Pixels] = [np.empty((0, outputs.ROW), np.float32)]
     for start in range(0, len(crops), _BATCH):
         net.setInput(np.ascontiguousarray(classifier_input(crops[start : start + _BATCH]).transpose(0, 3, 1, 2)))
-        rows.append(net.forward().copy())
+        rows.append(net.forward()[:, : outputs.ROW].copy())
     return np.concatenate(rows)
 
 
@@ -60,7 +60,7 @@ def softmax(logits: Pixels) -> Pixels:
 
 
 def sigmoid(logits: Pixels) -> Pixels:
-    return 0.5 + 0.5 * np.tanh(logits / 2, dtype=np.float64)  # type: ignore[no-any-return]
+    return 0.5 + 0.5 * np.tanh(logits / 2, dtype=np.float64)
 
 
 def chances(rows: Pixels, calibration: Calibration) -> Chances:

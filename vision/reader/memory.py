@@ -1,6 +1,6 @@
 """What has been learned of the user's own deck, kept as `deck.json` in the data folder.
 
-It holds pictures, not a net's features, so it stays good when a release brings new nets.
+It holds pictures, not a net's answers, so it stays good when a release brings new nets.
 """
 
 import base64
@@ -39,7 +39,7 @@ class Example:
     def cut(cls, pixels: Pixels, pose: Pose | Index, card: Card, *, laid_out: bool) -> "Example":
         finer = max(1, round(pose.size / PATCH_POSE.size))  # cut large, then averaged down
         matrix = cv2.getRotationMatrix2D((pose.x, pose.y), pose.angle, finer * PATCH_POSE.size / pose.size)
-        matrix[:, 2] += (PATCH_POSE.x + 0.5) * finer - 0.5 - pose.x, (PATCH_POSE.y + 0.5) * finer - 0.5 - pose.y
+        matrix[:, 2] = matrix[:, 2] + np.add(PATCH_POSE[:2], 0.5) * finer - 0.5 - (pose.x, pose.y)
         height, width = _PATCH_SHAPE[:2]
         patch = cv2.warpAffine(pixels, matrix, (width * finer, height * finer), borderMode=cv2.BORDER_REPLICATE)
         patch = cv2.resize(patch, (width, height), interpolation=cv2.INTER_AREA)

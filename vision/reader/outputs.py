@@ -13,7 +13,7 @@ GLYPH = slice(0, NO_INDEX + 1)
 SUIT = slice(GLYPH.stop, GLYPH.stop + 4)
 SUIT_HIDDEN = SUIT.stop
 POSE = slice(SUIT_HIDDEN + 1, SUIT_HIDDEN + 5)  # right and down in rank heights, turn in radians, log of growth
-FEATURES = slice(POSE.stop, POSE.stop + 128)
+ROW = POSE.stop
 
 # The finder's values for one cell: heat, right and down in cells, log size, then sine and cosine of the angle and of
 # twice the angle. The doubled angle keeps the axis exact when up and down look alike.

@@ -59,7 +59,7 @@ class CardReader:
 
     def read_photo(self, pixels: Pixels) -> list[Index]:
         """The indices of any size, likeliest first. Slow and careful."""
-        levels = []
+        levels: list[tuple[Pixels, Pixels]] = []
         area = pixels.shape[0] * pixels.shape[1]
         scale = min(1.3 if area < 1.5e6 else 1, (_LARGEST_LEVEL / area) ** 0.5)
         while not levels or min(pixels.shape[:2]) * scale > 20:

@@ -22,14 +22,14 @@ def photograph(scene: Pixels, rng: np.random.Generator, rank_height: float) -> b
     """The square scene as a JPEG file from some camera in some room."""
     side = len(scene)
     light = _light(rng)
-    picture = cv2.multiply(scene.astype(np.float32), cv2.resize(light, (side, side)))
-    if rng.random() < 0.22:  # glare lifts the ink towards the paper
-        veil = np.clip(rng.normal(0, 0.3, (5, 5)) + rng.uniform(-0.1, 0.25), 0, 0.62).astype(np.float32)
-        veil = cv2.cvtColor(
-            cv2.resize(cv2.resize(veil, (20, 20), interpolation=cv2.INTER_CUBIC), (side, side)), cv2.COLOR_GRAY2BGR
-        )
-        picture += (min(float(light.mean()) * 270, 255) - picture) * veil
-    picture = _blurred(picture, rng, rank_height)
+    picture: Pixels = scene.astype(np.float32)
+    if rng.random() < 0.3:
+        picture += (_glare_colour(rng) - picture) * _veil(rng, side)
+    picture = cv2.multiply(picture, cv2.resize(light, (side, side)))
+    if rng.random() < 0.7:  # a lens blurs light, not grey levels, and so thin dark strokes fade
+        picture = np.sqrt(np.abs(_blurred(picture * picture, rng, rank_height)))
+    else:
+        picture = _blurred(picture, rng, rank_height)
     noise = pick(rng, (0.5, 1.5, 3, 5, 7)) * rng.uniform(0.6, 1.3) * min(1.0, 0.25 + float(light.mean()))
     top, left = rng.integers(_NOISE_SIDE - side, size=2)
     picture = cv2.scaleAdd(_noise_sheet()[top : top + side, left : left + side], noise, picture)
@@ -46,7 +46,7 @@ def photograph(scene: Pixels, rng: np.random.Generator, rank_height: float) -> b
 
 def _light(rng: np.random.Generator) -> Pixels:
     gain = pick(rng, (0.28, 0.45, 0.55, 0.65, 0.72, 0.78, 0.84, 0.9, 0.95, 1.0, 1.25)) * rng.uniform(0.85, 1.15)
-    field = cv2.resize(np.exp(rng.normal(0, rng.uniform(0.02, 0.2), (3, 3))).astype(np.float32), (96, 96))
+    field: Pixels = cv2.resize(np.exp(rng.normal(0, rng.uniform(0.02, 0.2), (3, 3))).astype(np.float32), (96, 96))
     if rng.random() < 0.3:
         shadow = np.ones((96, 96), np.float32)
         cv2.fillPoly(shadow, [rng.integers(-40, 136, (4, 2)).astype(np.int32)], (rng.uniform(0.35, 0.8),))
@@ -54,6 +54,19 @@ def _light(rng: np.random.Generator) -> Pixels:
     warmth = rng.normal(0.04, 0.11) + (0.25 if rng.random() < 0.1 else 0)
     tint = np.exp(np.array([-1.3 * warmth, rng.normal(0, 0.03), 0.6 * warmth]))
     return cv2.merge([field * np.float32(gain * channel) for channel in tint])
+
+
+def _glare_colour(rng: np.random.Generator) -> Pixels:
+    """A lamp's reflection may be warmer than the room's light, and turns black ink brown."""
+    warmth = rng.normal(0.06, 0.13)
+    return (250 * np.exp([-1.2 * warmth, -0.3 * warmth, 0.4 * warmth])).astype(np.float32)
+
+
+def _veil(rng: np.random.Generator, side: int) -> Pixels:
+    """How far glare lifts each pixel."""
+    veil: Pixels = np.clip(rng.normal(0, 0.22, (5, 5)) + rng.uniform(-0.1, 0.3), 0, 0.6).astype(np.float32)
+    veil = cv2.resize(cv2.resize(veil, (20, 20), interpolation=cv2.INTER_CUBIC), (side, side))
+    return cv2.cvtColor(veil, cv2.COLOR_GRAY2BGR)
 
 
 def _blurred(picture: Pixels, rng: np.random.Generator, rank_height: float) -> Pixels:

@@ -63,7 +63,7 @@ def held_out_decks() -> dict[str, Mapping[Card, Pixels]]:
 @cache
 def load_deck(name: str) -> ArtDeck:
     sheet = _sheet(name)
-    ace, *courts = _LETTERS[name]
+    ace, *courts = list(_LETTERS[name])
     glyphs = [ace, *(str(number) for number in range(2, 11)), *courts]
     cards = {}
     for suit in range(4):
@@ -76,7 +76,7 @@ def load_deck(name: str) -> ArtDeck:
 
 def ink_of(pixels: Pixels) -> Pixels:
     """255 where a BGRA picture of a card is inked."""
-    return ((pixels[..., 1] < 150) & (pixels[..., 3] > 200)).astype(np.uint8) * 255  # type: ignore[no-any-return]
+    return ((pixels[..., 1] < 150) & (pixels[..., 3] > 200)).astype(np.uint8) * 255
 
 
 def _sheet(name: str) -> Pixels:

@@ -10,7 +10,7 @@ from vision.frames import Pixels
 from vision.reader.outputs import FOREIGN_RANKS, GLYPHS, NO_INDEX, OTHER_LETTER, RANK_GLYPHS
 from vision.training.decks import ArtDeck
 from vision.training.materials import OTHER_LETTERS, Materials
-from vision.training.printing import Colour, any_colour, glyph_mask, letter, pick, resized, stamp
+from vision.training.printing import Colour, any_colour, doodle, glyph_mask, letter, pick, resized, stamp, weather
 
 _WHITE = (255.0, 255.0, 255.0)
 # The rows of pips in the side columns and in the middle one, from 0 (top) to 1.
@@ -105,20 +105,22 @@ class RandomDesign:
     def __init__(self, materials: Materials, rng: np.random.Generator, rank_height: float, *, odd: bool = True) -> None:
         self._materials, self._rng, self._rank, self._odd = materials, rng, rank_height, odd
         self._jumbo = rng.random() < 0.2
-        self._mm = rank_height / (rng.uniform(11.5, 17) if self._jumbo else rng.uniform(6.2, 11))
+        self._mm = rank_height / (rng.uniform(11.5, 19) if self._jumbo else rng.uniform(5.3, 11))
         self.width, self.height = round(rng.uniform(56, 64) * self._mm), round(88 * self._mm)
         self._four = rng.random() < 0.35
-        self._aspect = rng.uniform(0.42, 0.8)
+        self._aspect = rng.uniform(0.42, 0.8) if rng.random() < 0.8 else rng.uniform(0.34, 1.02)
         self._x = self._aspect * rank_height * 0.6 + rng.uniform(1.2, 4) * self._mm
         self._y = rank_height / 2 + rng.uniform(2, 6) * self._mm
-        self._suit = rank_height * rng.uniform(0.5, 0.95)
-        self._drop = rank_height * rng.uniform(0.58, 0.82) + self._suit / 2
-        self._inset = self._x + self._aspect * rank_height * 0.55 + rng.uniform(-0.2, 2.5) * self._mm
+        self._suit = rank_height * (rng.uniform(0.5, 0.95) if rng.random() < 0.8 else rng.uniform(0.4, 1.25))
+        self._drop = rank_height * (0.55 + rng.beta(1.6, 3.5) * 0.55) + self._suit / 2
+        clear = self._x + max(self._aspect * rank_height, self._suit * 0.8) * 0.55
+        self._inset = min(clear + rng.uniform(-0.8, 2.8) * self._mm, self.width * 0.38)
         self._pip = (rng.uniform(7, 12) if self._jumbo else rng.uniform(12, 19)) * self._mm
         self._pip_top = rng.uniform(16, 24) * self._mm if self._jumbo else rng.uniform(6, 13) * self._mm
         self._framed = rng.random() < (0.7 if self._jumbo else 0.05)
-        self._black = tuple((rng.uniform(5, 55) + rng.uniform(0, 16, 3)).tolist())
-        self._red = (rng.uniform(10, 75), rng.uniform(10, 65), rng.uniform(160, 250))
+        self._black = tuple((rng.uniform(5, 55) + rng.uniform(0, (22, 14, 24))).tolist())
+        self._red = (rng.uniform(10, 85), rng.uniform(10, 80), rng.uniform(135, 255))
+        self._spare_suit = not self._four and rng.random() < 0.12  # a suit with no rank in the other two corners
 
     def face(self, rank: int, suit: int) -> Face:
         rng = self._rng
@@ -126,6 +128,11 @@ class RandomDesign:
         ink = self._red if suit in (1, 2) else self._black
         shape = pick(rng, self._materials.suits[suit])
         slim = rng.uniform(0.64, 0.88) if suit == 1 else rng.uniform(0.72, 1.02)
+        if self._odd and rng.random() < 0.12:
+            weather(paper, rng, self._rank)
+        if self._spare_suit:
+            for x, y, up in ((self.width - self._x, self._y, 1), (self._x, self.height - self._y, -1)):
+                stamp(paper, resized(shape, self._suit * slim, self._suit)[::up], x, y, ink)
         if self._framed:
             self._frame(paper, pick(rng, (_WHITE, (170.0, 240.0, 252.0), (250.0, 235.0, 210.0))))
         marks = []
@@ -138,7 +145,7 @@ class RandomDesign:
         glyph = self._glyph_for(rank)
         rank_mask, width = self._rank_mask(glyph)
         suit_mask = resized(shape, self._suit * slim, self._suit)
-        x = max(self._x, width / 2 + 0.8 * self._mm)
+        x = max(self._x, max(width, self._suit * slim) / 2 + 0.8 * self._mm)
         mark = Mark(x, self._y, 1, width, self._rank, _glyph_class(glyph), suit, self._drop, self._suit)
         off_centre = rng.normal(0, 0.04) * self._rank
         for corner in _in_every_corner(mark, self.width, self.height, self._four):
@@ -164,7 +171,7 @@ class RandomDesign:
         natural = (distances.shape[1] - 8) / 48
         wanted = self._aspect * rng.uniform(0.9, 1.1) * (rng.uniform(1.1, 1.5) if glyph == "10" else 1)
         wanted *= rng.uniform(1, 1.25) if glyph in "AQKDH" else 1
-        aspect = min(wanted, natural * 1.25)
+        aspect = min(wanted, natural * 1.35)
         bolder = rng.uniform(-0.3 if aspect < 0.7 * natural else -0.8, 0.9)
         return glyph_mask(distances, self._rank, aspect, bolder), aspect * self._rank
 
@@ -195,9 +202,12 @@ class RandomDesign:
         size = (self.width - 2 * self._inset) * rng.uniform(0.6, 1)
         for share, colour in ((1.0, ink), (0.85, _WHITE), (0.7, ink), (0.3, _WHITE))[: rng.integers(1, 5)]:
             stamp(paper, resized(shape, size * share, size * share * 1.15), *centre, colour)
-        height = max(4.0, rng.uniform(1.5, 4) * self._mm)
-        for line in range(rng.integers(3)):
-            y = centre[1] + size * 0.65 + (line + 1) * height * 1.4
+        if rng.random() < 0.6:
+            middle = paper[self.height // 4 : -self.height // 4, round(self._inset) : -round(self._inset)]
+            doodle(middle, rng, self._rank * rng.uniform(0.4, 1.2), pick(rng, (ink, _WHITE)), 14)
+        height = max(4.0, rng.uniform(1.5, 6) * self._mm)
+        for line in range(rng.integers(4)):
+            y = centre[1] + (size * 0.6 + (line // 2 + 0.7) * height * 1.4) * (-1) ** line
             letter(paper, self._materials, rng, at=(self._inset, y, height, self.width - self._inset), ink=ink)
 
     def _court(self, paper: Pixels, rank: int, suit: int) -> None:
@@ -211,6 +221,8 @@ class RandomDesign:
         art = _on_white(resized(art, window.shape[1], window.shape[0]))
         art = cv2.LUT(art, (255 * np.linspace(0, 1, 256) ** rng.uniform(0.8, 2)).astype(np.uint8))
         window[:] = cv2.min(window, cv2.flip(art, 1) if rng.random() < 0.3 else art)
+        if rng.random() < 0.4:
+            doodle(window, rng, self._rank * rng.uniform(0.5, 1.2), pick(rng, (self._black, (150.0, 70.0, 30.0))), 12)
         if not self._framed and rng.random() < 0.7:
             self._frame(paper, None)
 
@@ -235,9 +247,12 @@ def back(materials: Materials, rng: np.random.Generator, width: int, height: int
         art = _on_white(resized(pick(rng, materials.decks).back, width, height))
         return Face(np.ascontiguousarray(art[..., rng.permutation(3)]))
     paper = np.full((height, width, 3), 255, np.uint8)
-    rim = round(width * rng.uniform(0.01, 0.08))
+    rim = 1 + round(width * rng.uniform(0, 0.08))
     paper[rim:-rim, rim:-rim] = any_colour(rng) if rng.random() < 0.7 else _WHITE
-    sprinkle_suits(paper[rim:-rim, rim:-rim], materials, rng, width * rng.uniform(0.08, 0.25))
+    if rng.random() < 0.5:
+        sprinkle_suits(paper[rim:-rim, rim:-rim], materials, rng, width * rng.uniform(0.08, 0.25))
+    else:
+        doodle(paper[rim:-rim, rim:-rim], rng, width * rng.uniform(0.05, 0.15), any_colour(rng), 50)
     if rng.random() < 0.5:
         letter(paper, materials, rng, at=(rim, height / 2, width * 0.12, width * 0.85), ink=any_colour(rng))
     return Face(paper)

@@ -11,7 +11,7 @@ from vision.reader.outputs import NO_INDEX
 from vision.training.faces import ArtDesign, Design, RandomDesign
 from vision.training.materials import Materials
 from vision.training.printing import pick
-from vision.training.scenes import FINER, GLYPH, SIZE, Canvas, placement
+from vision.training.scenes import FINER, GLYPH, RANK_SHOWN, SIZE, Canvas, placement
 from vision.training.tables import draw_table
 
 
@@ -53,7 +53,7 @@ def through_table_camera(pixels: Pixels, rng: np.random.Generator) -> Pixels:
 def paired(truth: Pixels, indices: Sequence[Index]) -> Iterator[tuple[Pixels | None, Index | None]]:
     """Each true index with its reading or None, then each reading of nothing."""
     left = list(indices)
-    for row in truth[truth[:, GLYPH] != NO_INDEX]:
+    for row in sorted(truth[truth[:, GLYPH] != NO_INDEX], key=lambda row: -row[RANK_SHOWN]):
         match = next((one for one in left if np.hypot(one.x - row[0], one.y - row[1]) < 0.5 * row[SIZE]), None)
         if match:
             left.remove(match)

@@ -2,6 +2,8 @@
 
 import pickle
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,7 +52,7 @@ def load_materials(*, held_out: bool) -> Materials:
         return Materials([(fonts, 1.0)], suits, decks, _photos())
     rng = np.random.default_rng(0)
     drawn: Glyphs = defaultdict(list)
-    for _ in range(500):
+    for _ in range(900):
         for glyph, (picture, height) in stroke_font(rng).items():
             drawn[glyph].append(_distance_field(picture, height))
     for suit in range(4):
@@ -90,13 +92,26 @@ def _font_glyphs(held_out: bool) -> tuple[Glyphs, list[list[Pixels]]]:
     if not kept.exists():
         glyphs: Glyphs = defaultdict(list)
         suits: list[list[Pixels]] = [[], [], [], []]
-        for package in sources.HELD_OUT_FONTS if held_out else sources.TRAINING_FONTS:
-            files = sources.package_files([package], ".ttf", ".otf")
-            files = [file for file in files if not any(word in file.stem.lower() for word in _ODD_FONTS)]
-            for file in files[:: len(files) // 14 + 1]:  # a large family must not outweigh the rest
-                _add_font(file, glyphs, suits)
+        for file in _font_files(held_out):
+            _add_font(file, glyphs, suits)
         kept.write_bytes(pickle.dumps((glyphs, suits)))
     return pickle.loads(kept.read_bytes())  # type: ignore[no-any-return]
+
+
+def _font_files(held_out: bool) -> Iterator[Path]:
+    """Upright fonts, and only a few of each family, so that a large family does not outweigh the rest."""
+
+    def some(files: Iterable[Path], most: int) -> list[Path]:
+        plain = [file for file in files if not any(word in file.stem.lower() for word in _ODD_FONTS)]
+        return plain[:: len(plain) // most + 1]
+
+    for package in sources.HELD_OUT_FONTS if held_out else sources.TRAINING_FONTS:
+        yield from some(sources.package_files([package], ".ttf", ".otf"), 14)
+    if not held_out:
+        collection = sources.package_files([sources.FONT_COLLECTION], ".ttf", ".otf")
+        for family in sources.COLLECTED_FAMILIES:
+            yield from some((file for file in collection if file.parent.name == family), 4)
+        yield from some((file for file in collection if file.stem.startswith(sources.COLLECTED_QUALITYPE)), 99)
 
 
 def _add_font(file: Path, glyphs: Glyphs, suits: list[list[Pixels]]) -> None:
@@ -109,7 +124,8 @@ def _add_font(file: Path, glyphs: Glyphs, suits: list[list[Pixels]]) -> None:
 
     def drawn(text: str) -> Pixels:
         picture = Image.new("L", (240, 240))
-        ImageDraw.Draw(picture).text((30, 20), text, 255, font)
+        with suppress(OSError):  # FreeType cannot draw a few glyphs of the oldest fonts; they are left out
+            ImageDraw.Draw(picture).text((30, 20), text, 255, font)
         return _trimmed(np.asarray(picture))
 
     for glyph in (*GLYPHS, *OTHER_LETTERS, *_TEXT):

@@ -1,5 +1,8 @@
 """The two nets. Plain convolutions only: OpenCV runs them far better than depthwise ones."""
 
+# PyTorch is an extra, and its types are Any where it is not installed.
+# mypy: allow-subclassing-any, no-warn-unused-ignores, no-warn-return-any
+
 import torch
 from torch import Tensor, nn
 
@@ -36,7 +39,7 @@ class Finder(nn.Module):
 
 
 class Classifier(nn.Module):
-    """For an upright crop: the outputs that `vision.reader.outputs` lists, ending with the features behind them."""
+    """For an upright crop: the row that `vision.reader.outputs` describes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,8 +47,8 @@ class Classifier(nn.Module):
             _conv(3, 24, 2, 4), _conv(24, 24), _conv(24, 48, 2), _Residual(48), _conv(48, 96, 2), _Residual(96)
         )
         self.neck = nn.Sequential(nn.Linear(96 * 6 * 4, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
-        self.head = nn.Linear(128, outputs.FEATURES.start)
+        self.head = nn.Linear(128, outputs.ROW)
 
     def forward(self, crops: Tensor) -> Tensor:
-        features = self.neck(self.body(crops).flatten(1))
-        return torch.cat([self.head(features), features], 1)
+        rows: Tensor = self.head(self.neck(self.body(crops).flatten(1)))
+        return rows

@@ -36,7 +36,9 @@ def stamp(paper: Pixels, mask: Pixels, x: float, y: float, ink: Colour) -> None:
     if target.size:
         cover = mask[max(-top, 0) :, max(-left, 0) :][: target.shape[0], : target.shape[1]]
         cover = cv2.cvtColor(cover, cv2.COLOR_GRAY2BGR)
-        target[:] = cv2.add(cv2.multiply(target, ~cover, scale=1 / 255), cv2.transform(cover, np.diag(ink) / 255))
+        target[:] = cv2.add(
+            cv2.multiply(target, cv2.bitwise_not(cover), scale=1 / 255), cv2.transform(cover, np.diag(ink) / 255)
+        )
 
 
 def glyph_mask(field: Pixels, height: float, aspect: float | None = None, bolder: float = 0) -> Pixels:
@@ -58,3 +60,25 @@ def letter(paper: Pixels, materials: Materials, rng: np.random.Generator, *, at:
         mask = glyph_mask(fields[int(font * len(fields))], height)
         stamp(paper, mask, x + mask.shape[1] / 2, y, ink)
         x += mask.shape[1] + (height * 0.5 if rng.random() < 0.15 else 0)
+
+
+def doodle(paper: Pixels, rng: np.random.Generator, size: float, ink: Colour, count: int) -> None:
+    """Curls, loops and scratches of about a rank's size, as in a King's hair, on a fancy ace or on a worn table."""
+    along = np.linspace(0, 1, 24)
+    weight = max(1, round(size * rng.uniform(0.04, 0.13)))
+    lines = []
+    for _ in range(count):
+        bend, curl = rng.normal(0, (3, 7)) * pick(rng, (0.05, 1, 1, 1))
+        heading = rng.uniform(0, 6.3) + bend * along + curl * along**3
+        steps = np.stack([np.cos(heading), np.sin(heading)], 1) * size * rng.uniform(0.03, 0.16)
+        lines.append(((steps.cumsum(0) + rng.uniform(0, paper.shape[1::-1])) * 16).astype(np.int32))
+    cv2.polylines(paper, lines, False, ink, weight, cv2.LINE_AA, 4)
+
+
+def weather(paper: Pixels, rng: np.random.Generator, size: float) -> None:
+    """Stains, creases or a faint printed ground."""
+    blot = size * rng.uniform(0.15, 2)
+    stains: Pixels = rng.normal(0, rng.uniform(4, 20), (int(len(paper) / blot) + 2, int(paper.shape[1] / blot) + 2))
+    stains = cv2.resize(np.abs(stains).astype(np.uint8), paper.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+    paper[:] = cv2.subtract(paper, cv2.merge([stains, stains, stains // 2]))
+    doodle(paper, rng, size, (rng.uniform(150, 230),) * 3, int(rng.integers(25)))

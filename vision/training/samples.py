@@ -83,7 +83,9 @@ def label_poses(truth: Pixels, poses: Pixels) -> tuple[Pixels, Pixels]:
     indices = truth[truth[:, GLYPH] != NO_INDEX]
     if not len(indices):
         return labels, np.ones(len(poses), bool)
-    nearest = indices[np.linalg.norm(poses[:, None, :2] - indices[None, :, :2], axis=2).argmin(1)]
+    # An index that lies over another is the one that is meant, even when the buried one is a little nearer.
+    buried = (1 - indices[:, RANK_SHOWN]) * indices[:, SIZE] * 0.6
+    nearest = indices[(np.linalg.norm(poses[:, None, :2] - indices[None, :, :2], axis=2) + buried).argmin(1)]
     errors = corrections_to(poses, nearest)
     miss = np.max([np.hypot(*errors[:, :2].T) / 0.42, np.abs(errors[:, 2]) / 0.6, np.abs(errors[:, 3]) / 0.42], axis=0)
     on = miss < 1

@@ -112,7 +112,8 @@ def _pile(design: Design, rng: np.random.Generator, rank: float) -> Iterator[Pix
     kind, count = rng.random(), int(rng.integers(3, 8))
     if kind < 0.14:  # dropped anyhow
         for _ in range(count // 2):
-            yield placement(*rng.normal(0, design.width * 0.5, 2), rng.uniform(0, 6.3))
+            x, y = rng.normal(0, design.width * 0.5, 2)
+            yield placement(x, y, rng.uniform(0, 6.3))
         return
     if kind < 0.34:  # fanned about a point, as in a hand
         pivot = design.width * rng.uniform(0, 0.5), design.height * rng.uniform(0.8, 1.8)
@@ -143,20 +144,24 @@ def _view(rng: np.random.Generator, side: int) -> Pixels:
 
 def draw_scene(materials: Materials, rng: np.random.Generator) -> Scene:
     luck = rng.random()
-    rank_height = rng.uniform(9.5, 12) if luck < 0.13 else rng.uniform(12, 18) if luck < 0.74 else rng.uniform(18, 26)
+    rank_height = rng.uniform(8, 12) if luck < 0.17 else rng.uniform(12, 18) if luck < 0.76 else rng.uniform(18, 26)
     side = int(max(rank_height * 19, 272)) // 8 * 8
     canvas = Canvas(draw_table(materials, rng, side, rank_height))
     view, fine = _view(rng, side), rank_height * FINER
-    for _ in range(pick(rng, (0, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3))):
+    for _ in range(pick(rng, (0, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3))):
         design: Design = RandomDesign(materials, rng, fine)
         if rng.random() < 0.17:
             design = ArtDesign(pick(rng, materials.decks), fine, rng.uniform(0.88, 1.1))
-        pile = view @ placement(*rng.uniform(-0.3, 0.3, 2) * side, rng.uniform(0, 6.3), 1 / FINER)
+        x, y = rng.uniform(-0.3, 0.3, 2) * side
+        pile = view @ placement(x, y, rng.uniform(0, 6.3), 1 / FINER)
         age = rng.uniform(0.05, 0.25) if rng.random() < 0.2 else rng.uniform(0, 0.04)
         shadow = (pick(rng, (0.02, 0.08, 0.15, 0.25, 0.35, 0.55)), *rng.normal(0, 0.6, 2))
+        bow = pick(rng, (0, 0, 0.02, 0.08))  # a bent card's corner is sheared and shortened
         for place in _pile(design, rng, fine):
             paper = np.array([1 - age, 1 - age * 0.35, 1]) * rng.uniform(0.93, 0.99)
-            canvas.lay(_any_face(design, materials, rng), pile @ place, tuple(paper), shadow)
+            bowed = np.eye(3)
+            bowed[:2, :2] += rng.normal(0, bow, (2, 2))
+            canvas.lay(_any_face(design, materials, rng), pile @ place @ bowed, tuple(paper), shadow)
     if rng.random() < 0.1:
         canvas.lay_finger(rng, rank_height)
     return Scene(photograph(canvas.pixels, rng, rank_height), canvas.truth(), rank_height)

@@ -33,3 +33,9 @@ def load(folder: Path) -> list[Scene]:
 
 def _path(folder: Path, number: int) -> Path:
     return folder / f"{number:04}.scenes"
+
+
+def scenes(folder: Path, count: int) -> list[Scene]:
+    """The scenes of the first `count` shards. Those that are not in the folder yet are drawn."""
+    generate(folder, range(count))
+    return [scene for number in range(count) for scene in pickle.loads(_path(folder, number).read_bytes())]

@@ -22,6 +22,20 @@ _TRAINING_FONTS = """
     yanone-kaffeesatz
 """
 TRAINING_FONTS = tuple(f"fonts-{name}" for name in _TRAINING_FONTS.split())
+FONT_COLLECTION = "texlive-fonts-extra"  # only the families below: the rest are symbols, scripts or held out
+_COLLECTED_FAMILIES = """
+    alegreya alfaslabone algolrevived almendra anonymouspro antt archivo arvo atkinson baskervillef bitter cascadia-code
+    chivo cinzel clara cochineal cooperhewitt cormorantgaramond courierten crimsonpro cuprum domitian droidserif eczar
+    erewhon fira forum gfsbodoni hindmadurai ibarra inriafonts iwona josefin kurier lexend librebaskerville librebodoni
+    librecaslon librefranklin marcellus merriweather montserrat nimbus15 noto nunito ocr-b-outline overlock playfair
+    plex poltawski raleway rosario scholax sourcecodepro sourceserifpro spectral theanodidot theanomodern umtypewriter
+"""
+COLLECTED_FAMILIES = tuple(_COLLECTED_FAMILIES.split())
+_QUALITYPE = """
+    Agate Ancient Antique Avanti Basker Beckman Bengal Bodini Bookmann Chicago Era Euro Frank Friz Future Garo Helvet
+    Hoboken Howard Kooper Korrin Letter OKCorral OldGoudy Optimum Palatine School Vaga Weise WestEnd
+"""
+COLLECTED_QUALITYPE = tuple(f"QT{name}" for name in _QUALITYPE.split())
 HELD_OUT_FONTS = (
     "fonts-cabin",
     "fonts-crosextra-caladea",

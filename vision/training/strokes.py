@@ -20,10 +20,12 @@ _DRAWINGS = {
         "0,10 4,0 6,0 10,10|1.5,6.5 8.5,6.5" + _FEET,
         "0,10 5,0 10,10|1.3,7.7 8.7,7.7|s 2,0 6,0" + _FEET,
         "0,10 0,4 ~0,0 ~10,0 10,4 10,10|0,6 10,6",
+        "0.5,10 3.5,0 6.5,0 9.5,10|1.5,7 8.5,7|1,0 7,0|-1.5,10 3,10|7,10 11.5,10",
     ],
     "2": [
         "0,2.6 ~0,0 5,0 ~10,0 10,2.6 ~10,4 7,5.7 0,10 10,10|s 10,10 10,8.2",
         "0,2.6 ~0,0 5,0 ~10,0 ~10,4.6 ~0,6.5 0,10 10,10|s 10,10 10,8",
+        "0,2.8 0,2 ~0,0 3,0 7,0 ~10,0 10,2 10,3.3 0,8 0,10 10,10|s 10,10 10,8",
         "0,2.4 ~0,0 ~10,0 ~10,5 ~0,5.5 0,8 0,10 10,10",
         "2.5,3.3 ~0,3.3 ~0,0 ~10,0 ~10,4.5 ~1,7.5 0,10 ~2,8.3 ~7,10.6 ~10,10 10,8",
     ],
@@ -76,6 +78,7 @@ _DRAWINGS = {
         "8,0 8,7.5 ~8,10 ~0.5,10 0.5,7.6|4.5,0 11,0",
         "1,0 9,0 9,7 ~9,10 ~1,10 1,7.5",
         "7,0 7,7.5 ~7,10 2,10|s 3.5,0 10,0",
+        "6,0 6,7.5 ~6,10 ~0,10 0,7.5|1,0 10.5,0|s 1,0 1,1.3|s 10.5,0 10.5,1.3",
         "7,0 7,7.3 ~7,10 ~0,10 ~0,7 2,7.5|3,0 10.5,0",
     ],
     "Q": [
@@ -88,6 +91,9 @@ _DRAWINGS = {
         _RING + "|0,7 ~5,6.5 ~8,9.5 11.5,9.7",
         _OVAL + "|5,7.5 5,11.8",
         _OVAL + "|4,10 12,10",
+        _RING + "|-1.5,7.5 ~3,6.5 ~6,8 8,9.5 ~9.5,10.6 12,9.3",
+        _RING + "|6.5,8 10.8,10.3",
+        "5,0 ~10,0 ~10,8.6 ~0,8.6 ~0,0 5,0|1,10 ~3,8.6 ~7,10.4 10.5,9.8",
     ],
     "K": [
         _STEM + "9,0 1,6.3|4,4 9.5,10|s 6.5,0 11,0|s 7,10 11.5,10",
@@ -136,7 +142,7 @@ def _trace(stroke: str, squareness: float, rng: np.random.Generator, wobble: flo
 def stroke_font(rng: np.random.Generator) -> dict[str, tuple[Pixels, int]]:
     """One random font: each glyph's picture, and its height in px without any tail."""
     width, squareness = rng.uniform(0.38, 0.7) * _TALL, rng.choice([0.7, 0.8, 1.0, 1.4, 2.2])
-    upright = int(rng.uniform(0.09, 0.22) * _TALL)
+    upright = int(rng.uniform(0.08, 0.25) * _TALL)
     level = max(4, int(upright * rng.choice([1, 1, 1, 0.8, 0.6, 0.4])))
     pen = cv2.getStructuringElement(int(rng.choice([cv2.MORPH_RECT, cv2.MORPH_ELLIPSE])), (upright, level))
     serifs, waist = rng.random() < 0.6, rng.uniform(-0.6, 0.6)
@@ -165,7 +171,7 @@ def suit_shape(suit: int, rng: np.random.Generator) -> Pixels:
         cv2.fillPoly(picture, [line.round().astype(np.int32)], (255,))
 
     if suit == 0:
-        radius, level = rng.uniform(2.0, 2.65), rng.uniform(5.4, 6.2)
+        radius, level = rng.uniform(2.0, 2.85), rng.uniform(5.3, 6.3)
         for x, y in ((5, radius), (radius, level), (10 - radius, level)):
             centre = round(x * _TALL / 10 + 10), round(y * _TALL / 10 + 10)
             cv2.circle(picture, centre, round(radius * _TALL / 10), (255,), -1)

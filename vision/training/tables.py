@@ -6,7 +6,7 @@ import numpy as np
 from vision.frames import Pixels
 from vision.training.faces import sprinkle_suits
 from vision.training.materials import Materials
-from vision.training.printing import any_colour, glyph_mask, letter, pick, resized, stamp
+from vision.training.printing import any_colour, doodle, glyph_mask, letter, pick, resized, stamp
 
 _PLAIN = (
     (50, 105, 35),
@@ -20,8 +20,13 @@ _PLAIN = (
 
 
 def draw_table(materials: Materials, rng: np.random.Generator, side: int, rank_height: float) -> Pixels:
-    kind = pick(rng, (_plain, _plain, _plain, _grain, _grain, _photo, _photo, _photo, _pattern, _print))
+    kind = pick(
+        rng, (_plain, _plain, _plain, _grain, _grain, _photo, _photo, _pattern, _print, _print, _close_up, _close_up)
+    )
     table = kind(materials, rng, side, rank_height)
+    if rng.random() < 0.3:
+        scratch = tuple(np.multiply(cv2.mean(table)[:3], rng.uniform(0.3, 1.3)).tolist())
+        doodle(table, rng, rank_height * rng.uniform(0.3, 1.2), scratch, int(rng.integers(4, 50)))
     if rng.random() < 0.15:
         for _ in range(rng.integers(1, 6)):
             _chip(table, materials, rng, rank_height * rng.uniform(1.3, 3))
@@ -59,6 +64,15 @@ def _photo(materials: Materials, rng: np.random.Generator, side: int, rank_heigh
     return np.ascontiguousarray(part[..., rng.permutation(3)]) if rng.random() < 0.5 else part
 
 
+def _close_up(materials: Materials, rng: np.random.Generator, side: int, rank_height: float) -> Pixels:
+    """Court art or a back, far larger than the scene's cards, as the fine levels of a photo's pyramid show them."""
+    deck = pick(rng, materials.decks)
+    art = deck.back if rng.random() < 0.2 else deck.cards[int(rng.integers(11, 14)), int(rng.integers(4))].pixels
+    reach = int(rng.uniform(90, 200))
+    top, left = rng.integers((25, 80), (len(art) - 25 - reach, art.shape[1] - 79 - reach))
+    return cv2.resize(art[top : top + reach, left : left + reach, :3], (side, side), interpolation=cv2.INTER_CUBIC)
+
+
 def _pattern(materials: Materials, rng: np.random.Generator, side: int, rank_height: float) -> Pixels:
     table = _plain(materials, rng, side, rank_height)
     luck = rng.random()
@@ -85,9 +99,9 @@ def _print(materials: Materials, rng: np.random.Generator, side: int, rank_heigh
     while y < side / 2:
         height = rank_height * rng.uniform(0.5, 1.6)
         ink = pick(rng, ((20.0, 20.0, 20.0), (30.0, 30.0, 200.0))) if on_paper else any_colour(rng, 170, 255)
-        y += height * rng.uniform(1.3, 2.2)
+        y += height * rng.uniform(1.2, 2.6)
         letter(table, materials, rng, at=(rng.uniform(0, side / 3), y, height, rng.uniform(0.5, 1) * side), ink=ink)
-    table[-(side // 2) :] = table[: side // 2]
+    table[-(side // 2) :] = table[: side // 2, ::-1][::-1]
     return table
 
 

@@ -1,11 +1,13 @@
 """Losses, the training loop, mining and export."""
 
+# PyTorch is an extra, and its types are Any where it is not installed.
+# mypy: allow-subclassing-any, no-warn-unused-ignores, no-warn-return-any
+
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -13,6 +15,8 @@ from torch.nn import functional
 
 from vision.frames import Pixels
 from vision.reader import outputs
+from vision.reader.classifier import Calibration, answer, chances, load_net
+from vision.reader.crops import cut_crops
 from vision.reader.finder import find_at_scale
 from vision.training import samples
 from vision.training.scenes import Scene
@@ -20,8 +24,8 @@ from vision.training.scenes import Scene
 Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]
 
 
-def finder_loss(answer: Tensor, target: Tensor) -> dict[str, Tensor]:
-    cells = functional.pixel_shuffle(answer, 2)
+def finder_loss(said: Tensor, target: Tensor) -> dict[str, Tensor]:
+    cells = functional.pixel_shuffle(said, 2)
     logit, is_centre, heat_weight, pose_weight = cells[:, 0], target[:, 0], target[:, -2], target[:, -1]
     heat, count = logit.sigmoid(), is_centre.sum() + 1
     missed = -functional.logsigmoid(logit) * (1 - heat) * is_centre
@@ -32,17 +36,17 @@ def finder_loss(answer: Tensor, target: Tensor) -> dict[str, Tensor]:
     return {"heat": (missed.sum() + imagined.sum()) / count, "pose": pose.sum() / (pose_weight.sum() + 1)}
 
 
-def classifier_loss(answer: Tensor, label: Tensor) -> dict[str, Tensor]:
+def classifier_loss(said: Tensor, label: Tensor) -> dict[str, Tensor]:
     presence, hidden = label[:, samples.LABEL_PRESENCE], label[:, samples.LABEL_HIDDEN]
     glyph, suit = label[:, samples.LABEL_GLYPH].long(), label[:, samples.LABEL_SUIT].long()
-    glyphs, suits = answer[:, outputs.GLYPH].log_softmax(1), answer[:, outputs.SUIT].log_softmax(1)
+    glyphs, suits = said[:, outputs.GLYPH].log_softmax(1), said[:, outputs.SUIT].log_softmax(1)
     rows = torch.arange(len(label))
     glyph_loss = -(presence * glyphs[rows, glyph] + (1 - presence) * glyphs[:, outputs.NO_INDEX])
     # A covered suit is taught as either suit of its colour; in Suit's order, the other one is 3 - suit.
     suit_loss = -((1 - hidden / 2) * suits[rows, suit] + hidden / 2 * suits[rows, 3 - suit])
-    hidden_loss = functional.binary_cross_entropy_with_logits(answer[:, outputs.SUIT_HIDDEN], hidden, reduction="none")
+    hidden_loss = functional.binary_cross_entropy_with_logits(said[:, outputs.SUIT_HIDDEN], hidden, reduction="none")
     pose_loss = functional.smooth_l1_loss(
-        answer[:, outputs.POSE], label[:, samples.LABEL_POSE], reduction="none", beta=0.05
+        said[:, outputs.POSE], label[:, samples.LABEL_POSE], reduction="none", beta=0.05
     )
     return {
         "glyph": glyph_loss.mean(),
@@ -77,8 +81,8 @@ def fit(net: nn.Module, batches: Iterator[tuple[Pixels, Pixels]], loss: Loss, st
     for step, (inputs, target) in zip(range(1, steps + 1), batches, strict=False):
         now = rate * min(step / 100, 1, 1.25 * (1 - step / steps) + 0.005)
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            answer = net(torch.from_numpy(inputs).permute(0, 3, 1, 2))
-        parts = loss(answer.float(), torch.from_numpy(target))
+            said = net(torch.from_numpy(inputs).permute(0, 3, 1, 2))
+        parts = loss(said.float(), torch.from_numpy(target))
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
         adam.param_groups[0]["lr"] = now / 5
@@ -97,14 +101,17 @@ def fit(net: nn.Module, batches: Iterator[tuple[Pixels, Pixels]], loss: Loss, st
     net.eval()
 
 
-def mine(finder_file: Path, scenes: Sequence[Scene], rng: np.random.Generator) -> None:
-    """Notes in each scene where the finder is wrong, at the right scale or at another of a pyramid's."""
-    net = cv2.dnn.readNetFromONNX(str(finder_file))
+def mine(models: Path, scenes: Sequence[Scene], rng: np.random.Generator) -> None:
+    """Notes in each scene what both nets take for an index wrongly, at the right scale or at another of a pyramid's."""
+    finder, classifier = load_net(models / "finder.onnx"), load_net(models / "classifier.onnx")
     for scene in scenes:
+        pixels = scene.pixels()
         scale = outputs.FINDER_RANK / scene.rank_height * rng.choice([0.4, 0.6, 0.6, 1, 1, 1, 1.4])
-        poses = find_at_scale(net, scene.pixels(), scale, 0.06)[0]
+        poses = find_at_scale(finder, pixels, scale, 0.08)[0]
         labels, clear = samples.label_poses(scene.truth, poses)
-        scene.proposals = poses[clear & (labels[:, samples.LABEL_PRESENCE] == 0)][:8]
+        poses = poses[clear & (labels[:, samples.LABEL_PRESENCE] == 0)][:8]
+        presence = chances(answer(classifier, cut_crops(pixels, poses)), Calibration()).presence
+        scene.proposals = poses[(presence > 0.01) | (rng.random(len(poses)) < 0.3)]
 
 
 def export(net: nn.Module, file: Path, shape: tuple[int, ...], free_axes: tuple[int, ...]) -> None:
