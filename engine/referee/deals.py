@@ -32,7 +32,7 @@ def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | Non
     """The round as it lies, with guessed hand counts for the players to put right."""
     if len(piles) < len(SPOTS):
         return None
-    runs = tuple(run_seen(piles[spot], spot) for spot in SPOTS)
+    runs = tuple(run_seen(piles[spot], from_king=spot.is_corner) for spot in SPOTS)
     cards = [card for run in runs for card in run]
     if len(cards) <= len(SIDES) or first_repeat(cards):
         return None
@@ -40,10 +40,10 @@ def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | Non
     return Position(runs, (held,) * players, turn=0)
 
 
-def run_seen(view: PileView, spot: Spot) -> Pile:
-    """The cards that show, with those that must lie between them, and beneath them in a corner."""
+def run_seen(view: PileView, *, from_king: bool) -> Pile:
+    """The cards that show, with those that must lie between them."""
     seen = sorted((glimpse.card for glimpse in _readable(view)), key=lambda card: -card.rank)
-    if seen and spot.is_corner and seen[0].rank != KING:
+    if seen and from_king and seen[0].rank != KING:
         seen.insert(0, Card(KING, seen[0].red == (seen[0].rank % 2 == KING % 2)))
     run = seen[:1]
     for upper, lower in pairwise(seen):

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from engine.cards import DECK, KING, Card
-from engine.fouls import Reason
 from engine.match import Match
 from engine.moves import SIDES, Play, Shift, Spot
 from engine.referee.fit import AGREES, PLAUSIBLE, Fit
@@ -156,14 +155,15 @@ class Search:
 
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
         strays = self._fits[to].strays(old.table.pile(to))
-        plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in strays]
+        # A card that seems to be in two places was misread in one of them.
+        new = [glimpse for glimpse in strays if not old.table.on_table(glimpse.card)]
+        plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in new]
         # A pile that has moved brings its top card along.
         tops = {s: old.table.top(s) for s in self._fits}
         sources = [s for s, top in tops.items() if top and self._fits[to].best_glimpse(top)]
         moves: list[Play | Shift] = [*plays, *(self._shifts(old, sources, to, None) if strays else ())]
         for move in moves:
-            # A card that seems to be in two places was misread in one of them.
-            if old.table.reason(move) not in (None, Reason.CARD_ON_TABLE):
+            if old.table.reason(move):
                 yield replace(_after(old, move), fouls=(*old.fouls, move))
 
     def _shifts(self, old: Explanation, sources: Sequence[Spot], to: Spot, lowest: Card | None) -> Iterator[Shift]:

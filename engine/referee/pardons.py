@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from engine.cards import Card
+from engine.cards import ACE, KING, Card, Suit
 from engine.moves import Spot
 from engine.referee.fit import Fit
-from engine.referee.sighting import PileView, Sighting
+from engine.referee.sighting import Glimpse, PileView, Sighting
 from engine.round import Round
 
 
@@ -16,7 +16,7 @@ from engine.round import Round
 class _Pardon:
     spot: Spot
     reading: Card  # by rank and colour
-    misread: bool  # it is a card of the pile read wrongly, so it moves with the pile
+    really: Card | None  # None where the person says that there is no such card in the pile
 
 
 class Pardons:
@@ -33,36 +33,46 @@ class Pardons:
         for spot, view in views.items():
             fit, pile = Fit(view), table.pile(spot)
             shown = fit.pairs(pile)
-            self._pardons += [_Pardon(spot, stray.kind, len(shown) < len(pile)) for stray in fit.strays(pile)]
             top = shown.get(len(pile) - 1)
-            if pile and not (top and top.whole):
+            top_explained = top is not None and top.whole
+            for stray in fit.strays(pile):
+                place = len(pile) - 1 if stray.whole else 0
+                really = pile[place] if pile and place not in shown else None
+                self._pardons.append(_Pardon(spot, stray.kind, really))
+                top_explained |= stray.whole and really is not None
+            if pile and not top_explained:
                 self._unseen_tops[spot] = pile[-1]
 
     def follow(self, sighting: Sighting, before: Mapping[Spot, PileView]) -> None:
-        """A pardon ends when its card is lifted, unless the card turns up on another spot."""
+        """A pardon ends when its card is lifted, unless it was a misreading that has moved with its pile."""
         kept = []
         for pardon in self._pardons:
             view = sighting.piles.get(pardon.spot)
-            if view is None or view.handled or _shows(view, pardon.reading):
+            if view is None or _shows(view, pardon.reading):
                 kept.append(pardon)
-            elif pardon.misread:
-                arrived = (
-                    spot
-                    for spot, other in sighting.piles.items()
-                    if _shows(other, pardon.reading) and not (spot in before and _shows(before[spot], pardon.reading))
-                )
-                if (spot := next(arrived, None)) is not None:
-                    kept.append(replace(pardon, spot=spot))
+            elif pardon.really and not _shows(view, pardon.really.kind):
+                showing = (spot for spot, other in sighting.piles.items() if _shows(other, pardon.reading))
+                arrived = (spot for spot in showing if not (spot in before and _shows(before[spot], pardon.reading)))
+                kept.append(replace(pardon, spot=next(arrived, pardon.spot)))
         self._pardons = kept
 
     def fit(self, spot: Spot, view: PileView, table: Round) -> Fit:
-        pardoned = {pardon.reading for pardon in self._pardons if pardon.spot is spot}
-        kept = tuple(glimpse for glimpse in view.glimpses if glimpse.kind not in pardoned)
-        top_pardoned = any(glimpse.whole and glimpse.kind in pardoned for glimpse in view.glimpses)
-        if self._unseen_tops.get(spot) != table.top(spot) or any(glimpse.whole for glimpse in kept):
+        """The view as the person would have it."""
+        pardons = {pardon.reading: pardon.really for pardon in self._pardons if pardon.spot is spot}
+        mended = (_read_as(seen, pardons[seen.kind]) if seen.kind in pardons else seen for seen in view.glimpses)
+        glimpses = tuple(glimpse for glimpse in mended if glimpse)
+        top = table.top(spot)
+        if top != self._unseen_tops.get(spot) or any(top and g.whole and g.kind == top.kind for g in glimpses):
             self._unseen_tops.pop(spot, None)
-        return Fit(replace(view, glimpses=kept), top_excused=top_pardoned or spot in self._unseen_tops)
+        return Fit(replace(view, glimpses=glimpses), top_excused=spot in self._unseen_tops)
 
 
 def _shows(view: PileView, kind: Card) -> bool:
     return any(glimpse.kind == kind for glimpse in view.glimpses)
+
+
+def _read_as(glimpse: Glimpse, card: Card | None) -> Glimpse | None:
+    if card is None:
+        return None
+    ranks = tuple(float(rank == card.rank) for rank in range(ACE, KING + 1))
+    return replace(glimpse, ranks=ranks, red=float(card.red), suits=tuple((s.red == card.red) / 2 for s in Suit))

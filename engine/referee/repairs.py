@@ -36,7 +36,7 @@ def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], touch
     piles = dict(zip(SPOTS, table.piles, strict=True))
     arrived = []
     for spot in spots:
-        piles[spot] = _pile_seen(table.pile(spot), fits[spot], spot, spot in touched)
+        piles[spot] = _pile_seen(table.pile(spot), fits[spot], spot in touched)
         arrived += [(spot, card) for card in piles[spot] if card.suit and card not in table.pile(spot)]
     for spot, card in arrived:
         for other in set(SPOTS) - {spot}:
@@ -55,7 +55,7 @@ def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], touch
     return match.apply(*events)
 
 
-def _pile_seen(pile: Pile, fit: Fit, spot: Spot, touched: bool) -> Pile:
+def _pile_seen(pile: Pile, fit: Fit, touched: bool) -> Pile:
     shown = fit.pairs(pile)
     strays = tuple(glimpse.card for glimpse in fit.strays(pile) if glimpse.certainty >= READABLE)
     if not shown and not strays:
@@ -64,6 +64,6 @@ def _pile_seen(pile: Pile, fit: Fit, spot: Spot, touched: bool) -> Pile:
         tops = [place for place, glimpse in shown.items() if glimpse.whole]
         return pile[: max(tops) + 1] if tops else pile
     if not shown and (len(strays) > 1 or len(pile) <= 1) and not (touched and len(strays) == 1):
-        return run_seen(fit.view, spot)
+        return run_seen(fit.view, from_king=False)
     # Nobody touched it, so a top card that no longer shows was misread in the first place.
     return (pile if touched or len(pile) - 1 in shown else pile[:-1]) + strays

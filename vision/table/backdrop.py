@@ -25,7 +25,8 @@ class Difference:
     things: Pixels  # mask of what is not as in the backdrop
     solid: Pixels  # mask of what differs through and through, not only along an edge
     moving: Pixels  # mask of what is not as in the frame before
-    ghostly: Pixels  # signed: above zero where an edge belongs to the backdrop, and the frame has none
+    now: Pixels
+    then: Pixels  # the backdrop, in the same light
 
 
 class Backdrop:
@@ -43,12 +44,11 @@ class Backdrop:
         now = logarithm(picture)
         moving = _edges(_ratio(now, logarithm(self._last, gains_between(self._last, picture))))
         self._last, self._gains = picture, gains_between(self._picture, picture)
-        then = logarithm(self._picture, self._gains)
-        ghostly = cv2.subtract(_contrast(then), _contrast(now), dtype=cv2.CV_16S)
-        ratio = _ratio(now, then)
+        then = self.picture
+        ratio = _ratio(now, logarithm(then))
         change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
         solid = cv2.morphologyEx(cv2.threshold(change, SOLID, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, disc(2))
-        return Difference(_things(ratio, change), solid, _without_specks(moving), ghostly)
+        return Difference(_things(ratio, change), solid, _without_specks(moving), picture, then)
 
     def absorb(self, mask: Pixels | None = None) -> None:
         """Take the last frame, or a part of it, as the table at rest."""

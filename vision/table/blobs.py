@@ -10,11 +10,12 @@ import numpy as np
 from vision.frames import Pixels
 from vision.table.areas import Areas
 from vision.table.backdrop import Difference
+from vision.table.colours import Palette, bins_of
 from vision.table.miniature import disc, grown, overlap
 
 IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
 MOVES = 8  # pixels
-GHOSTLY = 6.0  # by which the backdrop's edges outdo the frame's along an outline
+GHOSTLY = 0.35  # of its area
 EDGE = 2  # pixels
 
 
@@ -64,11 +65,24 @@ def _is_no_arm(
     over_piles = areas is not None and overlap(blob, areas.zone) > 0
     if still_for >= (FURNITURE if over_piles else IDLE_AT_THE_EDGE):
         return True
-    rim = cv2.bitwise_and(blob, cv2.bitwise_not(cv2.erode(blob, disc(2))))
-    if cv2.mean(difference.ghostly, rim)[0] > GHOSTLY:
-        return True  # only the place where something used to be
-    if areas is None or paper is None:
+    if still_for < 0.25:
         return False
-    area = cv2.countNonZero(blob)
-    long_fan = overlap(blob, paper) > 0.4 * area and any(overlap(blob, lane) > 0.95 * area for lane in areas.lanes)
-    return long_fan and area < areas.px(90) * areas.px(260) and still_for > 0.25
+    return _is_ghost(blob, difference) or (areas is not None and paper is not None and _is_long_fan(blob, areas, paper))
+
+
+def _is_ghost(blob: Pixels, difference: Difference) -> bool:
+    """Only the place where something used to be: it now has the colours around it, and the backdrop has not."""
+    inside = cv2.erode(blob, disc(2)) > 0
+    around = difference.now[cv2.bitwise_xor(grown(blob, 5), blob) > 0]
+    palette = Palette(bins_of(around), rarest=0.005, darker=1, lighter=1, tints=0)
+    now, then = (palette.holds(bins_of(picture[inside])).sum() for picture in (difference.now, difference.then))
+    return bool(now - then >= GHOSTLY * inside.sum())
+
+
+def _is_long_fan(blob: Pixels, areas: Areas, paper: Pixels) -> bool:
+    """Cards that reach the edge of the picture: in one pile's lane, and paper from end to end, as no sleeved arm is."""
+    if not any(overlap(blob, lane) > 0.9 * cv2.countNonZero(blob) for lane in areas.lanes):
+        return False
+    rows, columns = np.nonzero(blob)
+    outward = np.argsort(np.abs(columns + 1j * rows - areas.layout.centre / areas.shrink))
+    return all(third.size and third.mean() > 0.3 for third in np.array_split(paper[rows, columns][outward] > 0, 3))

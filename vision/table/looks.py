@@ -22,6 +22,9 @@ class Looks:
     def changed(self, spots: Iterable[Spot]) -> None:
         self.stale.update(spots)
 
+    def begin_again(self, spots: Iterable[Spot], t: float) -> None:
+        self._series.update(dict.fromkeys(spots, (t, 1)))
+
     def due(self, t: float, hidden: Set[Spot]) -> tuple[set[Spot], dict[Spot, bool]]:
         """The piles to read afresh, and those to read again, each with whether to search it."""
         afresh = self.stale - hidden

@@ -15,6 +15,7 @@ from vision.table.cards import SeenCard
 from vision.table.colours import Palette, bins_of
 from vision.table.miniature import grown
 
+GLARE = 0.6  # the share of a pile that is burnt out
 FOREIGN = 0.08  # the share of a spot that may be unlike the table, with the spot still bare
 
 
@@ -27,7 +28,11 @@ class Surface:
         neighbours = grown(union(area for other, area in areas.piles.items() if other is not spot), 2)
         patch = cv2.bitwise_and(areas.card_on(spot, margin=-10), cv2.bitwise_not(neighbours))
         bins = bins_of(self._backdrop[patch > 0])
-        return not len(bins) or float(np.mean(~self._table.holds(bins))) <= FOREIGN
+        return not self.glares(spot) and (not len(bins) or float(np.mean(~self._table.holds(bins))) <= FOREIGN)
+
+    def glares(self, spot: Spot) -> bool:
+        colours = self._backdrop[self._areas.piles[spot] > 0]
+        return bool(len(colours)) and float(np.mean(colours.min(axis=1) >= 250)) > GLARE
 
     @cached_property
     def paper(self) -> Pixels | None:

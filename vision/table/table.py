@@ -46,7 +46,7 @@ class Table:
 
     def note_change(self, stirring: Stirring, t: float, seconds: float) -> None:
         areas, blobs = self.spread.areas, stirring.blobs
-        if stirring.bumped:
+        if stirring.bumped or not self.reaches:
             self._learn_colours(stirring)
         self.reaches.advance(
             t, seconds, Scene(stirring.picture, blobs.arms, stirring.solid, stirring.moving, areas, self._backs)
@@ -70,6 +70,8 @@ class Table:
                 self._views[spot] = replace(view, handled=spot in handled)
         views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
         sighting = Sighting(frame.t, views, self.reaches.report(), self.after_gap)
+        # What a long visit did can be judged only now, so its first piles need new looks beside its last ones.
+        self._looks.begin_again((spot for reach in sighting.reaches if reach.left for spot in reach.stops), frame.t)
         self._sighted_at, self.after_gap = frame.t, False
         return sighting
 
@@ -100,7 +102,7 @@ class Table:
             glimpses = tuple(card.glimpse for card in spread.piles[spot])
             self._views[spot] = PileView(glimpses, bare=spot not in spread.occupied and self.surface.is_bare(spot))
         unreadable = [spot for spot, view in self._views.items() if not view.glimpses and not view.bare]
-        self.advice = advice.with_layout(stirring.picture, spread, unreadable)
+        self.advice = advice.with_layout(stirring.picture, spread, self.surface, unreadable)
         return True
 
     def _with_room(self, region: Pixels, clear: Pixels) -> Pixels:

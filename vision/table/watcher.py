@@ -127,7 +127,7 @@ class TableWatcher:
             self._north, self._surveys_owed = found.north, 0
         elif table is None or (len(table.spread.occupied) < 2 and not table.hidden):
             self._table = None
-            self.status = TableStatus(advice=advice.without_layout(stirring.picture, survey.rank_height))
+            self.status = TableStatus(advice=advice.without_layout(frame.pixels, stirring.picture, survey.rank_height))
 
 
 def _placed_layout(centre: complex, north: complex, deck: DeckShape | None) -> Layout:

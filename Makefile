@@ -1,0 +1,32 @@
+# Every target sets up what it needs in .venv. Only Python 3.11 or later is assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint train clean
+
+demo: .venv/product
+	$(BIN)/kings-corner demo $(ARGS)
+
+test: .venv/tools
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+clean:
+	rm -rf .venv build dist
+
+.venv/product: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+# The camera tests run the real picamera2 over a stand-in for libcamera, so its dependencies are left out.
+.venv/tools: .venv/product
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-deps picamera2
+	touch $@

@@ -1,0 +1,204 @@
+import pytest
+
+from engine.cards import Card, parse_cards
+from engine.events import Fate, SetHand, SetPile
+from engine.moves import SPOTS, Spot
+from engine.referee import Kind
+from tests.engine.referee.noisy_rounds import play_noisy_round
+from tests.engine.referee.sighted_table import SightedTable
+
+
+def test_the_four_verdicts():
+    table = SightedTable().deal()
+    assert set(table.verdicts) == {Kind.NOTHING}
+    table.play("8H>N")
+    assert table.verdicts.count(Kind.LEGAL) == 1
+    table.verdicts.clear()
+    table.play("5H>NW")
+    assert list(dict.fromkeys(table.verdicts)) == [Kind.UNSURE, Kind.FOUL, Kind.NOTHING]
+
+
+@pytest.mark.parametrize("fan", ["open", "ends", "squared"])
+def test_many_moves_under_one_arm_are_found_whatever_shows(fan):
+    table = SightedTable(fan=fan).deal()
+    table.play("8H>N W>N E>N 2C>E KS>NE QD>NE 4H>W")
+    assert [table.pile(spot)[-2:] for spot in ("N", "E", "W", "NE")] == ["6H", "2C", "4H", "QD"]
+    assert (len(table.match.moves), table.round.hands[0], table.fouls) == (7, 2, [])
+
+
+def test_cards_get_beneath_a_pile_by_way_of_a_gap():
+    table = SightedTable().deal("9S 8H KD 4C")
+    table.play("E>N")
+    table.play("10H>E N>E JS>N E>N")
+    assert (table.pile("N"), table.round.hands[0], table.fouls) == ("JS 10H 9S 8H", 5, [])
+
+
+def test_the_winning_card_is_entered_after_the_pile_move_beside_it():
+    table = SightedTable().deal("9S 8H KD 4C")
+    table.overrule(table.match.apply(SetHand(0, 1)))
+    table.play("E>N 3H>W")
+    assert (table.moves, table.round.winner) == ("E>N 3H>W", 0)
+
+
+def test_a_buried_card_is_kept_by_rank_and_colour_until_its_suit_shows():
+    table = SightedTable(fan="ends").deal()
+    table.play("8H>N 7S>N")
+    assert table.pile("N") == "9S 8r 7S"
+    table.fan = "open"
+    table.visit({Spot.N})
+    assert (table.pile("N"), table.moves) == ("9S 8H 7S", "8r>N 7S>N")
+
+
+def test_a_buried_suit_follows_by_elimination():
+    table = SightedTable(fan="ends").deal("9S 9C KD 4C")
+    table.play("8H>N 7S>N")
+    table.play("8D>E")
+    assert table.pile("N") == "9S 8H 7S"
+
+
+def test_only_the_time_of_the_visit_tells_a_foul_from_three_quick_cards():
+    quick, slow = SightedTable(fan="squared").deal(), SightedTable(fan="squared").deal()
+    quick.play("4H>W")
+    slow.play("6D>W 5S>W 4H>W")
+    assert quick.fouls == ["Ann 4H>W wrong-rank"]
+    assert (slow.fouls, slow.pile("W")) == ([], "7C 6D 5b 4H")
+
+
+@pytest.mark.parametrize(
+    ("move", "reason", "rule"),
+    [
+        ("S>NW", "king-from-hand", "king-piles-to-corner"),
+        ("N:7C>E", "partial-pile", "split-piles"),
+        ("E>W", "gap-from-hand", None),
+    ],
+)
+def test_pile_fouls_and_the_house_rules_that_allow_them(move, reason, rule):
+    for rules in filter(None, ["standard", rule]):
+        table = SightedTable(rules=rules).deal("9S 8D KD 7C")
+        table.play("8H>N W>N end")
+        table.play(move)
+        assert table.fouls == ([] if rules == rule else [f"Bo {move} {reason}"])
+        assert table.moves.endswith(move) == (rules == rule)
+
+
+def test_a_foul_among_legal_plays_is_caught_and_the_plays_are_kept():
+    table = SightedTable().deal()
+    table.play("8H>N 3S>E KS>NE")
+    assert (table.fouls, sorted(table.moves.split())) == (["Ann 3S>E wrong-rank"], ["8H>N", "KS>NE"])
+
+
+def test_play_goes_on_over_a_foul_and_allowing_it_keeps_everything():
+    table = SightedTable().deal()
+    table.play("5H>NW")
+    table.play("4S>NW end")
+    table.play("3D>NW")
+    assert (table.fouls, len(table.match.lying)) == (["Ann 5H>NW corner-needs-king"], 1)
+    table.overrule(table.match.settled(table.match.lying[0].position, Fate.ALLOWED))
+    table.look()
+    assert (table.pile("NW"), table.round.hands, table.match.lying) == ("5H 4S 3D", (6, 6, 7), ())
+
+
+def test_a_wrong_card_may_be_moved_to_where_it_fits():
+    table = SightedTable().deal()
+    table.play("8H>E")
+    table.lift("E", to="N")
+    assert (table.fouls, table.moves, table.match.lying) == (["Ann 8H>E wrong-rank"], "8H>N", ())
+
+
+def test_doubt_about_a_suit_is_never_a_foul():
+    table = SightedTable().deal("9S 8D KD 4C")
+    table.misread = {"8H": "8D"}
+    table.play("8H>N", pause=5)
+    table.look(seconds=4)
+    assert (table.moves, table.fouls) == ("8H>N", [])
+
+
+def test_a_card_that_changes_with_no_arm_near_is_a_question_and_no_foul():
+    table = SightedTable().deal()
+    table.play("8H>N", pause=6)
+    table.misread = {"6H": "2S"}
+    table.look(seconds=5)
+    assert (table.fouls, table.questions) == ([], ["Is the 2 of spades in the east pile?"])
+    table.misread = {}
+    table.look()
+    assert (table.referee.question, table.pile("E")) == (None, "6H")
+
+
+def test_an_answer_stands():
+    for answer, pile in (("Yes", "2S"), ("No", "6H")):
+        table = SightedTable().deal()
+        table.play("8H>N", pause=6)
+        table.misread = {"6H": "2S"}
+        table.look(seconds=5)
+        table.answer(answer)
+        table.look(seconds=20)
+        assert (table.pile("E"), table.referee.question, table.round.hands) == (pile, None, (6, 7, 7))
+
+
+def test_a_hidden_pile_is_not_an_empty_one():
+    table = SightedTable().deal()
+    table.play("8H>N")
+    table.hidden = {Spot.N}
+    table.visit({Spot.N}, pause=8)
+    assert (table.moves, table.questions) == ("8H>N", [])
+
+
+def test_a_corrected_card_stands_and_moves_with_its_pile():
+    table = SightedTable()
+    table.misread = {"7C": "2C"}
+    table.deal()
+    table.overrule(table.match.apply(SetPile(Spot.W, parse_cards("7C"))))
+    table.look(seconds=20)
+    table.play("8H>N")
+    table.play("W>N", pause=6)
+    assert (table.pile("N"), table.fouls, table.questions) == ("9S 8H 7C", [], [])
+
+
+def test_an_undone_play_is_not_entered_again_until_it_is_played_again():
+    table = SightedTable().deal()
+    table.play("8H>N")
+    table.overrule(table.match.rewound(1))
+    table.look(seconds=8)
+    assert (table.moves, len(table.calls), table.questions) == ("", 1, [])
+    table.lift("N")
+    table.play("8H>N")
+    assert table.moves == "8H>N"
+
+
+def test_an_empty_hand_wins_and_not_yet_goes_on():
+    table = SightedTable("Ann Bo").deal()
+    table.play("KS>NE KH>SE KC>SW QD>NE QS>SE QH>SW 8H>N")
+    assert table.round.winner == 0
+    table.overrule(table.match.apply(SetHand(0, 2)))
+    table.look()
+    table.play("5S>E")
+    assert (table.round.winner, table.round.hands, table.pile("E")) == (None, (1, 7), "6H 5S")
+
+
+def test_plays_made_while_the_product_was_off_are_caught_up():
+    before = SightedTable().deal()
+    before.play("8H>N")
+    table = SightedTable()
+    table.match = before.match
+    table.set_out(N="9S 8H 7C 6H", E="2C", S="KD", W="JH", NE="KS")
+    assert (table.pile("N"), table.pile("NE"), table.fouls) == ("9S 8H 7C 6H", "KS", [])
+    assert table.questions == ["Cards were played while I could not see. Whose turn is it?"]
+
+
+def test_a_table_that_nothing_explains_is_taken_as_seen_when_play_goes_on():
+    table = SightedTable(can_ask=False).deal()
+    table.piles[Spot.NW].append(Card.parse("5H"))
+    table.look(SPOTS, 8, after_gap=True)
+    table.play("8H>N end", pause=10)
+    table.play("4S>NW")
+    assert (table.pile("NW"), table.fouls, table.questions) == (
+        "5H 4S",
+        [],
+        ["Is the 5 of hearts in the north-west pile?"],
+    )
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_wrong_and_missing_readings_accuse_nobody(seed):
+    counts = play_noisy_round(seed)
+    assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
