@@ -82,6 +82,9 @@ class Search:
         # A card that lies somewhere wrongly leaves by being taken back, not by a further move.
         self._pinned = {start: _lying_cards(start.match) for start in starts}
 
+    def no_change(self) -> Explanation:
+        return self._scored(Explanation(self._starts[0], round_of(self._starts[0].match)))
+
     def best(self, *, fouls: bool) -> Explanation:
         beam = [self._scored(Explanation(start, bottomless(round_of(start.match)))) for start in self._starts]
         best = min(beam, key=_rank)

@@ -32,14 +32,14 @@ class Follower:
         self.doubts: set[Spot] = set()  # the spots that are not explained yet
         self.counts_in_doubt = False  # cards were assumed, or taken as seen
         self._questions = questions
-        self._judge = Judge(self.seen)
+        self.judge = Judge(self.seen)
         self._suit_votes = Votes()
         self._odd: set[Spot] = set()  # the spots that did not agree at their last look
         self._undecided: frozenset[Spot] = frozenset()
 
     def follow(self, match: Match, sighting: Sighting, *, ask: bool = True) -> Match:
         seen, t = self.seen, sighting.t
-        self._judge.votes.forget(seen.take_in(sighting, match))
+        self.judge.votes.forget(seen.take_in(sighting, match))
         if sighting.after_gap:
             self.turns.lost_sight()
         changed = seen.misfitting(round_of(match))
@@ -48,7 +48,7 @@ class Follower:
             match = self._enter_moves(match, t)
         elif not changed & self._undecided:
             self._undecided = frozenset()
-        self._judge.votes.forget((seen.fresh & self._odd) - changed - seen.visits.touched)
+        self.judge.votes.forget((seen.fresh & self._odd) - changed - seen.visits.touched)
         self._odd = changed
         match = self._enter_draws(match, t)
         match = self._mend_suits(match, t)
@@ -62,7 +62,7 @@ class Follower:
         return pondered
 
     def overruled(self, match: Match) -> None:
-        self._judge.floor, self._judge.votes = len(match.events), Votes()
+        self.judge.floor, self.judge.votes = len(match.events), Votes()
         self.seen.pardon(round_of(match))
         self.puzzles.clear()
         self.turns.overruled()
@@ -77,7 +77,7 @@ class Follower:
         def out_of_turn(spot: Spot) -> bool:
             return any(self.turns.is_out_of_turn(match, visit) for visit in visits.at([spot])[:1])
 
-        ruling = self._judge.rule(match, hands, out_of_turn, t)
+        ruling = self.judge.rule(match, hands, out_of_turn, t)
         self._undecided = ruling.undecided
         self.counts_in_doubt |= ruling.assumed
         if not ruling.clearly_seen:
@@ -122,7 +122,7 @@ class Follower:
         spot, card = misread
         other = suits.seen_at(table, seen.fits, suits.twin(card))
         if other is None:
-            return match if self._judge.floor > match.round_start else suits.with_suits_swapped(match, card)
+            return match if self.judge.floor > match.round_start else suits.with_suits_swapped(match, card)
         text = (
             f"The {suits.twin(card).name} seems to be in both the {other.label} and the {spot.label} pile. "
             f"Which of them is really the {card.name}?"

@@ -35,6 +35,7 @@ class Judge:
     def __init__(self, gathered: Gathered) -> None:
         self.votes = Votes()
         self.floor = 0  # the events before this position have a person's word behind them
+        self.weighed: tuple[Explanation, ...] = ()  # in the last search
         self._seen = gathered
 
     def rule(self, match: Match, hands: int, out_of_turn: Callable[[Spot], bool], t: float) -> Ruling:
@@ -82,6 +83,7 @@ class Judge:
         )
         innocent = search.best(fouls=False)
         guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
+        self.weighed = (search.no_change(), innocent, guilty)
         return guilty if guilty.score < innocent.score else innocent
 
     def _visited_in_view(self, spots: Set[Spot]) -> bool:

@@ -8,7 +8,7 @@ from engine.events import Deal, EndRound, Position, SetHand
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Spot
 from engine.referee.deals import fresh_cross, joined_round
-from engine.referee.explain import spots_of
+from engine.referee.explain import Explanation, spots_of
 from engine.referee.follower import Follower
 from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
@@ -41,6 +41,11 @@ class Referee:
     def seats(self) -> Mapping[int, float]:
         """Each learned seat, in degrees clockwise from the top of the picture."""
         return dict(self._follower.turns.seats.bearings) if self._follower else {}
+
+    @property
+    def weighed(self) -> tuple[Explanation, ...]:
+        """Of the last search: no move at all, the best innocent explanation, and the best that may hold a foul."""
+        return self._follower.judge.weighed if self._follower else ()
 
     def observe(self, match: Match, sighting: Sighting) -> Verdict:
         asked = self.question

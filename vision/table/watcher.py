@@ -14,6 +14,7 @@ from vision.frames import Frame, Pixels
 from vision.reader import CardReader, Index
 from vision.table import advice
 from vision.table.areas import union
+from vision.table.blobs import Blobs
 from vision.table.cards import DeckShape, bearing, cards_of
 from vision.table.keepsake import Keepsake
 from vision.table.layout import Layout, differs, score
@@ -90,6 +91,11 @@ class TableWatcher:
     def settled_picture(self) -> Pixels | None:
         """Full size, and blank but for the piles."""
         return self._keepsake.picture if self._keepsake else None
+
+    @property
+    def motion(self) -> tuple[Pixels, Blobs] | None:
+        """Masks of the miniature, for the last frame: what moved, and what was taken for arms or for things at rest."""
+        return (self._stirring.moving, self._stirring.blobs) if self._stirring else None
 
     def crop(self, spots: Iterable[Spot]) -> Pixels | None:
         """These piles as they last lay at rest."""
