@@ -13,14 +13,14 @@ from engine.referee.sighting import Glimpse, PileView
 from engine.round import Pile
 
 STRAY_END, STRAY_WHOLE = 7.0, 10.0  # at most, for a card that is seen but is not in the pile
-PILE_GONE, TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 7.0, 4.0, 2.0, 1.5
+PILE_GONE, TOP_UNSEEN, TOP_UNREADABLE, TOP_HALF_SEEN = 7.0, 5.5, 2.0, 1.5
 BOTTOM_UNSEEN = 0.5
 WHOLE_BUT_BURIED = 3.0
 MISREAD = 0.5
 WRONG_SUIT = 2.0  # at most, since doubt about a suit must never add up to a foul
 
 AGREES = 1.2  # a misfit below this is the same pile
-PUZZLING = TOP_UNSEEN - 0.1  # and from here on it is worth a question
+PUZZLING = 4.0  # and from here on it is worth a question
 SURE = 0.95
 PLAUSIBLE = 0.15
 
@@ -47,7 +47,7 @@ class Fit:
     def agrees(self, pile: Pile) -> bool:
         """Whether it is this pile. With its top card plain to see, a doubtful mark among the others does not count."""
         misfit = self.misfit(pile)
-        if not AGREES <= misfit < STRAY_END - 1 or not pile:
+        if not AGREES <= misfit < TOP_UNSEEN or not pile:
             return misfit < AGREES
         top, suit = self.pairs(pile).get(len(pile) - 1), pile[-1].suit
         on_top = top is not None and top.whole and (suit is None or top.suit_chance(suit) > 0.5)

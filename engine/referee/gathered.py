@@ -70,6 +70,9 @@ class Gathered:
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
             self.visits.unwatched = False
 
+    def time_for(self, spots: Iterable[Spot]) -> int:
+        return self.visits.time_for(spots, self.fanned)
+
     def note_cellar(self, bottom: Card, depth: int) -> None:
         """Up to `depth` cards may have been laid beneath this one unseen."""
         self._cellars[bottom.kind] = depth

@@ -75,7 +75,7 @@ class Judge:
         known, seen = round_of(match), self._seen
         changed = seen.misfitting(known)
         beneath = seen.cellars_under(known, changed)
-        time_for = seen.visits.time_for(changed) if self._visited_in_view(changed) else 0
+        time_for = seen.time_for(changed) if self._visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
         starts = takebacks.starts(match, changed, at_rest, self.floor)
         search = Search(
@@ -113,12 +113,12 @@ class Judge:
             return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
-        rebuilt = stops > part.spots and visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
+        rebuilt = stops > part.spots and seen.time_for(concerned) - effort(part.moves) >= SHUFFLE
         return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
 
     def _note_cellars(self, part: Explanation) -> None:
         """A card in a gap may have had others laid before it, if there was time."""
-        spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
+        spare = self._seen.time_for(part.spots) - effort(part.moves)
         for move in part.moves:
             if spare > 0 and isinstance(move, Play) and part.table.pile(move.to)[:1] == (move.card,):
                 self._seen.note_cellar(move.card, spare)

@@ -76,6 +76,7 @@ class Reach:
     covered: frozenset[Spot]  # what it passed over
     draw: float  # the chance that it took a card from the stock; above zero if it so much as touched it
     left: bool
+    halts: int = 0  # the separate times that its hand slowed down at a pile
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from engine.moves import Play, Shift, Spot
+from engine.referee.seats import NEAR, apart
 from engine.referee.sighting import Reach, Sighting
 
 RECENT, FORGOTTEN = 4.0, 90.0  # seconds after an arm has left
-USUAL_PLAY = 0.8  # seconds among the piles, until this table's own pace is known
-QUICKEST_FURTHER_MOVE = 0.6  # as a share of the usual play
+USUAL_PLAY = 0.8  # seconds among the piles, until a player's own pace is known
+# In lengths of a usual play. Where piles are squared, only time speaks for a buried card, so it gets more benefit.
+SECOND_CARD, LESS_BENEFIT_IN_A_FAN, QUICKEST_FURTHER_MOVE = 1.25, 0.35, 0.5
 ANY_NUMBER = 52
 
 
@@ -35,7 +37,7 @@ class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
         self.touched: frozenset[Spot] = frozenset()  # by any of them
-        self._single_plays: deque[float] = deque([USUAL_PLAY], maxlen=15)
+        self._single_plays: deque[Reach] = deque(maxlen=30)
         self.unwatched = True  # moves may have been made that no visit accounts for
 
     def note(self, sighting: Sighting, position: int) -> set[Spot]:
@@ -63,8 +65,8 @@ class Visits:
         for visit in done:
             self.all.remove(visit)
             self._note_touched()
-            if visit.effort == 1 and not visit.reach.draw and len(visit.reach.stops) == 1:
-                self._single_plays.append(visit.reach.seconds)
+            if visit.effort == 1 and not visit.reach.draw:
+                self._single_plays.append(visit.reach)
 
     def _note_touched(self) -> None:
         self.touched = frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
@@ -80,16 +82,22 @@ class Visits:
         """Whether a hand has stopped here since the spot last agreed."""
         return any(spot in visit.unexplained and spot in visit.reach.stops for visit in self.all)
 
-    def time_for(self, spots: Iterable[Spot]) -> int:
+    def time_for(self, spots: Iterable[Spot], fanned: float) -> int:
         """The effort that there was time for on these spots."""
         if self.unwatched:
             return ANY_NUMBER
-        usual = median(self._single_plays)
-        total = 0
+        second_card, total = SECOND_CARD + LESS_BENEFIT_IN_A_FAN * fanned, 0
         for visit in self.at(spots):
-            further = max(visit.reach.seconds / usual - 1, 0) / QUICKEST_FURTHER_MOVE
-            total += max(1 + int(further) - (visit.reach.draw >= 0.5) - visit.effort, 0)
+            length = visit.reach.seconds / self._usual_play(visit.reach.side)
+            further = max((length - second_card) / QUICKEST_FURTHER_MOVE + 1, 0)
+            by_time = 1 + int(further) - (visit.reach.draw >= 0.5)
+            total += max(max(by_time, visit.reach.halts) - visit.effort, 0)
         return total
+
+    def _usual_play(self, side: float | None) -> float:
+        """Each player has a pace of their own."""
+        own = [r for r in self._single_plays if side is not None and r.side is not None and apart(side, r.side) < NEAR]
+        return median([USUAL_PLAY, *(reach.seconds for reach in own)])
 
 
 def share_out(moves: Sequence[Play | Shift], visits: Visits) -> list[tuple[Visit | None, Play | Shift]]:

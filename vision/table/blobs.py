@@ -8,14 +8,15 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.areas import Areas
 from vision.table.backdrop import Difference
 from vision.table.colours import Palette, bins_of
 from vision.table.miniature import disc, grown, overlap
+from vision.table.surface import Surface
 
 IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
 MOVES = 8  # pixels
 GHOSTLY = 0.35  # of its area
+SMALLEST_HAND = 6500.0  # mm²
 EDGE = 2  # pixels
 
 
@@ -31,43 +32,49 @@ class BlobSorter:
         self._moved_at = np.full(size[::-1], t)
         self._arms = np.zeros(size[::-1], np.uint8)
 
-    def sort(self, t: float, difference: Difference, areas: Areas | None, paper: Pixels | None) -> Blobs:
-        """`paper` masks what has the colour of the cards' faces."""
+    def sort(self, t: float, difference: Difference, surface: Surface | None) -> Blobs:
         self._moved_at[difference.moving > 0] = t
         arms, loose, settled = (np.zeros_like(difference.things) for _ in range(3))
         count, labels, stats, _ = cv2.connectedComponentsWithStats(difference.things)
         height, width = labels.shape
         for label in range(1, count):
-            x, y, wide, high, area = stats[label]
+            x, y, wide, high, area = stats[label].tolist()
             blob = cv2.compare(labels, np.array([label], np.float64), cv2.CMP_EQ)
             moves = overlap(blob, difference.moving) >= min(MOVES, area // 2)
             at_edge = min(x, y) < EDGE or x + wide > width - EDGE or y + high > height - EDGE
             if not at_edge:
                 # A hand whose sleeve has the table's own colour seems to float, but it was an arm a moment ago.
-                kind = settled if not moves else arms if overlap(blob, self._arms) > area // 4 else loose
+                was_arm = overlap(blob, self._arms) > area // 4
+                if moves:
+                    kind = arms if was_arm else loose
+                else:
+                    kind = arms if was_arm and self._is_hand(blob, t, difference, surface) else settled
             elif moves:
                 kind = arms
             else:
-                still_for = t - float(
-                    self._moved_at[y : y + high, x : x + wide][blob[y : y + high, x : x + wide] > 0].max()
-                )
-                kind = settled if _is_no_arm(blob, still_for, difference, areas, paper) else arms
+                kind = settled if _is_no_arm(blob, self._still_for(blob, t), difference, surface) else arms
             cv2.bitwise_or(kind, blob, kind)
         self._arms = arms
         unsettled = cv2.bitwise_or(arms, loose)
         return Blobs(arms, unsettled, cv2.bitwise_and(settled, cv2.bitwise_not(grown(unsettled, 2))))
 
+    def _still_for(self, blob: Pixels, t: float) -> float:
+        return t - cv2.minMaxLoc(self._moved_at, blob)[1]
 
-def _is_no_arm(
-    blob: Pixels, still_for: float, difference: Difference, areas: Areas | None, paper: Pixels | None
-) -> bool:
+    def _is_hand(self, blob: Pixels, t: float, difference: Difference, surface: Surface | None) -> bool:
+        if surface is None or self._still_for(blob, t) >= FURNITURE:
+            return False
+        return surface.foreign_area(difference.now, cv2.bitwise_and(blob, difference.solid)) >= SMALLEST_HAND
+
+
+def _is_no_arm(blob: Pixels, still_for: float, difference: Difference, surface: Surface | None) -> bool:
     """For something that reaches the edge of the picture, and lies still."""
-    over_piles = areas is not None and overlap(blob, areas.zone) > 0
+    over_piles = surface is not None and overlap(blob, surface.areas.zone) > 0
     if still_for >= (FURNITURE if over_piles else IDLE_AT_THE_EDGE):
         return True
     if still_for < 0.25:
         return False
-    return _is_ghost(blob, difference) or (areas is not None and paper is not None and _is_long_fan(blob, areas, paper))
+    return _is_ghost(blob, difference) or (surface is not None and _is_long_fan(blob, difference.now, surface))
 
 
 def _is_ghost(blob: Pixels, difference: Difference) -> bool:
@@ -79,10 +86,14 @@ def _is_ghost(blob: Pixels, difference: Difference) -> bool:
     return bool(now - then >= GHOSTLY * inside.sum())
 
 
-def _is_long_fan(blob: Pixels, areas: Areas, paper: Pixels) -> bool:
+def _is_long_fan(blob: Pixels, picture: Pixels, surface: Surface) -> bool:
     """Cards that reach the edge of the picture: in one pile's lane, and paper from end to end, as no sleeved arm is."""
+    areas = surface.areas
     if not any(overlap(blob, lane) > 0.9 * cv2.countNonZero(blob) for lane in areas.lanes):
         return False
     rows, columns = np.nonzero(blob)
     outward = np.argsort(np.abs(columns + 1j * rows - areas.layout.centre / areas.shrink))
-    return all(third.size and third.mean() > 0.3 for third in np.array_split(paper[rows, columns][outward] > 0, 3))
+    return all(
+        third.size and third.mean() > 0.3
+        for third in np.array_split(surface.like_paper(picture)[rows, columns][outward] > 0, 3)
+    )

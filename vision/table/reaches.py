@@ -14,24 +14,27 @@ from vision.frames import Pixels
 from vision.table.areas import Areas
 from vision.table.arms import Arm, arms_in
 from vision.table.cards import bearing
-from vision.table.draws import SEEN, Backs, DrawWatch
+from vision.table.draws import ON_THE_STOCK, SEEN, Backs, DrawWatch
 
 SLOW = 260.0  # mm a second
 FINGERS = 20.0  # mm behind the tip of the outline
 HAND = 150.0  # mm from the tip, with whatever it carries
 WITHIN_TOUCH = 22.0  # mm from a pile
+ELSEWHERE = 55.0  # mm between two halts that are not one
 SWING = 330.0  # mm that an arm's entry can move between two frames
+FLOATING = 0.6  # the handicap of a part that does not reach the edge of the picture
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 STIRRED = 150  # moving pixels around the tip, which is more than a tremble makes
 SHARP_TURN = 0.4  # a cosine
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
-PAUSE = 0.6  # seconds of a standstill that count as time spent playing
 
 
 @dataclass
 class _Visit:
     number: int
     seconds: float = 0.0
+    halts: int = 0
+    last_halt: complex | None = None
     stops: dict[Spot, float] = field(default_factory=dict)  # when the hand was last there
     covered: set[Spot] = field(default_factory=set)
 
@@ -77,19 +80,19 @@ class _Track:
             return None
         mask[rows, columns] = 255
         self.visit.covered |= areas.under(mask)
-        if still_for < PAUSE and (areas.near(fingers, 45) or areas.mm_from_stock(fingers) < 70):
+        if areas.near(fingers, 45) or areas.mm_from_stock(fingers) < 70:
             self.visit.seconds += seconds
         if before is not None:
             step = fingers - before
             if abs(step) < SLOW * seconds * areas.px_per_mm:
                 self._stop_at(fingers, t, seconds, areas)
-            elif arm.tangled:
-                self._stop_at(fingers, t, 0.0, areas)
             elif (step * self._step.conjugate()).real < SHARP_TURN * abs(
                 step * self._step
             ):  # a hurried hand only turns
                 self._stop_at(before, t, seconds / 2, areas)
             self._step = step
+        if arm.tangled and not self._draws.chance:
+            self._touch(areas.under(hand, least=60), t)
         if (side := arm.side(self.tip, areas)) is not None:
             self._sides = [*self._sides[-40:], side]
         self._draws.note_hand(scene.picture, hand, fingers, scene.backs, areas)
@@ -108,7 +111,9 @@ class _Track:
         )
         stops, chance = frozenset(self.visit.stops), self._draws.chance
         draw = chance if left or chance >= SEEN else 0.0
-        return Reach(self.visit.number, side, self.visit.seconds, stops, stops | self.visit.covered, draw, left)
+        return Reach(
+            self.visit.number, side, self.visit.seconds, stops, stops | self.visit.covered, draw, left, self.visit.halts
+        )
 
     def _end_visit(self) -> Reach | None:
         reach = self.reach(left=True)
@@ -117,8 +122,16 @@ class _Track:
 
     def _stop_at(self, fingers: complex, t: float, seconds: float, areas: Areas) -> None:
         self._draws.note_stop(fingers, seconds, areas)
+        spots = areas.near(fingers, WITHIN_TOUCH) if areas.mm_from_stock(fingers) > ON_THE_STOCK else set()
+        if self.visit and spots:
+            self.visit.halts += self.visit.last_halt is None or abs(fingers - self.visit.last_halt) > areas.px(
+                ELSEWHERE
+            )
+            self.visit.last_halt = fingers
+        self._touch(spots, t)
+
+    def _touch(self, spots: set[Spot], t: float) -> None:
         if self.visit:
-            spots = areas.near(fingers, WITHIN_TOUCH)
             self.visit.stops.update(dict.fromkeys(spots, t))
             self.handled |= spots
 
@@ -130,7 +143,7 @@ class _Track:
             self.tip = _furthest(moving if len(moving) > 8 else body, root)
         elif len(moving) > 8:
             tip = _furthest(moving, root)
-            stirred = (np.abs(moving - self.tip) < areas.px(70)).sum() > STIRRED
+            stirred = (np.abs(moving - self.tip) < areas.px(125)).sum() > STIRRED
             if stirred or abs(tip - root) > abs(self.tip - root) + areas.px(10):
                 self.tip = tip
         back = root - self.tip
@@ -175,15 +188,7 @@ class Reaches:
 
     def advance(self, t: float, seconds: float, scene: Scene) -> None:
         arms, gone, self._tracks = arms_in(scene.arms, scene.areas), self._tracks, []
-        pairs = sorted(
-            (arm.entry is None, _distance(arm, track), n, m)
-            for n, arm in enumerate(arms)
-            for m, track in enumerate(gone)
-        )
-        tracks: dict[int, _Track] = {}
-        for _, distance, n, m in pairs:
-            if distance < scene.areas.px(SWING) and n not in tracks and gone[m] not in tracks.values():
-                tracks[n] = gone[m]
+        tracks = _matched(arms, gone, scene.areas.px(SWING))
         ended = [track.reach(left=True) for track in gone if track not in tracks.values()]
         for n, arm in enumerate(arms):
             if n in tracks or arm.entry is not None:  # what floats free is mostly a card that was just let go
@@ -196,6 +201,21 @@ class Reaches:
         going_on = [reach for track in self._tracks if (reach := track.reach(left=False)) and reach.covered]
         reaches, self._ended = [*self._ended, *going_on], []
         return tuple(sorted(reaches, key=lambda reach: reach.number))
+
+
+def _matched(arms: list[Arm], tracks: list[_Track], swing: float) -> dict[int, _Track]:
+    """Each track goes on with the nearest arm. Where an outline has fallen apart, it goes with the largest part."""
+    costs = sorted(
+        (distance / swing + FLOATING * (arm.entry is None) - np.log(len(arm.points)) / 2, n, m)
+        for n, arm in enumerate(arms)
+        for m, track in enumerate(tracks)
+        if (distance := _distance(arm, track)) < swing
+    )
+    matched: dict[int, _Track] = {}
+    for _, n, m in costs:
+        if n not in matched and tracks[m] not in matched.values():
+            matched[n] = tracks[m]
+    return matched
 
 
 def _distance(arm: Arm, track: _Track) -> float:

@@ -48,8 +48,7 @@ class Stirring:
             calm = t - self.moved_at >= CALM_FOR
             self.blobs = Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing)))
         else:
-            paper = surface.like_paper(self.picture) if surface else None
-            self.blobs = self._sorter.sort(t, difference, spread.areas if spread else None, paper)
+            self.blobs = self._sorter.sort(t, difference, surface)
         self._at_rest = not cv2.countNonZero(self.blobs.unsettled)
         if self._at_rest:
             self.backdrop.absorb()
