@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from engine.cards import Card
 from engine.errors import KingsCornerError
@@ -29,6 +29,12 @@ _ATTEMPTS = 2
 
 class HintFailedError(KingsCornerError):
     """The worker could not finish a job, through no fault of the player's."""
+
+
+class Job(Protocol):
+    """Pickled, and run in the other process."""
+
+    def run(self) -> object: ...
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class ReviewJob:
 @dataclass(frozen=True, eq=False)
 class _Ticket:
     key: Hashable
-    job: HintJob | ReviewJob
+    job: Job
     callback: Callable[[Any], object]
 
 
@@ -71,7 +77,7 @@ class HintWorker:
         self._thread = threading.Thread(target=self._dispatch, name="hints", daemon=True)
         self._thread.start()
 
-    def submit(self, key: Hashable, job: HintJob | ReviewJob, callback: Callable[[Any], object]) -> None:
+    def submit(self, key: Hashable, job: Job, callback: Callable[[Any], object]) -> None:
         """Returns at once, and replaces any job with the same key.
 
         `callback` runs on the worker's thread, with the job's result or a KingsCornerError.
@@ -122,7 +128,7 @@ class HintWorker:
                 return None
             return min(self._wanted.values(), key=lambda ticket: isinstance(ticket.job, ReviewJob))
 
-    def _result(self, job: HintJob | ReviewJob) -> object:
+    def _result(self, job: Job) -> object:
         for _ in range(_ATTEMPTS):
             try:
                 pipe = self._pipe()
@@ -177,7 +183,7 @@ def _serve(pipe: Connection) -> None:
         pass  # the parent has gone
 
 
-def _outcome(job: HintJob | ReviewJob) -> object:
+def _outcome(job: Job) -> object:
     try:
         return job.run()
     except KingsCornerError as error:

@@ -39,9 +39,11 @@ class Outcome:
     forfeits: dict[str, str]  # who, and why
 
 
-def play_rounds(entrants: Sequence[Entrant], rounds: int, seed: int, rules: Rules = STANDARD) -> Iterator[Outcome]:
-    """The first turn moves on one seat each round. The deals depend on the seed alone."""
-    for number in range(rounds):
+def play_rounds(
+    entrants: Sequence[Entrant], rounds: int, seed: int, rules: Rules = STANDARD, *, start: int = 0
+) -> Iterator[Outcome]:
+    """The first turn moves on one seat each round. The deals depend on the seed alone, and `start` skips some."""
+    for number in range(start, start + rounds):
         first = number % len(entrants)
         yield _Table([*entrants[first:], *entrants[:first]], rules, f"{seed}/{number}").play()
 
