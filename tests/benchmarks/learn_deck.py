@@ -68,7 +68,7 @@ def corrected_in_play(pictures):
 def main():
     materials, rng, held = load_materials(held_out=True), np.random.default_rng(0), True
     other_deck = piles(TrueDesign(load_deck("orell"), RANK_HEIGHT * FINER), materials, 3, PILES)
-    for deck in (*OWN_LETTER_DECKS, "neoclassical"):
+    for deck in (*OWN_LETTER_DECKS, "plastic"):
         print(deck)
         design, reader = TrueDesign(load_deck(deck), RANK_HEIGHT * FINER), CardReader(DeckMemory())
         pictures = piles(design, materials, 1, PILES)

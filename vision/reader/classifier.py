@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.reader import outputs
-from vision.reader.crops import classifier_input
+from vision.reader.crops import classifier_input, packed
 
 MODELS = Path(__file__).parent / "models"
 _BATCH = 64
@@ -49,8 +49,8 @@ def answer(net: cv2.dnn.Net, crops: Pixels) -> Pixels:
     """The net's row for each crop, as `outputs` describes it."""
     rows: list[Pixels] = [np.empty((0, outputs.ROW), np.float32)]
     for start in range(0, len(crops), _BATCH):
-        net.setInput(np.ascontiguousarray(classifier_input(crops[start : start + _BATCH]).transpose(0, 3, 1, 2)))
-        rows.append(net.forward()[:, : outputs.ROW].copy())
+        net.setInput(packed(classifier_input(crops[start : start + _BATCH])))
+        rows.append(net.forward().copy())
     return np.concatenate(rows)
 
 

@@ -11,10 +11,24 @@ import numpy as np
 from vision.frames import Pixels
 
 CROP_WIDTH, CROP_HEIGHT = 32, 48
+PLANES = 16
 _CROP_RANK = 15.0  # the rank's height in a crop
 _CROP_X, _CROP_Y = 15.5, 14.5  # where the rank's centre lands, with the suit below it
 _LARGEST_UNSHRUNK = 27.0  # sampling a larger rank directly would skip thin strokes
 _LOG = (2 * np.log(np.arange(256) + 12.0)).astype(np.float32)
+
+
+def packed(pictures: Pixels) -> Pixels:
+    """Pictures of even sides, with a border of 1 px, as 16 planes of half the size: 2x2 px of 3 colours, and 4 blank.
+
+    OpenCV runs a convolution several times faster on a multiple of 16 planes than on 3.
+    """
+    count, rows, columns = pictures.shape[:3]
+    planes = np.zeros((count, PLANES, rows // 2 + 1, columns // 2 + 1), np.float32)
+    for place, (down, right) in enumerate(((0, 0), (0, 1), (1, 0), (1, 1))):
+        within = planes[:, 3 * place : 3 * place + 3, 1 - down : rows // 2 + 1 - down, 1 - right :]
+        within[..., : columns // 2] = pictures[:, 1 - down :: 2, 1 - right :: 2].transpose(0, 3, 1, 2)
+    return planes
 
 
 def finder_input(pixels: Pixels) -> Pixels:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.reader.crops import finder_input
+from vision.reader.crops import finder_input, packed
 from vision.reader.outputs import CELL, CELL_VALUES, FINDER_RANK
 
 _STEP = 2 * CELL  # the net answers for four cells at a time
@@ -21,11 +21,11 @@ def find(net: cv2.dnn.Net, pixels: Pixels, least_heat: float) -> tuple[Pixels, P
     """Poses and their heat (0 to 1), hottest first, in a picture scaled to ranks of about FINDER_RANK px."""
     rows, columns = pixels.shape[:2]
     padded = cv2.copyMakeBorder(pixels, 0, -rows % _STEP, 0, -columns % _STEP, cv2.BORDER_REPLICATE)
-    values = finder_input(padded).transpose(2, 0, 1)[None]
+    values = finder_input(padded)[None]
     bands = []
     for top in range(0, rows, _BAND):
         start = max(top - _BAND_OVERLAP, 0)
-        net.setInput(np.ascontiguousarray(values[:, :, start : top + _BAND + _BAND_OVERLAP]))
+        net.setInput(packed(values[:, start : top + _BAND + _BAND_OVERLAP]))
         bands.append(net.forward()[0, :, (top - start) // _STEP :][:, : _BAND // _STEP].copy())
     steps = np.concatenate(bands, axis=1)
     steps = steps.reshape(CELL_VALUES, 2, 2, *steps.shape[1:])

@@ -21,6 +21,7 @@ _INK_SHARE = 0.4
 SAME_GLYPH = 0.89  # the likeness at which a match is trusted by half
 _TRUST_SLOPE = 110
 _SHARPNESS = 70  # turns differences in likeness into logits
+_SAME_SUIT = 0.94
 _SUIT_SHARPNESS = 25
 _BEYOND_DOUBT = 0.98
 
@@ -76,7 +77,11 @@ class Likeness:
         if set(suits) >= {0, 1, 2, 3}:  # only then is the comparison fair
             by_suit = _best_of_each(_of_suits(crops) @ suit_views.T, suits, 4)
             matched = softmax(by_suit * _SUIT_SHARPNESS + np.log(seen.suits + 0.002))
-            trust = trust * (1 - seen.suit_hidden[:, None]) * sigmoid((by_suit.max(1, keepdims=True) - 0.85) * 40)
+            trust = (
+                trust
+                * (1 - seen.suit_hidden[:, None])
+                * sigmoid((by_suit.max(1, keepdims=True) - _SAME_SUIT) * _TRUST_SLOPE)
+            )
             seen.suits = trust * matched + (1 - trust) * seen.suits
 
     def _is_believed(self, example: Example) -> bool:

@@ -18,10 +18,11 @@ from vision.reader.memory import DeckMemory
 from vision.reader.regions import Box, find_in_region
 
 LEAST_PRESENCE = 0.2
-_LEAST_HEAT = 0.12
+_LEAST_HEAT = 0.2  # at the table; lower finds one more index in 300, for twice the false leads
+_LEAST_HEAT_IN_A_PHOTO = 0.1
 _SETTLED = 0.985  # a first look this sure needs no second
 _PYRAMID_STEP = 0.66
-_LARGEST_LEVEL = 9e6  # px; a rank too small to find at this size is under a 400th of the picture's width
+_LARGEST_LEVEL = 9e6  # px; a rank too small to find at this size is under a 450th of the picture's width
 _MOST_IN_A_LEVEL = 500
 # Right, down, turn and growth of the extra looks that a photo gets.
 _JITTER = np.array(
@@ -64,7 +65,7 @@ class CardReader:
         scale = min(1.3 if area < 1.5e6 else 1, (_LARGEST_LEVEL / area) ** 0.5)
         while not levels or min(pixels.shape[:2]) * scale > 20:
             with self._lock:
-                poses, heat = find_at_scale(self._finder, pixels, scale, _LEAST_HEAT)
+                poses, heat = find_at_scale(self._finder, pixels, scale, _LEAST_HEAT_IN_A_PHOTO)
             levels.append(self._examine(pixels, poses[:_MOST_IN_A_LEVEL], heat[:_MOST_IN_A_LEVEL]))
             scale *= _PYRAMID_STEP
         poses, rows = (np.concatenate(parts) for parts in zip(*levels, strict=True))

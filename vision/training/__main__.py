@@ -9,7 +9,7 @@ import torch
 
 from engine.errors import KingsCornerError
 from vision.reader.classifier import MODELS
-from vision.reader.crops import CROP_HEIGHT, CROP_WIDTH
+from vision.reader.crops import CROP_HEIGHT, CROP_WIDTH, PLANES
 from vision.training import samples, shards, train
 from vision.training.calibrate import calibrate
 from vision.training.nets import Classifier, Finder
@@ -50,12 +50,12 @@ def _train(effort: float) -> Path:
     for number, (finding, classifying) in enumerate(zip(FINDER_ROUNDS, CLASSIFIER_ROUNDS, strict=True)):
         batches = samples.finder_batches(scenes, rng, FINDER_BATCH)
         train.fit(finder, batches, train.finder_loss, round(finding[0] * effort), finding[1])
-        train.export(finder, made / "finder.onnx", (1, 3, samples.TILE, samples.TILE), (2, 3))
+        train.export(finder, made / "finder.onnx", (1, PLANES, 65, 65), (2, 3))
         if number:
             train.mine(made, scenes, rng)
         batches = samples.classifier_batches(scenes, rng, CLASSIFIER_BATCH)
         train.fit(classifier, batches, train.classifier_loss, round(classifying[0] * effort), classifying[1])
-        train.export(classifier, made / "classifier.onnx", (2, 3, CROP_HEIGHT, CROP_WIDTH), (0,))
+        train.export(classifier, made / "classifier.onnx", (2, PLANES, CROP_HEIGHT // 2 + 1, CROP_WIDTH // 2 + 1), (0,))
     print(calibrate(made, max(50, round(CALIBRATION_PICTURES * effort))))
     return made
 

@@ -1,4 +1,4 @@
-"""The two nets. Plain convolutions only: OpenCV runs them far better than depthwise ones."""
+"""The two nets. Plain convolutions, in widths that are multiples of 16, are what OpenCV runs fastest."""
 
 # PyTorch is an extra, and its types are Any where it is not installed.
 # mypy: allow-subclassing-any, no-warn-unused-ignores, no-warn-return-any
@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from vision.reader import outputs
+from vision.reader.crops import PLANES
 
 
 def _conv(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(before, after, kernel, stride, (kernel - stride + 1) // 2, bias=False)
+    convolution = nn.Conv2d(before, after, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
 
 
@@ -29,7 +30,9 @@ class Finder(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = nn.Sequential(_conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48), _conv(48, 48))
+        self.body = nn.Sequential(
+            _conv(PLANES, 16, kernel=2), _conv(16, 32, 2), _conv(32, 48, 2), _Residual(48), _conv(48, 48)
+        )
         self.head = nn.Conv2d(48, 4 * outputs.CELL_VALUES, 1)
         nn.init.constant_(self.head.bias[:4], -4.0)  # type: ignore[index]  # indices are rare
 
@@ -44,7 +47,7 @@ class Classifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _conv(3, 24, 2, 4), _conv(24, 24), _conv(24, 48, 2), _Residual(48), _conv(48, 96, 2), _Residual(96)
+            _conv(PLANES, 32, kernel=2), _conv(32, 32), _conv(32, 48, 2), _Residual(48), _conv(48, 96, 2), _Residual(96)
         )
         self.neck = nn.Sequential(nn.Linear(96 * 6 * 4, 128, bias=False), nn.BatchNorm1d(128), nn.ReLU())
         self.head = nn.Linear(128, outputs.ROW)

@@ -16,7 +16,7 @@ from torch.nn import functional
 from vision.frames import Pixels
 from vision.reader import outputs
 from vision.reader.classifier import Calibration, answer, chances, load_net
-from vision.reader.crops import cut_crops
+from vision.reader.crops import cut_crops, packed
 from vision.reader.finder import find_at_scale
 from vision.training import samples
 from vision.training.scenes import Scene
@@ -81,7 +81,7 @@ def fit(net: nn.Module, batches: Iterator[tuple[Pixels, Pixels]], loss: Loss, st
     for step, (inputs, target) in zip(range(1, steps + 1), batches, strict=False):
         now = rate * min(step / 100, 1, 1.25 * (1 - step / steps) + 0.005)
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            said = net(torch.from_numpy(inputs).permute(0, 3, 1, 2))
+            said = net(torch.from_numpy(packed(inputs)).contiguous(memory_format=torch.channels_last))
         parts = loss(said.float(), torch.from_numpy(target))
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
