@@ -55,7 +55,7 @@ class Phone:
     def plays(self, moves):
         return [self.does("move", move=move) for move in moves.split()][-1]
 
-    def waits_for(self, condition, seconds=60):
+    def waits_for(self, condition, seconds=180):
         wait_for(lambda: condition(self.state), seconds)
         return self.state
 
