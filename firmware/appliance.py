@@ -14,6 +14,7 @@ from engine.errors import KingsCornerError
 from engine.referee import Referee, Sighting
 from firmware import links
 from firmware.cameras import FrameSource
+from firmware.classroom.studio import Classroom
 from firmware.eye import Deliver, Eye
 from firmware.game.coaching import Coach
 from firmware.game.evidence import Crops
@@ -49,6 +50,7 @@ class Hardware:
     recorder: VideoRecorder | None = None
     problems: tuple[str, ...] = ()
     simulated: bool = False
+    seed: int = 0  # of the simulated table, and so of the classroom's lesson
 
 
 class Appliance:
@@ -73,10 +75,13 @@ class Appliance:
                 store.distrust_notes(error)
                 session = self._resume(worker)
             self.writer = Writer(session, store, self._panel, self._eye)
+            self._classroom = parts.enter_context(closing(Classroom(self._eye, self.writer, hardware.seed)))
             self._parts = parts.pop_all()
 
     def services(self, public_link: Callable[[], str | None] = lambda: None) -> Services:
-        return Services(self.writer, self._store, self._photos, self._eye, self.host_secret, public_link)
+        return Services(
+            self.writer, self._store, self._photos, self._eye, self._classroom, self.host_secret, public_link
+        )
 
     def serve(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         """The main loop, until `stop` is called."""
@@ -91,6 +96,7 @@ class Appliance:
                 running.enter_context(closing(self._eye)).start(self._expect_sighting)
             running.enter_context(closing(Server(app, listener)))
             running.enter_context(closing(self.writer))
+            running.enter_context(closing(self._classroom))  # before the server, whose threads may be waiting for it
             running.callback(self.stop)
             self._watchdog.ready()
             on_ready()

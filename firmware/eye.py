@@ -40,6 +40,7 @@ class Eye:
         self.recording_problem: str | None = None
         self.alive_at = time.monotonic()
         self.held = False  # takes no frames, which makes a simulated table wait
+        self.onlooker: Callable[[Frame, TableWatcher], None] | None = None  # the classroom, after each frame's verdict
         self._memory = memory
         self._reader = CardReader(memory)
         self._watcher = TableWatcher(self._reader)
@@ -118,6 +119,8 @@ class Eye:
                 self._learn_from_corrections()
                 if frame:
                     self._look(frame, deliver)
+                    if onlooker := self.onlooker:
+                        onlooker(frame, self._watcher)
             except Exception as error:  # one bad frame must not blind the referee for the rest of the match
                 if self._failure is None:
                     log.exception("A frame could not be followed")

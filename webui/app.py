@@ -9,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 
 from engine.errors import KingsCornerError
 from webui import guards, phones
+from webui.classroom import routes as classroom
 from webui.ports import Services
 from webui.refusals import Busy, Refusal
 from webui.routes import access, archive, camera, play
@@ -27,12 +28,21 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
         access.routes(services, encoder),
         archive.routes(services),
         camera.routes(services),
+        classroom.routes(services),
     ):
         app.register_blueprint(routes, url_prefix="/api")
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
+
+    @app.get("/classroom")
+    def projector() -> Response:
+        return app.send_static_file("classroom/projector.html")
+
+    @app.get("/vote")
+    def pupil() -> Response:
+        return app.send_static_file("classroom/pupil.html")
 
     app.register_error_handler(KingsCornerError, _refused)
     app.register_error_handler(HTTPException, _failed)

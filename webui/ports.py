@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from engine.cards import Card
 from engine.match import Match
+from webui.classroom.ports import Studio
 from webui.commands import Request
 from webui.hub import Hub
 from webui.snapshot import PictureNote, Snapshot
@@ -56,5 +57,6 @@ class Services:
     archive: Archive
     photos: PhotoReader
     camera: Camera | None
+    studio: Studio
     host_secret: str
     public_link: Callable[[], str | None]  # for QR codes, where the host's own address is a loopback one

@@ -35,7 +35,7 @@ def command(host: str, port: int, data: Path | None, seed: int) -> None:
 
         # Drawn players can wait for a slow computer, so no frame is dropped.
         frames = PacedFrames(LiveTable(players=PLAYERS, seed=seed).frames(), "the simulator", keep_all=True)
-        return Hardware(opened.enter_context(frames), mock_pins(), simulated=True)
+        return Hardware(opened.enter_context(frames), mock_pins(), simulated=True, seed=seed)
 
     with ExitStack() as opened:
         folder = data.expanduser() if data else Path(opened.enter_context(TemporaryDirectory(prefix="kings-corner-")))

@@ -56,6 +56,7 @@ def serve(
             page = public or links.page_link("127.0.0.1" if address in links.EVERY_INTERFACE else address, port)
             click.echo(f"To play, open the host's link (keep it private): {page}#host={appliance.host_secret}")
             click.echo(f"To watch: {page}")
+            click.echo(f"To teach a class (as the host): {page}classroom#host={appliance.host_secret}")
             if not public and address not in links.EVERY_INTERFACE:
                 click.echo("Only this computer can open these. For phones, start again with --host 0.0.0.0")
             click.echo("Ctrl-C stops it.")

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from engine.match import Match
 from engine.moves import Spot
-from engine.referee import Question, Referee, Sighting
+from engine.referee import Question, Referee, Sighting, Verdict
+from engine.referee.explain import Explanation
 from firmware.game.announcing import Said, calls_said, round_said
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
@@ -54,6 +55,7 @@ class Session:
     ) -> None:
         self.choices = Choices.from_note(saved.notes.get("choices", {}))
         self._seating = Seating(saved.notes.get("roles", {}))
+        self.verdict: Verdict | None = None  # on the last sighting
         self._coach = coach
         self._new_referee = new_referee
         self._wipe_store = wipe_store
@@ -68,6 +70,10 @@ class Session:
     @property
     def match(self) -> Match | None:
         return self._game.match if self._game else None
+
+    @property
+    def weighed(self) -> tuple[Explanation, ...]:
+        return self._game.referee.weighed if self._game and self._game.referee else ()
 
     @property
     def version(self) -> str:
@@ -89,7 +95,8 @@ class Session:
             sighting, self._looked_away = replace(sighting, after_gap=True), False
         before, asked = game.match, game.question
         self._evidence.saw(crops)
-        calls = game.see(sighting).calls
+        self.verdict = game.see(sighting)
+        calls = self.verdict.calls
         self._say(*calls_said(calls, game.match), *round_said(before, game.match))
         newest = {entry.move: entry for entry in game.match.fouls}
         for call in calls:

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
 
-_DEMO_SETTING = Setting(camera=Camera(px_per_mm=1.6), light=Light(warmth=0.15), clutter=("mug", "chips", "mug"))
+DEMO_SETTING = Setting(camera=Camera(px_per_mm=1.6), light=Light(warmth=0.15), clutter=("mug", "chips", "mug"))
 _DEMO_MANNER = Manner(foul=0.07, foul_lies=(2.0, 4.0), fidget=0.06, hurry=0.1, pauses=(1.0, 1.6))
 _OPENING_MANNER = replace(_DEMO_MANNER, foul=0.0, fidget=0.0, hurry=0.0)
 _FIRST_FOUL = 13.0  # seconds into the demo
@@ -57,7 +57,7 @@ class LiveTable:
         self,
         players: Sequence[str] = NAMES[:3],
         rules: Rules | str = STANDARD,
-        setting: Setting = _DEMO_SETTING,
+        setting: Setting = DEMO_SETTING,
         *,
         seed: int = 0,
         fps: float = 10.0,

@@ -14,20 +14,21 @@ from webui.roles import check_host, digest, new_token
 from webui.state import StateEncoder
 
 
+def link_code(services: Services, ending: str = "") -> dict[str, object]:
+    """A link for other devices, with its QR code."""
+    loopback = urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
+    page = services.public_link() if loopback else request.host_url
+    link = (page or request.host_url) + ending
+    rows = ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
+    return {"link": link, "qr": rows, "reachable": page is not None}
+
+
 def routes(services: Services, encoder: StateEncoder) -> Blueprint:
     blueprint = Blueprint("access", __name__)
 
     def enrolled(command: AccessCommand) -> Response:
         phone = enrol_phone()
         return json_text(encoder.for_phone(services.game.submit(Request(command, phone)), phone))
-
-    def code(fragment: str = "") -> Response:
-        # The part after # stays in the browser, so a link preview cannot use up a seat's code.
-        loopback = urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
-        page = services.public_link() if loopback else request.host_url
-        link = (page or request.host_url) + fragment
-        rows = ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
-        return jsonify(link=link, qr=rows, reachable=page is not None)
 
     @blueprint.post("/host")
     def host() -> Response:
@@ -49,10 +50,11 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
         check_host(this_role(services))
         token = new_token()
         services.game.submit(Request(Invite(json_body().player(), digest(token)), this_phone()))
-        return code(f"#seat={token}")
+        # The part after # stays in the browser, so a link preview cannot use up a seat's code.
+        return jsonify(link_code(services, f"#seat={token}"))
 
     @blueprint.get("/link")
     def link() -> Response:
-        return code()
+        return jsonify(link_code(services))
 
     return blueprint

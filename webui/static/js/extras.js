@@ -6,7 +6,14 @@ import { pictures } from "./pictures.js";
 import { openSheet } from "./sheet.js";
 
 const FATES = { lying: "undecided", "taken-back": "taken back", allowed: "allowed" };
-const SOUNDS = { play: "a play", turn: "a turn", foul: "a foul", win: "a win", unsure: "a question", undo: "an undo" };
+export const SOUNDS = {
+  play: "a play",
+  turn: "a turn",
+  foul: "a foul",
+  win: "a win",
+  unsure: "a question",
+  undo: "an undo",
+};
 
 const box = (title, ...content) => h("section", { class: "box", "aria-label": title }, h("h2", {}, title), content);
 
@@ -28,6 +35,15 @@ function light(label, glow, colour) {
   return glow && h("li", {}, bulb, h("bdi", { "aria-hidden": "true" }, label));
 }
 
+export const lights = (panel, players) =>
+  h(
+    "ul",
+    { class: "leds" },
+    players.map((name, seat) => light(name, panel.seats[seat], "green")),
+    light("Foul", panel.foul, "red"),
+    light("Unsure", panel.unsure, "amber"),
+  );
+
 export function drawPanel(region, { panel, players }, old) {
   const sounded = old && old.panel.soundings < panel.soundings;
   const last = SOUNDS[panel.last_sound];
@@ -35,13 +51,7 @@ export function drawPanel(region, { panel, players }, old) {
   draw(region, [panel, players], () =>
     box(
       panel.mock ? "Panel, on mock pins" : "Panel",
-      h(
-        "ul",
-        { class: "leds" },
-        players.map((name, seat) => light(name, panel.seats[seat], "green")),
-        light("Foul", panel.foul, "red"),
-        light("Unsure", panel.unsure, "amber"),
-      ),
+      lights(panel, players),
       h("p", { class: ["buzzer", sounded && "sounding"] }, `Buzzer: ${buzzer}`),
     ),
   );

@@ -8,7 +8,7 @@ import { closeSheet, openSheet } from "./sheet.js";
 
 const QUIET_ZONE = 4;
 
-function qrCode({ qr, link, reachable }) {
+export function qrCode({ qr, link, reachable }) {
   const size = qr.length + 2 * QUIET_ZONE;
   const squares = qr.flatMap((line, y) => [...line].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")));
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;

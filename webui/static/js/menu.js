@@ -87,6 +87,7 @@ export function openMenu() {
         tile("plus", "New match", openSetup),
         state.match && [tile("phone", "Seats and phones", openPhones), tile("bulb", "Who gets hints", openHints)],
         state.camera && tile("camera", "Camera", openCamera),
+        tile("eye", "Classroom", () => location.assign("/classroom")),
       ],
       state.match &&
         state.camera &&

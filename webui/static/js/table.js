@@ -68,10 +68,11 @@ function badge(mark, spot, angle) {
 function describe(spot, pile, mark) {
   const ends = pile.length > 1 ? `${plural(pile.length, "card")}, ${cardName(pile[0])} to ` : "";
   const cards = pile.length ? ends + cardName(pile.at(-1)) : "empty";
-  return `${SPOTS[spot]}: ${cards}${mark ? `, ${MARK_WORDS[mark]}` : ""}`;
+  return `${SPOTS[spot]}: ${cards}${mark ? `, ${MARK_WORDS[mark] ?? mark}` : ""}`;
 }
 
 function tappable(label, ontap) {
+  if (!ontap) return { role: "img", "aria-label": label };
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -143,7 +144,7 @@ function routes(moves) {
   return [...found.values()];
 }
 
-// `marks` maps a spot to foul, unsure or hidden; `fresh` lists the spots whose top card has just arrived.
+// `marks` maps a spot to foul, unsure, hidden or held; `fresh` lists the spots whose top card has just arrived.
 export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onSpot, onStock }) {
   const drawSpot = (spot) => {
     const [pile, mark, angle] = [piles[spot], marks[spot], (bearingOf(spot) + turned) % 360];
@@ -153,10 +154,10 @@ export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onS
         class: ["spot", mark],
         "data-spot": spot,
         transform: `rotate(${angle})`,
-        ...tappable(describe(spot, pile, mark), () => onSpot(spot)),
+        ...tappable(describe(spot, pile, mark), onSpot && (() => onSpot(spot))),
       },
       pile.length ? fan(pile, spot, angle, fresh.includes(spot)) : gap(spot, angle),
-      mark && badge(mark, spot, angle),
+      MARK_ICONS[mark] && badge(mark, spot, angle),
     );
   };
   return svg(

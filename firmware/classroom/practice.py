@@ -1,0 +1,113 @@
+"""The practice table: one staged move, drawn and put through a watcher, referee and panel of its own.
+
+Each take starts afresh from its position, as a referee does after a restart. So a take depends on nothing but its
+order, any move can be filmed again with other dials, and the match on the real table is never touched.
+"""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+
+from engine.events import Moved
+from engine.match import Match
+from engine.moves import SPOTS
+from engine.record import write_record
+from engine.referee import Kind, Referee, Verdict
+from engine.summary import summarise
+from firmware.classroom.staging import Shot, choose_shot, opening
+from firmware.classroom.takes import describe
+from firmware.classroom.tracing import Trace, Tracer
+from firmware.game import Game
+from firmware.game.announcing import calls_said
+from firmware.game.writer import panel_view
+from firmware.panel import Cue, Panel, mock_pins
+from firmware.settings import Settings
+from vision.frames import Frame
+from vision.reader import CardReader
+from vision.simulator import DEMO_SETTING, Dials, Stage
+from vision.table.watcher import TableWatcher
+from webui.classroom.ports import Json, Order
+from webui.classroom.rulings import ruling
+from webui.snapshot import Snapshot
+
+ADJUSTING = 1.5  # seconds between turning the dials and the move
+PATIENCE = 6.0  # seconds after the move, in which a referee in doubt has asked its question
+
+
+@dataclass(frozen=True)
+class TakeJob:
+    order: Order
+
+    def run(self) -> Json:
+        dials, shot = Dials(**self.order.dials), choose_shot(self.order)
+        staged = {
+            "record": write_record(shot.match),
+            "player": shot.player,
+            "move": str(shot.move),
+            "before": summarise(shot.match),
+            "ruling": ruling(shot.table, shot.move, shot.player),
+            "set_back": shot.set_back,
+            "next_record": write_record(shot.afterwards),
+            "next_table": summarise(shot.afterwards),
+        }
+        return describe(film(shot, dials, self.order.seed)) | {"staged": staged}
+
+
+class _Bench:
+    """The referee gets the match as it stood before the move, and from then on only pixels."""
+
+    def __init__(self, match: Match) -> None:
+        self.watcher, self.referee = TableWatcher(_reader()), Referee(can_ask=True)
+        self.game = Game(match, self.referee)
+
+    def show(self, frame: Frame) -> Verdict | None:
+        sighting = self.watcher.watch(frame)
+        return self.game.see(sighting) if sighting else None
+
+
+def film(shot: Shot, dials: Dials, seed: int) -> Trace:
+    # A referee calls a play out of turn only once it has learned every seat, so for that it watches the whole opening.
+    lead_in = shot.player != shot.table.turn and shot.match == opening(seed)
+    start = shot.match.rewound(1) if lead_in else shot.match
+    stage, bench = _stage(start, seed), _Bench(start)
+    for event in shot.match.events[len(start.events) :]:
+        assert isinstance(event, Moved)
+        stage.play([event.move])
+    for frame in stage.frames():
+        bench.show(frame)
+    stage.dials = dials
+    stage.wait(0 if dials == Dials() else ADJUSTING)
+    for frame in stage.frames():
+        bench.show(frame)
+
+    tracer, stale, verdict = Tracer(), bench.referee.weighed, Verdict(Kind.NOTHING, bench.game.match)
+    stage.play([shot.move], by=shot.player)
+    clear = stage.truth()["events"][-1]["clear"]
+    stage.wait(PATIENCE)
+    for frame in stage.frames():
+        newest = bench.show(frame)
+        tracer.follow(frame, bench.watcher)
+        verdict = newest if newest and not verdict.calls else verdict
+        if frame.t >= clear and (verdict.calls or (verdict.question and frame.t >= clear + ADJUSTING)):
+            break
+    weighed = () if bench.referee.weighed is stale else bench.referee.weighed
+    with Panel(Settings(), mock_pins(), lambda _: None, clock=lambda: 0.0) as panel:
+        panel.show(panel_view(Snapshot("", 0, "", match=verdict.match, question=verdict.question)))
+        asked = [Cue.UNSURE] if verdict.question and not verdict.question.quiet else []
+        for cue in [cue for cue, _ in calls_said(verdict.calls, verdict.match)] + asked:
+            panel.sound(cue)
+        pins = panel.pins()
+    return tracer.cut(frame, bench.watcher, weighed, verdict, asdict(pins), sounded=pins.soundings > 0)
+
+
+def _stage(match: Match, seed: int) -> Stage:
+    table = match.round
+    assert table is not None
+    stage = Stage(match.players, match.rules_now, DEMO_SETTING, seed=seed)
+    piles = {spot.value: " ".join(map(str, table.pile(spot))) for spot in SPOTS if table.pile(spot)}
+    stage.join(piles, table.hands, turn=table.turn or 0, stock=table.stock)
+    return stage
+
+
+@cache
+def _reader() -> CardReader:
+    return CardReader()

@@ -1,0 +1,1 @@
+"""Classroom mode: the teacher's routes, the pupils' vote, and the guided first round."""

@@ -1,0 +1,87 @@
+"""The guided first round: the class against Bo. The words are scripted; every table and ruling is the engine's."""
+
+from functools import cache
+from typing import NamedTuple
+
+from engine.cards import Card, parse_cards
+from engine.events import Deal, Fate, Moved
+from engine.match import Match
+from engine.moves import SPOTS, EndTurn, Move, Play, Shift, parse_move
+from engine.round import Round
+from engine.summary import summarise
+from webui.classroom.ports import Json
+from webui.classroom.rulings import ruling
+
+CLASS = 0
+DEAL, HAND, DRAW = "9S 4D JC 7C", "KS QD 10D 8H 5H 3S 2C", "9C"
+
+
+class Step(NamedTuple):
+    title: str
+    text: str
+    moves: str = ""
+    then: str = ""  # said once they are made
+
+
+STEPS = (
+    Step(
+        "Kings in the Corner",
+        "Everybody gets seven cards. Four more are turned up around the stock, and the four corners start empty. "
+        "The first to play all their cards wins.",
+    ),
+    Step("One lower, the other colour", "That is how a card goes on a pile. What fits on the black 9?", "8H>N"),
+    Step("The corner rule", "The corners are empty. May our 5 go there? Try it.", "5H>NW", "So it comes back to us."),
+    Step("Only a King starts a corner", "We hold one card that may go there. Which?", "KS>NE"),
+    Step("Then it is a pile like any other", "What fits on our black King?", "QD>NE"),
+    Step("A whole pile can move", "Its bottom card must fit on another pile. Which one can move?", "W>N"),
+    Step("A gap takes any card", "An empty side is not a corner. Put our 5 there.", "5H>W"),
+    Step("A turn ends with a draw", "We could play on, but no play is forced. Take a card from the stock.", "end"),
+    Step("Watch Bo", "Bo puts a black 6 on the black 7. Legal or foul?", "6S>N", "Bo takes it back."),
+    Step("Bo tries a corner", "Bo moves the Jack's pile to an empty corner. Legal or foul?", "S>SE", "Back it goes."),
+    Step("Bo tries again", "Bo puts a red King in that corner, and draws. Legal or foul?", "KH>SE end"),
+    Step("Our turn", "One pile can move, and leave us a gap. Which?", "S>NE"),
+    Step("Can we go out?", "All four of our cards can go in this turn. Start with the 10.", "10D>NE"),
+    Step("Three to go", "Where does the 9 fit?", "9C>NE"),
+    Step("Two to go", "And the 3?", "3S>E"),
+    Step("The last card", "The 2 fits on no pile. Where can it go?", "2C>S", "Our hand is empty. We win!"),
+    Step(
+        "Remember the corners",
+        "Only a King from the hand starts a corner. No other card, no pile, and not even a King that was turned up "
+        "in the deal.",
+    ),
+)
+
+
+@cache
+def first_round() -> list[Json]:
+    match, hand = Match(("The class", "Bo")).apply(Deal(parse_cards(DEAL))), list(parse_cards(HAND))
+    pages: list[Json] = []
+    for step in STEPS:
+        table, moves = match.round, [parse_move(word) for word in step.moves.split()]
+        assert table is not None
+        page: Json = {"title": step.title, "text": step.text, "before": _scene(match, hand), "move": None}
+        pages.append(page)
+        if not moves:
+            continue
+        ours, verdict = table.turn == CLASS, ruling(table, moves[0])
+        page |= {"move": str(moves[0]), "then": step.then, "ruling": verdict}
+        page["tries"] = {str(move): ruling(table, move) for move in _moves(table, hand)} if ours else None
+        assert table.turn is not None
+        played = match.apply(*(Moved(table.turn, move, Fate.LYING) for move in moves))
+        left = [card for card in hand if not (isinstance(moves[0], Play) and moves[0].card == card)]
+        left += [Card.parse(DRAW)] if ours and EndTurn() in moves else []
+        page["after"] = _scene(played, left)
+        if verdict["answer"] == "legal":
+            match, hand = played, left
+    return pages
+
+
+def _scene(match: Match, hand: list[Card]) -> Json:
+    return {"table": summarise(match), "hand": [str(card) for card in hand]}
+
+
+def _moves(table: Round, hand: list[Card]) -> list[Move]:
+    """All that can be tried on the page."""
+    plays = [Play(card, to) for card in hand for to in SPOTS]
+    shifts = [Shift(source, to) for source in SPOTS for to in SPOTS if table.pile(source) and to is not source]
+    return [*plays, *shifts, EndTurn()]

@@ -1,0 +1,70 @@
+// Pieces that the projector and the pupils' phones both draw.
+
+import { SPOTS, cardChip, moveWords, splitMove } from "../js/cards.js";
+import { capital, h } from "../js/dom.js";
+import { icon } from "../js/icons.js";
+import { drawTable } from "../js/table.js";
+
+export const VERDICTS = {
+  legal: ["check", "Legal"],
+  foul: ["close", "Foul"],
+  unsure: ["question", "Unsure"],
+  nothing: ["eye", "No call"],
+  blind: ["hidden", "Blind"],
+};
+
+// Never 100% or 0% for what is only nearly so.
+export function percent(share) {
+  if (share > 0.995 && share < 1) return `${Math.min(99.9, share * 100).toFixed(1)}%`;
+  return `${Math.round(share * 100)}%`;
+}
+
+export function bar(share, look) {
+  const element = h("span", { class: ["bar", look] });
+  element.style.setProperty("--share", Math.min(1, Math.max(0, share))); // the page's policy forbids style attributes
+  return element;
+}
+
+export const verdictWord = (kind) => [icon(VERDICTS[kind][0]), VERDICTS[kind][1]];
+
+export function felt(table, { moves = [], ...options } = {}) {
+  const arrows = moves.filter((move) => move !== "end");
+  const drawn = drawTable({
+    piles: table.piles,
+    stockCount: table.stock,
+    turned: 0,
+    marks: {},
+    fresh: [],
+    arrows,
+    ...options,
+  });
+  return h("div", { id: "table" }, drawn);
+}
+
+export function moveSentence(player, move) {
+  const { from, card, to } = splitMove(move);
+  const name = h("bdi", {}, player);
+  if (!to) return [name, " ends the turn."];
+  if (!from) return [name, " plays ", moveWords(move), "."];
+  return [name, ` moves the ${SPOTS[from]} pile`, card && [" from ", cardChip(card), " up"], ` to the ${SPOTS[to]}.`];
+}
+
+export const ruled = ({ answer, reason }, ...more) =>
+  h("div", { class: ["ruling", answer] }, h("strong", {}, verdictWord(answer)), h("p", {}, reason), more);
+
+export function tally({ tally: votes, answer }) {
+  const line = (choice) =>
+    h(
+      "li",
+      { class: choice === answer && "right", "data-choice": choice },
+      h("span", {}, capital(choice)),
+      h("span", { class: "track" }, bar(votes[choice] / (votes.legal + votes.foul || 1), choice)),
+      h("b", {}, votes[choice]),
+    );
+  return h("ul", { class: "tally", "aria-label": "Votes" }, line("legal"), line("foul"));
+}
+
+export const question = ({ table, player, move }) => [
+  h("p", { class: "quiet" }, "It is ", h("bdi", {}, table.turn), "’s turn."),
+  h("p", { class: "asked" }, moveSentence(player, move)),
+];

@@ -1,0 +1,245 @@
+// The seven steps of the pipeline. Each has a name, a headline, a sentence and a picture, all made from one take.
+
+import { RANKS, SPOTS, cardChip, moveWords, pip } from "../js/cards.js";
+import { button, h, svg } from "../js/dom.js";
+import { SOUNDS, lights } from "../js/extras.js";
+import { icon } from "../js/icons.js";
+import { screen } from "./film.js";
+import { showing } from "./lesson.js";
+import { VERDICTS, bar, felt, moveSentence, percent, verdictWord } from "./parts.js";
+import { subject } from "./reel.js";
+
+const SUIT_ORDER = ["C", "D", "H", "S"];
+const MARGIN = 90; // px of the frame around the outermost indices
+
+const NO_CALL = {
+  unsure: "It cannot explain what it sees.",
+  nothing: "It saw no move.",
+  blind: "It cannot make out the piles.",
+};
+
+const count = (number) => number.toLocaleString("en");
+const pileShown = (take) => take.pile ?? subject(take).spot ?? take.indices[0]?.spot;
+
+function motionKey() {
+  const entry = (look, words) => h("li", { class: look }, words);
+  return h(
+    "ul",
+    { class: "key" },
+    entry("moving", "moving"),
+    entry("arm", "an arm"),
+    entry("settled", "put down or gone"),
+  );
+}
+
+function indexMap({ indices, size, still }) {
+  const span = (axis, whole) => {
+    const places = indices.map((index) => index[axis]);
+    return places.length ? [Math.min(...places) - MARGIN, Math.max(...places) + MARGIN] : [0, whole];
+  };
+  const [[left, right], [top, bottom]] = [span("x", size[0]), span("y", size[1])];
+  const mark = ({ x, y, angle, size: rank, presence }) =>
+    svg("rect", {
+      class: presence < 0.8 && "doubtful",
+      transform: `translate(${x} ${y}) rotate(${angle})`,
+      x: -rank * 1.05,
+      y: -rank,
+      width: rank * 2.1,
+      height: rank * 3.2,
+      rx: 4,
+    });
+  const viewBox = `${left} ${top} ${right - left} ${bottom - top}`;
+  return svg(
+    "svg",
+    { class: "screen found", viewBox, role: "img", "aria-label": "The table, with a box around each index" },
+    svg("image", { href: still, width: size[0], height: size[1] }),
+    indices.map(mark),
+  );
+}
+
+function chances(label, shares, names) {
+  const best = Math.max(...shares);
+  const column = (share, place) =>
+    h(
+      "li",
+      { class: share === best && "best" },
+      h("span", { class: "track" }, share >= 0.05 && h("small", {}, percent(share)), bar(share)),
+      names[place],
+    );
+  return h("ul", { class: "chances", "aria-label": label }, shares.map(column));
+}
+
+function crops(take) {
+  const pile = pileShown(take);
+  const suit = (letter) =>
+    svg("svg", { viewBox: "-11 -11 22 22", class: `suit-${letter}`, role: "img", "aria-label": letter }, pip(letter));
+  const crop = (index) =>
+    h(
+      "li",
+      {},
+      h("img", { src: index.crop, alt: "The crop" }),
+      chances("Rank", index.ranks, RANKS),
+      chances("Suit", index.suits, SUIT_ORDER.map(suit)),
+      h("p", {}, cardChip(index.card, "card"), h("b", {}, percent(index.confidence))),
+    );
+  const choice = (spot) =>
+    button(
+      spot,
+      showing(() => (take.pile = spot)),
+      { "aria-pressed": String(spot === pile), "aria-label": `${spot} pile` },
+    );
+  const found = take.indices.filter((index) => index.spot === pile).reverse();
+  const spots = Object.keys(SPOTS).filter((spot) => take.indices.some((index) => index.spot === spot));
+  return h(
+    "div",
+    { class: "reading" },
+    h("div", { class: "piles" }, spots.map(choice)),
+    found.length
+      ? h("ol", { class: "crops", tabindex: 0, "aria-label": "Crops, top card first" }, found.map(crop))
+      : h("p", { class: "absent" }, "No index was found on this pile, so there is nothing to read."),
+  );
+}
+
+function explanations({ explanations: all, foul_cost: foulCost, verdict }) {
+  if (!all.length) {
+    const why = verdict.calls.length
+      ? "No pile changed. The arm was seen to draw a card."
+      : "No pile was seen to change.";
+    return h("p", { class: "absent" }, `${why} There was nothing to weigh.`);
+  }
+  const score = ({ cost, misfit }) => cost + misfit;
+  const [least, most] = [Math.min(...all.map(score)), Math.max(foulCost, ...all.map(score))];
+  const line = (words, { cost, misfit }, total, look) =>
+    h(
+      "li",
+      { class: look },
+      h("p", {}, words),
+      h("span", { class: "track" }, bar(cost / most, "cost"), bar(misfit / most, "misfit")),
+      h("b", {}, total),
+    );
+  const story = ({ moves, undone, foul }) => [
+    undone.length > 0 && "A card was taken back. ",
+    moves.map((move, place) => [place > 0 && ", then ", moveWords(move)]),
+    moves.length ? (foul ? ", a foul" : ", legally") : !undone.length && "Nothing happened",
+  ];
+  const weighed = (each) => line(story(each), each, score(each).toFixed(1), score(each) === least && "chosen");
+  return h(
+    "div",
+    { class: "weighing" },
+    h(
+      "ol",
+      {},
+      all.map(weighed),
+      least <= foulCost &&
+        line("Any foul: too costly to be worth a search", { cost: foulCost, misfit: 0 }, `${foulCost}+`, "unsought"),
+    ),
+    h(
+      "ul",
+      { class: "key" },
+      h("li", { class: "cost" }, "for the moves it supposes"),
+      h("li", { class: "misfit" }, "for what it leaves unexplained"),
+    ),
+  );
+}
+
+function calledRightly({ staged, verdict }) {
+  const [call] = verdict.calls;
+  const gist = (move) => move.replace(/[DH]>/, "r>").replace(/(?<=[\dAJQK])[CS]>/, "b>");
+  return verdict.calls.length === 1 && gist(call.move) === gist(staged.move) && verdict.kind === staged.ruling.answer;
+}
+
+function verdictView(take) {
+  const { verdict, staged, table, advice } = take;
+  const marked = verdict.kind === "foul" || verdict.kind === "unsure" ? verdict.spots : [];
+  const call = ({ player, move, foul }) => [h("p", {}, moveSentence(player, move)), foul && h("p", {}, foul)];
+  const said = verdict.calls.length
+    ? verdict.calls.map(call)
+    : h("p", {}, verdict.question ?? advice[0] ?? NO_CALL[verdict.kind]);
+  const missed = staged?.ruling && !calledRightly(take);
+  return h(
+    "div",
+    { class: "beside" },
+    felt(table, { marks: Object.fromEntries(marked.map((spot) => [spot, verdict.kind])) }),
+    h(
+      "div",
+      { class: "words" },
+      h("div", { class: ["ruling", verdict.kind] }, h("strong", {}, verdictWord(verdict.kind)), said),
+      missed &&
+        h(
+          "p",
+          {},
+          h("b", {}, "What really happened: "),
+          moveSentence(staged.before.players[staged.player], staged.move),
+          " ",
+          staged.ruling.reason,
+        ),
+    ),
+  );
+}
+
+function panel({ pins, table }) {
+  const buzzer = pins.sounded ? `Buzzer: the sound for ${SOUNDS[pins.last_sound]}` : "Buzzer: silent";
+  return h(
+    "div",
+    { class: "board" },
+    lights(pins, table.players),
+    h("p", { class: pins.sounded && "buzzer sounding" }, icon("sound"), " ", buzzer),
+  );
+}
+
+export const STEPS = [
+  {
+    name: "Frame",
+    film: "plain",
+    title: () => "The camera sees only numbers",
+    text: ({ size: [width, height] }) =>
+      `${width} × ${height} pixels of three colours: ${count(width * height * 3)} numbers in every frame.`,
+    view: screen,
+  },
+  {
+    name: "Motion",
+    film: "motion",
+    title: () => "Where did it move?",
+    text: ({ film: [first] }) =>
+      first
+        ? `A small copy, ${first.watched.join(" × ")}, is compared with the last. Reading waits until the arm has gone.`
+        : "No movement could be made out.",
+    view: () => [screen(), motionKey()],
+  },
+  {
+    name: "Indices",
+    title: ({ indices }) => `It finds ${indices.length} corner ${indices.length === 1 ? "index" : "indices"}`,
+    text: () => "A small neural net looks for a rank with a suit below it. The rest of the card is ignored.",
+    view: indexMap,
+  },
+  {
+    name: "Crops",
+    title: (take) => `What is on the ${SPOTS[pileShown(take)] ?? "table’s"} pile?`,
+    text: () => "Each index is cut out and turned upright. A second net rates every rank and suit.",
+    view: crops,
+  },
+  {
+    name: "Explanations",
+    title: () => "What could have happened?",
+    text: () => "The fewest penalty points win. A foul costs many, so it needs strong evidence.",
+    view: explanations,
+  },
+  {
+    name: "Verdict",
+    title: ({ verdict }) => `The verdict: ${VERDICTS[verdict.kind][1].toLowerCase()}`,
+    decided: true,
+    text: ({ verdict }) =>
+      verdict.calls.length
+        ? "It waits until several looks agree, and longest before it accuses anybody."
+        : "When the evidence is weak it accuses nobody. It looks again, and says so.",
+    view: verdictView,
+  },
+  {
+    name: "Lights",
+    decided: true,
+    title: () => "The table is told",
+    text: ({ pins }) =>
+      `Green is the turn, red a foul, amber a question. Read from ${pins.mock ? "mock" : "the real"} pins.`,
+    view: panel,
+  },
+];
