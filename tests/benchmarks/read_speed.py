@@ -44,16 +44,21 @@ def measure(reader, deck):
     """Shares of the reference pass for one pile and for all, and the share of indices found."""
     pixels, truth, regions = draw_table(deck, np.random.default_rng(0))
 
-    def read(piles):
-        return [index for box, mask in piles for index in reader.read_region(pixels, RANK_HEIGHT, box, mask)]
+    all_piles = np.max([mask for _, mask in regions], axis=0)
+
+    def read_one():
+        return reader.read_region(pixels, RANK_HEIGHT, *regions[1])
+
+    def read_all():
+        return reader.read_region(pixels, RANK_HEIGHT, mask=all_piles)
 
     one, every = [], []
     for _ in range(3):  # interleaved, so that a busy machine slows both sides alike
         reference = reference_seconds()
-        one.append(cpu_seconds(lambda: read(regions[1:2]), 21) / reference)
-        every.append(cpu_seconds(lambda: read(regions)) / reference)
+        one.append(cpu_seconds(read_one, 21) / reference)
+        every.append(cpu_seconds(read_all) / reference)
     found = statistics.mean(
-        index is not None for row, index in paired(truth[truth[:, -2] == 1], read(regions)) if row is not None
+        index is not None for row, index in paired(truth[truth[:, -2] == 1], read_all()) if row is not None
     )
     one, every = statistics.median(one), statistics.median(every)
     print(

@@ -51,7 +51,7 @@ class CardReader:
     ) -> list[Index]:
         """The indices of about this height (within 30%) whose rank lies in the box and on the mask, likeliest first.
 
-        The mask is as large as the picture. One around a single pile makes a diagonal pile as quick as a straight one.
+        The mask is as large as the picture. Its separate patches are searched one by one when that is quicker.
         """
         with self._lock:
             found = find_in_region(self._finder, pixels, outputs.FINDER_RANK / rank_height, box, mask, _LEAST_HEAT)

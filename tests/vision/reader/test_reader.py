@@ -77,6 +77,14 @@ def test_a_box_or_a_mask_limits_the_reading(reader, rank_height):
     assert reader.read_region(pixels, rank_height, (-50, -50, -1, -1)) == []
 
 
+def test_the_separate_patches_of_a_mask_are_all_read(reader):
+    pixels, truth = fan(PILE, degrees=50, step=300)
+    mask = np.zeros(pixels.shape[:2], bool)
+    for x, y in truth[[0, 3, 7], :2].astype(int):
+        mask[y - 9 : y + 9, x - 9 : x + 9] = True
+    assert {str(one.card) for one in reader.read_region(pixels, 15, mask=mask)} == {"KS", "10D", "6D"}
+
+
 def test_classify_answers_for_each_place_in_order(reader):
     pixels, truth = fan(PILE)
     poses = [Pose(truth[1, 0] + 2, truth[1, 1] - 1, 8, 16), Pose(5, 5, 0, 15), Pose(-900, 9000, 0, 60)]
