@@ -42,7 +42,11 @@ def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | Non
 
 def run_seen(view: PileView, *, from_king: bool) -> Pile:
     """The cards that show, with those that must lie between them."""
-    seen = sorted((glimpse.card for glimpse in _readable(view)), key=lambda card: -card.rank)
+    glimpses = _readable(view)
+    seen = sorted((glimpse.card for glimpse in glimpses), key=lambda card: -card.rank)
+    tops = [glimpse.card for glimpse in glimpses if glimpse.whole]
+    if tops and seen[-1] not in tops:  # no legal run, so the order is the fan's
+        return tuple(glimpse.card for glimpse in glimpses)
     if seen and from_king and seen[0].rank != KING:
         seen.insert(0, Card(KING, seen[0].red == (seen[0].rank % 2 == KING % 2)))
     run = seen[:1]

@@ -42,6 +42,7 @@ class Chances:
     """What there was a chance to do without being seen."""
 
     effort: int  # for which the arms had time
+    halts: int  # that their hands made; none if no arm was seen
     cards: int  # in the hand that played
     fanned: float  # the share of buried cards that show at this table
     bottoms_show: bool
@@ -194,12 +195,15 @@ class Search:
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
 
     def _hidden_bottom(self, move: Play | Shift, new: Explanation) -> bool:
-        """Whether it starts a pile with a card that would show, and only the top card does."""
+        """Whether it starts a pile with a card that would show, and nothing else speaks for that card."""
         pile = new.table.pile(move.to)
         if not isinstance(move, Play) or pile[:1] != (move.card,) or len(pile) == 1:
             return False
         fit = self._fits.get(move.to)
-        return fit is not None and fit.pairs(pile).keys() == {len(pile) - 1}
+        if fit is None or 0 in (shown := fit.pairs(pile)):
+            return False
+        # A card and then a pile on top of it take three halts.
+        return len(shown) == 1 or (len(new.moves) == 2 and isinstance(new.moves[1], Shift) and self._chances.halts == 2)
 
     def _swapped_in_no_time(self, new: Explanation) -> bool:
         """Whether one card was taken back and another laid in its place, in a visit that was long enough for one."""

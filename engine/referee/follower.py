@@ -7,7 +7,7 @@ from functools import partial
 
 from engine.match import Match
 from engine.moves import SPOTS, Play, Shift, Spot
-from engine.referee import suits
+from engine.referee import cellars, suits
 from engine.referee.explain import bottomless
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.judge import Judge
@@ -20,7 +20,7 @@ from engine.referee.votes import Votes
 from engine.round import Round
 
 DRAW_PATIENCE = 2.5  # seconds for which a draw waits for the plays that came before it
-SUIT_LOOKS = 3
+SUIT_LOOKS = CELLAR_LOOKS = 3
 
 
 class Follower:
@@ -33,7 +33,7 @@ class Follower:
         self.counts_in_doubt = False  # cards were assumed, or taken as seen
         self._questions = questions
         self.judge = Judge(self.seen)
-        self._suit_votes = Votes()
+        self._suit_votes, self._cellar_votes = Votes(), Votes()
         self._odd: set[Spot] = set()  # the spots that did not agree at their last look
         self._undecided: frozenset[Spot] = frozenset()
 
@@ -51,7 +51,7 @@ class Follower:
         self.judge.votes.forget((seen.fresh & self._odd) - changed - seen.visits.touched)
         self._odd = changed
         match = self._enter_draws(match, t)
-        match = self._mend_suits(match, t)
+        match = self._mend_suits(self._open_cellars(match, t), t)
         table = round_of(match)
         seen.learn_from(table, t)
         self.doubts = seen.puzzling(table)
@@ -83,8 +83,12 @@ class Follower:
         if not ruling.clearly_seen:
             self.turns.lost_sight()  # so the turn moves on, and nobody is accused
         match = ruling.start.match
+        if ruling.start.plays_undone and not ruling.moves:
+            match = self.turns.after_take_back(match)
         moves = _in_order_of_visits(round_of(match), share_out(ruling.moves, visits))
         for visit, move in moves:
+            if move not in ruling.fouls and round_of(match).reason(move):
+                break  # it rested on a move that is not settled, and must not pass for a foul
             if visit:
                 visit.effort += effort([move])
                 for earlier in visits.all[: visits.all.index(visit) + match.rules_now.draws_first]:
@@ -108,6 +112,19 @@ class Follower:
     def _enter_draw(self, match: Match, visit: Visit, t: float) -> Match:
         judged, visit.draw_judged = visit.draw_judged, True
         return match if judged else self.turns.reach_to_stock(match, visit.reach, t)
+
+    def _open_cellars(self, match: Match, t: float) -> Match:
+        seen = self.seen
+        for spot in (spot for spot in SPOTS if spot in seen.fresh):
+            table = round_of(match)
+            pile, depth = table.pile(spot), seen.cellars_under(table, [spot])
+            card = cellars.card_beneath(pile, seen.fits[spot]) if depth and not seen.visits.owe(spot) else None
+            if card is None:
+                self._cellar_votes.forget({spot})
+            elif self._cellar_votes.cast(card.kind, {spot}, t).count == CELLAR_LOOKS:
+                match = cellars.with_card_beneath(match, pile[0], card)
+                seen.note_cellar(card, depth - 1)
+        return match
 
     def _mend_suits(self, match: Match, t: float) -> Match:
         seen = self.seen

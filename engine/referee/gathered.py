@@ -20,6 +20,7 @@ class Gathered:
         self.fits: dict[Spot, Fit] = {}  # of the spots in view
         self.fresh: Set[Spot] = frozenset()  # looked at anew in the latest sighting
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
+        self.guessed: set[Card] = set()  # the cards of piles that were taken as seen, with no moves behind them
         self.fanned = 0.0  # the share of buried cards that show
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._pardons = Pardons()
@@ -78,8 +79,6 @@ class Gathered:
         self._cellars[bottom.kind] = depth
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
-        if self.bottoms_show:
-            return 0
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
 
     def _learn_habits(self, piles: list[tuple[Pile, Fit]]) -> None:

@@ -26,7 +26,8 @@ SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
 class Ruling:
     start: Start
     moves: tuple[Play | Shift, ...] = ()  # that are settled
-    undecided: frozenset[Spot] = frozenset()  # the spots of those that are not
+    fouls: tuple[Play | Shift, ...] = ()  # among them
+    undecided: frozenset[Spot] = frozenset()  # the spots of the moves that are not settled
     assumed: bool = False  # some of the cards were never seen
     clearly_seen: bool = True  # enough so to call a legal move out of turn
 
@@ -46,7 +47,7 @@ class Judge:
         undecided: set[Spot] = set()
         clearly_seen, most_votes = True, 0
         for part in _independent_parts(best, match):
-            targets = {move.to for move in part.moves} & seen.fits.keys() or part.spots
+            targets = (part.start.undone | {move.to for move in part.moves}) & seen.fits.keys() or part.spots
             tally = self.votes.cast(_claim(part), part.spots, t, awaiting=targets - seen.fresh)
             jumped = [move for move in part.moves[:1] if out_of_turn(move.to)]
             if part.fouls:
@@ -61,26 +62,30 @@ class Judge:
                 settled.append(part)
             else:
                 undecided |= part.spots
-        plays = sum(isinstance(move, Play) for part in settled for move in part.moves)
-        if plays >= hands and undecided and most_votes < WIN_LOOKS:  # nothing can be entered after a win
+        plays = sum(isinstance(move, Play) for move in best.moves)
+        # Nothing can be entered after a win, so it waits for the rest of its visit.
+        if plays >= hands and most_votes < WIN_LOOKS and (undecided or seen.puzzling(best.table)):
             settled, undecided = [], set(best.spots)
         for part in settled:
             self.votes.forget(part.spots)
             self._note_cellars(part)
         start = next((part.start for part in settled if part.start.undone), Start(match))
         moves = tuple(move for move in best.moves if any(move in part.moves for part in settled))
-        return Ruling(start, moves, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
+        return Ruling(start, moves, best.fouls, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
 
     def _explain(self, match: Match, hands: int) -> Explanation:
         known, seen = round_of(match), self._seen
         changed = seen.misfitting(known)
-        beneath = seen.cellars_under(known, changed)
+        moved = [
+            s for s in changed if (top := known.top(s)) and any(seen.fits[o].best_glimpse(top) for o in changed - {s})
+        ]
+        beneath = 0 if seen.bottoms_show else seen.cellars_under(known, moved)
         time_for = seen.time_for(changed) if self._visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
         starts = takebacks.starts(match, changed, at_rest, self.floor)
-        search = Search(
-            known, seen.fits, starts, Chances(time_for + beneath, hands + beneath, seen.fanned, seen.bottoms_show)
-        )
+        halts = sum(visit.reach.halts for visit in seen.visits.at(changed))
+        chances = Chances(time_for + beneath, halts, hands + beneath, seen.fanned, seen.bottoms_show)
+        search = Search(known, seen.fits, starts, chances)
         innocent = search.best(fouls=False)
         guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
         self.weighed = (search.no_change(), innocent, guilty)
@@ -91,7 +96,7 @@ class Judge:
 
     def _votes_needed(self, part: Explanation) -> int:
         fits = self._seen.fits
-        if not part.spots <= fits.keys():
+        if not part.spots <= fits.keys() or not all(fits[s].confirms(part.table.pile(s)) for s in part.start.undone):
             return 6
         if not all(_plain(fits[spot], part.table.pile(spot)) for spot in part.spots):
             return 4
@@ -111,23 +116,38 @@ class Judge:
             return False
         if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
             return False
+        if not all(self._surely_lifted(move, part.table, known) for move in accused if isinstance(move, Shift)):
+            return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
         rebuilt = stops > part.spots and seen.time_for(concerned) - effort(part.moves) >= SHUFFLE
         return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
 
+    def _surely_lifted(self, shift: Shift, after: Round, known: Round) -> bool:
+        """The pile was known, an arm was at it, and its cards have plainly gone."""
+        seen, source = self._seen, shift.source
+        visited = seen.visits.owe(source) or any(source in visit.reach.covered for visit in seen.visits.at([shift.to]))
+        return visited and seen.guessed.isdisjoint(known.pile(source)) and seen.fits[source].agrees(after.pile(source))
+
     def _note_cellars(self, part: Explanation) -> None:
         """A card in a gap may have had others laid before it, if there was time."""
         spare = self._seen.time_for(part.spots) - effort(part.moves)
         for move in part.moves:
-            if spare > 0 and isinstance(move, Play) and part.table.pile(move.to)[:1] == (move.card,):
+            if (
+                spare > 0
+                and isinstance(move, Play)
+                and not move.to.is_corner
+                and part.table.pile(move.to)[:1] == (move.card,)
+            ):
                 self._seen.note_cellar(move.card, spare)
 
 
 def _independent_parts(whole: Explanation, match: Match) -> list[Explanation]:
     """Split by the piles concerned, so that doubt about one pile holds up no other."""
     groups = [whole.start.undone] if whole.start.undone else []
-    for spots in (frozenset(spots_of(move)) for move in whole.moves):
+    for move in whole.moves:
+        replayed = isinstance(move, Play) and round_of(match).on_table(move.card)
+        spots = frozenset(spots_of(move)) | (whole.start.undone if replayed else frozenset())
         groups = [*(group for group in groups if not group & spots), spots.union(*(g for g in groups if g & spots))]
     return [
         replace(

@@ -67,7 +67,9 @@ class Puzzles:
         def effect(match: Match) -> Match:
             mended = as_seen(match, fits, spots, touched, player)
             for spot in spots:
-                for bottom in round_of(mended).pile(spot)[:1]:
+                pile = round_of(mended).pile(spot)
+                self._seen.guessed.update(pile)
+                for bottom in pile[:1]:
                     self._seen.note_cellar(bottom, ANY_NUMBER)
             return mended
 

@@ -11,7 +11,7 @@ from engine.referee.deals import fresh_cross, joined_round
 from engine.referee.explain import Explanation, spots_of
 from engine.referee.follower import Follower
 from engine.referee.questions import Questions
-from engine.referee.sighting import Sighting
+from engine.referee.sighting import PileView, Sighting
 from engine.referee.verdict import Kind, Question, Verdict, calls_between
 from engine.referee.votes import Votes
 from engine.round import Round
@@ -30,6 +30,7 @@ class Referee:
         self._follower: Follower | None = None
         self._players: tuple[str, ...] = ()  # whom the follower is following
         self._starts = Votes()
+        self._last_views: Mapping[Spot, PileView] = {}  # that voted for a start
         self._live_at = 0.0  # when the round was last seen to be going on
         self._swept = False  # the table has been out of sight since it last agreed with the round
 
@@ -109,9 +110,12 @@ class Referee:
 
     def _begin(self, match: Match, start: Deal | Position, sighting: Sighting) -> Match:
         cards = start.cards if isinstance(start, Deal) else tuple(card for pile in start.piles for card in pile)
-        tally = self._starts.cast(tuple(card.kind for card in cards), frozenset(SPOTS), sighting.t)
+        stale = {spot for spot in SIDES if sighting.piles[spot] is self._last_views.get(spot)}
+        self._last_views = sighting.piles
+        tally = self._starts.cast(tuple(card.kind for card in cards), frozenset(SPOTS), sighting.t, awaiting=stale)
         looks, seconds = (DEAL_LOOKS, 0.0) if isinstance(start, Deal) else (JOIN_LOOKS, JOIN_AFTER)
-        if tally.count < looks or sighting.t - tally.since < seconds:
+        redeal = match.round is not None and len(match.events) == match.round_start + 1
+        if tally.count < looks * (1 + redeal) or sighting.t - tally.since < seconds:
             return match
         if match.round and not match.round.over and match.entries:
             match = match.apply(EndRound())

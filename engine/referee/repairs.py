@@ -10,6 +10,7 @@ from engine.match import Match
 from engine.moves import SPOTS, Spot
 from engine.referee.deals import READABLE, run_seen
 from engine.referee.fit import Fit
+from engine.referee.gathered import round_of
 from engine.round import Pile, Round
 
 
@@ -29,41 +30,41 @@ def puzzle_text(table: Round, fits: Mapping[Spot, Fit], spots: Sequence[Spot]) -
 
 
 def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], touched: Set[Spot], player: int) -> Match:
-    """The match with these piles as they are seen. Cards gained or lost count against `player`'s hand."""
-    table = match.round
-    if table is None:
-        return match
+    """The match with these piles as they are seen. A card that one pile alone has gained or lost is `player`'s."""
+    table, alone = round_of(match), len(spots) == 1
     piles = dict(zip(SPOTS, table.piles, strict=True))
-    arrived = []
     for spot in spots:
-        piles[spot] = _pile_seen(table.pile(spot), fits[spot], spot in touched)
-        arrived += [(spot, card) for card in piles[spot] if card.suit and card not in table.pile(spot)]
-    for spot, card in arrived:
-        for other in set(SPOTS) - {spot}:
-            if card in piles[other]:
-                piles[other] = tuple(each for each in piles[other] if each != card)
-    if first_repeat(card for pile in piles.values() for card in pile):
-        return match
+        piles[spot] = _pile_seen(table.pile(spot), fits[spot], laid_on=alone and spot in touched)
+    # A card that shows outranks one that is only remembered.
+    while repeat := first_repeat(card for pile in piles.values() for card in pile):
+        unseen = [
+            (card != repeat, spot, place)
+            for spot, pile in piles.items()
+            for place, card in enumerate(pile)
+            if card.kind == repeat.kind and spot in fits and place not in fits[spot].pairs(pile)
+        ]
+        if not unseen:
+            return match
+        _, spot, place = min(unseen)
+        piles[spot] = piles[spot][:place] + piles[spot][place + 1 :]
     changed = [spot for spot in SPOTS if piles[spot] != table.pile(spot)]
-    # A pile that loses a card goes first, so that no card is ever in two places.
-    events: list[Event] = [
-        SetPile(spot, ()) for spot in changed if len(changed) > 1 and piles[spot] and table.pile(spot)
-    ]
+    # All are emptied first, so that no card is ever in two places.
+    events: list[Event] = [SetPile(spot, ()) for spot in changed if len(changed) > 1 and piles[spot]]
     events += [SetPile(spot, piles[spot]) for spot in sorted(changed, key=lambda spot: len(piles[spot]))]
-    if gained := sum(map(len, piles.values())) - sum(map(len, table.piles)):
+    gained = sum(map(len, piles.values())) - sum(map(len, table.piles))
+    if alone and abs(gained) == 1:
         events.append(SetHand(player, max(table.hands[player] - gained, 1)))
     return match.apply(*events)
 
 
-def _pile_seen(pile: Pile, fit: Fit, touched: bool) -> Pile:
+def _pile_seen(pile: Pile, fit: Fit, *, laid_on: bool) -> Pile:
     shown = fit.pairs(pile)
     strays = tuple(glimpse.card for glimpse in fit.strays(pile) if glimpse.certainty >= READABLE)
-    if not shown and not strays:
-        return () if fit.view.bare else pile
     if not strays:
         tops = [place for place, glimpse in shown.items() if glimpse.whole]
-        return pile[: max(tops) + 1] if tops else pile
-    if not shown and (len(strays) > 1 or len(pile) <= 1) and not (touched and len(strays) == 1):
-        return run_seen(fit.view, from_king=False)
-    # Nobody touched it, so a top card that no longer shows was misread in the first place.
-    return (pile if touched or len(pile) - 1 in shown else pile[:-1]) + strays
+        return () if fit.view.bare else pile[: max(tops) + 1] if tops else pile
+    if len(strays) == 1 and (laid_on or len(pile) - 1 in shown):
+        return pile + strays
+    if len(strays) == 1 and shown:  # its top card no longer shows, so that was misread in the first place
+        return pile[:-1] + strays
+    return run_seen(fit.view, from_king=False)

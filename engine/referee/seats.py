@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 
 SAME_SEAT = 15.0  # degrees within which two reaches surely come from one chair
-NEAR, ELSEWHERE = 30.0, 45.0
+NEAR, CLEAR_OF, ELSEWHERE = 30.0, 35.0, 45.0
 
 
 def apart(one: float, other: float) -> float:
@@ -45,9 +45,9 @@ class Seats:
         """Whether every seat is learned, and the arm can only be this player's."""
         return (
             side is not None
-            and all(len(sides) >= 2 for sides in self._sides)
+            and len(self.bearings) == len(self._sides)
             and all(
-                apart(side, bearing) < SAME_SEAT if other == player else apart(side, bearing) > ELSEWHERE
+                apart(side, bearing) < SAME_SEAT if other == player else apart(side, bearing) > CLEAR_OF
                 for other, bearing in self.bearings.items()
             )
         )

@@ -27,6 +27,7 @@ class Turns:
         self._press_owed_since = -inf
         self._last_draw: tuple[int, float] | None = None
         self._doubtful_end: int | None = None  # the position of an `end` that rests on a draw that was not clear
+        self._jump: tuple[int, int] | None = None  # the span of the `end`s by which a play skipped seats
         self._stock_touches = 0  # in this turn, each of which may have been a draw
         self._stock_watched = False  # all through this turn
         table = match.round
@@ -77,9 +78,19 @@ class Turns:
         match = self._hand_over(match, player, t)
         self.seats.learn(player, visit.reach.side if visit else None)
         self._draw_owed = None
+        self._stock_touches = 0  # whatever they were, they did not end this turn
         if player == table.turn and not table.rules.draws_first:
             self._press_owed_since = -inf
         return match.apply(event)
+
+    def after_take_back(self, match: Match) -> Match:
+        """If the play that skipped seats is gone, it was out of turn after all, and they were not skipped."""
+        if self._jump is None or self._jump[1] != len(match.events):
+            return match
+        for player in range(len(match.players)):
+            self._questions.drop(f"draw {player}")
+        match, self._jump = match.rewound(self._jump[0]), None
+        return match
 
     def reach_to_stock(self, match: Match, reach: Reach, t: float) -> Match:
         table = match.round
@@ -121,7 +132,7 @@ class Turns:
 
     def overruled(self) -> None:
         self._draw_owed, self._press_owed_since, self._doubtful_end = None, -inf, None
-        self._stock_watched = False
+        self._stock_watched, self._jump = False, None
 
     def _was_owed(self, reach: Reach, t: float) -> bool:
         """Whether this draw belongs to a turn end that has been counted."""
@@ -144,13 +155,15 @@ class Turns:
             if earlier.round and earlier.round.turn == player:  # so they only touched the stock, and play on
                 self._doubtful_end = None
                 return earlier
-        touches = self._stock_touches
+        touches, before, stock = self._stock_touches, len(match.events), match.round.stock
         while (table := match.round) and table.turn is not None and table.turn != player:
             if table.draws_at_end and (touches := touches - 1) < 0:
                 choices = {"Yes": unchanged, "No": _without_draw(table.turn)}
                 text = f"Did {table.players[table.turn]} draw?"
                 self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_FOR)
             match = self._end(match, table.turn)
+        self._stock_watched &= round_of(match).stock == stock  # a turn that rests on an unseen draw accuses nobody
+        self._jump = (before, len(match.events)) if len(match.events) > before + 1 else None
         self._press_owed_since = t - SAME_ENDING / 2
         return match
 

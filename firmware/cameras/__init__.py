@@ -33,7 +33,8 @@ def open_camera(spec: str, settings: Settings) -> FrameSource | None:
     video = Path(spec)
     if not video.exists():
         raise CameraTrouble(f"There is no video {spec!r}. The camera is auto, pi, none, a webcam's number or a video.")
-    return PacedFrames(read_video(video), video.name)
+    # Finding the table is slow, and a recording does not wait for that as players would.
+    return PacedFrames(read_video(video), video.name, opening=2)
 
 
 def _first_camera(settings: CameraSettings) -> Device:

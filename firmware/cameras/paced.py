@@ -12,13 +12,15 @@ log = logging.getLogger(__name__)
 
 
 class PacedFrames(FrameSource):
-    """With `keep_all`, the frames wait for a slow reader instead of being dropped."""
+    """With `keep_all`, the frames wait for a slow reader instead of being dropped. The `opening` ones do too."""
 
-    def __init__(self, frames: Iterable[Frame], name: str, *, speed: float = 1.0, keep_all: bool = False) -> None:
+    def __init__(
+        self, frames: Iterable[Frame], name: str, *, speed: float = 1.0, keep_all: bool = False, opening: int = 0
+    ) -> None:
         super().__init__(name)
         self.speed = speed
         self._frames = iter(frames)
-        self._keep_all = keep_all
+        self._keep_all, self._opening = keep_all, opening
         self._thread.start()
 
     def _produce(self) -> None:
@@ -36,12 +38,12 @@ class PacedFrames(FrameSource):
     def _play(self) -> None:
         due = time.monotonic()
         previous: float | None = None
-        for frame in self._frames:
+        for number, frame in enumerate(self._frames):
             step = 0.0 if previous is None else (frame.t - previous) / self.speed
             previous = frame.t
             # A late frame moves the schedule: a burst to catch up would only be dropped.
             due = max(due + step, time.monotonic())
-            if self._keep_all:
+            if self._keep_all or number <= self._opening:
                 with self._changed:
                     self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
             if self._closing.wait(max(0.0, due - time.monotonic())):

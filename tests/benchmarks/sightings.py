@@ -19,7 +19,7 @@ def main(rounds, first_seed):
         if counts["false_alarms"] or counts["stuck"]:
             print(f"seed {seed}: {dict(counts)}", flush=True)
     print(
-        f"{rounds} rounds: {total['false_alarms']} false alarms, {total['stuck']} stuck, "
+        f"{rounds} rounds: {total['false_alarms']} false alarms, {total['stuck']} stuck, {total['early_wins']} won too early, "
         f"{total['caught']}/{total['fouls']} fouls caught, {total['exact']} ended with the exact piles, counts and "
         f"winner, {total['questions'] / rounds:.2f} questions a round"
     )

@@ -31,20 +31,15 @@ class Difference:
 
 class Backdrop:
     def __init__(self, picture: Pixels) -> None:
-        self._picture = picture
-        self._last = picture
-        self._gains = np.ones(3)
-
-    @property
-    def picture(self) -> Pixels:
-        """In the light of the last frame."""
-        return relit(self._picture, self._gains)
+        self.picture = picture  # in the light of the last frame
+        self._kept = self._last = picture
+        self._gains: Pixels = np.ones(picture.shape, np.float32)
 
     def compare(self, picture: Pixels) -> Difference:
         now = logarithm(picture)
-        moving = _edges(_ratio(now, logarithm(self._last, gains_between(self._last, picture))))
-        self._last, self._gains = picture, gains_between(self._picture, picture)
-        then = self.picture
+        moving = _edges(_ratio(now, logarithm(relit(self._last, gains_between(self._last, picture)))))
+        self._last, self._gains = picture, gains_between(self._kept, picture)
+        then = self.picture = relit(self._kept, self._gains)
         ratio = _ratio(now, logarithm(then))
         change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
         solid = cv2.morphologyEx(cv2.threshold(change, SOLID, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, disc(2))
@@ -53,9 +48,11 @@ class Backdrop:
     def absorb(self, mask: Pixels | None = None) -> None:
         """Take the last frame, or a part of it, as the table at rest."""
         if mask is None:
-            self._picture, self._gains = self._last, np.ones(3)
+            self.picture = self._kept = self._last
         else:
-            self._picture = cv2.copyTo(relit(self._last, 1 / self._gains), grown(mask, 2), self._picture.copy())
+            part = grown(mask, 2)
+            self._kept = cv2.copyTo(relit(self._last, 1 / self._gains), part, self._kept.copy())
+            self.picture = cv2.copyTo(self._last, part, self.picture.copy())
 
     def follow_bump(self, landmarks: Pixels) -> Pixels | None:
         """If the whole view has shifted, shift the backdrop with it and give the 2x3 transform."""
@@ -69,7 +66,7 @@ class Backdrop:
         left, before = (cv2.mean(_contrast(_ratio(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
         if left > 0.75 * before:
             return None
-        self._picture, self._gains = shifted, np.ones(3)
+        self.picture = self._kept = shifted
         return transform
 
 

@@ -40,7 +40,7 @@ class BlobSorter:
         for label in range(1, count):
             x, y, wide, high, area = stats[label].tolist()
             blob = cv2.compare(labels, np.array([label], np.float64), cv2.CMP_EQ)
-            moves = overlap(blob, difference.moving) >= min(MOVES, area // 2)
+            moves = overlap(blob, difference.moving) >= min(MOVES + area // 300, area // 2)
             at_edge = min(x, y) < EDGE or x + wide > width - EDGE or y + high > height - EDGE
             if not at_edge:
                 # A hand whose sleeve has the table's own colour seems to float, but it was an arm a moment ago.
@@ -74,7 +74,17 @@ def _is_no_arm(blob: Pixels, still_for: float, difference: Difference, surface: 
         return True
     if still_for < 0.25:
         return False
-    return _is_ghost(blob, difference) or (surface is not None and _is_long_fan(blob, difference.now, surface))
+    if _is_ghost(blob, difference):
+        return True
+    return surface is not None and (
+        _is_trick_of_light(blob, difference, surface) or _is_long_fan(blob, difference.now, surface)
+    )
+
+
+def _is_trick_of_light(blob: Pixels, difference: Difference, surface: Surface) -> bool:
+    """Only outlines, with nothing solid in them but perhaps a card."""
+    solid = cv2.bitwise_and(difference.solid, cv2.bitwise_not(surface.like_paper(difference.now)))
+    return overlap(blob, cv2.erode(solid, disc(2))) < surface.areas.px(20) ** 2
 
 
 def _is_ghost(blob: Pixels, difference: Difference) -> bool:

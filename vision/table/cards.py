@@ -168,8 +168,8 @@ def outline(centre: complex, down: complex, px_per_mm: float, margin: float = 0.
 
 
 def _is_art_of(card: SeenCard, top: SeenCard, shape: DeckShape) -> bool:
-    """Whether it is a doubtful mark on the face of a card that lies open: a pip, or a part of a figure."""
-    if card.glimpse.certainty >= BEYOND_DOUBT or (card.whole and abs(card.centre - top.centre) > shape.across):
+    """Whether it is a mark on the face of a card that lies open: a pip, or a part of a figure."""
+    if card.whole and (card.glimpse.certainty >= BEYOND_DOUBT or abs(card.centre - top.centre) > shape.across):
         return False
     offsets = [(mark.place - top.centre) / top.down for mark in card.marks]
     return all(abs(offset.real) < shape.along and abs(offset.imag) < shape.across for offset in offsets)

@@ -53,6 +53,10 @@ class DrawWatch:
         self._back_shows = True
 
     @property
+    def lingered(self) -> bool:
+        return self._on_stock_for >= LINGERS
+
+    @property
     def undecided(self) -> bool:
         return self._stopped and self._back_seen < ENOUGH
 
@@ -62,7 +66,7 @@ class DrawWatch:
             return 0.0
         if self._back_seen >= ENOUGH:
             return SEEN
-        if self._on_stock_for >= LINGERS and (not self._back_shows or self._back_seen):
+        if self.lingered and (not self._back_shows or self._back_seen):
             return LIKELY
         return TOUCHED if self._on_stock_for else 0.0
 

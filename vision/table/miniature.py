@@ -34,19 +34,24 @@ def thumbnail(pixels: Pixels) -> Pixels:
     return cv2.blur(cv2.resize(pixels, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR), (3, 3))
 
 
-def logarithm(picture: Pixels, gains: Pixels | None = None) -> Pixels:
-    table = _LOGARITHM if gains is None else _LOGARITHM[_gain_table(gains)]
-    return cv2.LUT(picture, table)
+def logarithm(picture: Pixels) -> Pixels:
+    return cv2.LUT(picture, _LOGARITHM)
 
 
 def relit(picture: Pixels, gains: Pixels) -> Pixels:
-    return cv2.LUT(picture, _gain_table(gains))
+    return cv2.multiply(picture, gains, dtype=cv2.CV_8U)
 
 
 def gains_between(before: Pixels, after: Pixels) -> Pixels:
-    """By how much each colour has brightened, over most of the picture."""
-    ratios = (after[::12, ::12] + np.float32(1)) / (before[::12, ::12] + np.float32(1))
-    return np.asarray(np.sort(ratios.reshape(-1, 3), axis=0)[ratios.size // 6])
+    """By how much each colour has brightened at each place. The median is over far more than an arm can cover."""
+    height, width = before.shape[:2]
+    old, new = (
+        cv2.resize(each[::4, ::4], (width // 16, height // 16), interpolation=cv2.INTER_AREA)
+        for each in (before, after)
+    )
+    steps = np.clip(np.log((new + np.float32(1)) / (old + np.float32(1))) * 50 + 128.5, 0, 255).astype(np.uint8)
+    smooth = cv2.medianBlur(cv2.copyMakeBorder(steps, 3, 3, 3, 3, cv2.BORDER_REFLECT_101), 7)[3:-3, 3:-3]
+    return cv2.resize(cv2.blur(np.exp((smooth - np.float32(128)) / 50), (3, 3)), (width, height))
 
 
 def strongest(picture: Pixels) -> Pixels:
@@ -65,7 +70,3 @@ def grown(mask: Pixels, radius: int) -> Pixels:
 
 def overlap(one: Pixels, other: Pixels) -> int:
     return cv2.countNonZero(cv2.bitwise_and(one, other))
-
-
-def _gain_table(gains: Pixels) -> Pixels:
-    return np.asarray(np.clip(np.arange(256)[:, None, None] * gains + 0.5, 0, 255), np.uint8)

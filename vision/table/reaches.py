@@ -86,13 +86,13 @@ class _Track:
             step = fingers - before
             if abs(step) < SLOW * seconds * areas.px_per_mm:
                 self._stop_at(fingers, t, seconds, areas)
+            elif arm.tangled:
+                self._stop_at(fingers, t, 0.0, areas)
             elif (step * self._step.conjugate()).real < SHARP_TURN * abs(
                 step * self._step
             ):  # a hurried hand only turns
                 self._stop_at(before, t, seconds / 2, areas)
             self._step = step
-        if arm.tangled and not self._draws.chance:
-            self._touch(areas.under(hand, least=60), t)
         if (side := arm.side(self.tip, areas)) is not None:
             self._sides = [*self._sides[-40:], side]
         self._draws.note_hand(scene.picture, hand, fingers, scene.backs, areas)
@@ -122,16 +122,12 @@ class _Track:
 
     def _stop_at(self, fingers: complex, t: float, seconds: float, areas: Areas) -> None:
         self._draws.note_stop(fingers, seconds, areas)
-        spots = areas.near(fingers, WITHIN_TOUCH) if areas.mm_from_stock(fingers) > ON_THE_STOCK else set()
-        if self.visit and spots:
+        drawing = self._draws.lingered or areas.mm_from_stock(fingers) <= ON_THE_STOCK
+        if self.visit and not drawing and (spots := areas.near(fingers, WITHIN_TOUCH)):
             self.visit.halts += self.visit.last_halt is None or abs(fingers - self.visit.last_halt) > areas.px(
                 ELSEWHERE
             )
             self.visit.last_halt = fingers
-        self._touch(spots, t)
-
-    def _touch(self, spots: set[Spot], t: float) -> None:
-        if self.visit:
             self.visit.stops.update(dict.fromkeys(spots, t))
             self.handled |= spots
 

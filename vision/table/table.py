@@ -44,6 +44,11 @@ class Table:
         occupied = self.spread.occupied
         return len(self._looks.stale) >= UPHEAVAL or len(occupied) < 3 or occupied <= self._looks.stale
 
+    @property
+    def cleared(self) -> bool:
+        """Whether the cards have gone, which is more than having become hard to read."""
+        return not self.hidden and sum(map(bool, self.spread.piles.values())) < 2
+
     def note_change(self, stirring: Stirring, t: float, seconds: float) -> None:
         areas, blobs = self.spread.areas, stirring.blobs
         if stirring.bumped or not self.reaches:

@@ -78,7 +78,7 @@ class TableWatcher:
         table.after_gap |= seconds > BLIND
         sighting = table.sight(frame, stirring, self._keepsake)
         self.status = TableStatus(table.spread.layout, table.hidden, table.advice, bool(table.reaches))
-        if sighting and table.looked and len(table.spread.occupied) < 2 and not table.hidden:
+        if sighting and table.looked and table.cleared:
             self._surveys_owed = max(self._surveys_owed, int(t - self._surveyed_at > 1))
         return sighting
 
@@ -131,7 +131,7 @@ class TableWatcher:
             spread = Spread(self._reader, found, survey.marks, frame.pixels)
             self._table = Table(spread, stirring, frame.t, table.reaches if table else Reaches())
             self._north, self._surveys_owed = found.north, 0
-        elif table is None or (len(table.spread.occupied) < 2 and not table.hidden):
+        elif table is None or (table.cleared):
             self._table = None
             self.status = TableStatus(advice=advice.without_layout(frame.pixels, stirring.picture, survey.rank_height))
 

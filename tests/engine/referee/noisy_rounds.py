@@ -5,10 +5,12 @@ from collections import Counter
 
 from engine.cards import DECK, KING
 from engine.moves import SPOTS, EndTurn, Play, Shift
+from engine.referee import Kind
 from engine.round import Round
 from engine.rules import HouseRule
 from tests.engine.referee.sighted_table import SightedTable
 
+PATIENCE = 10  # visits, about a minute
 RULES = ("", "", "", "", *(rule.value for rule in HouseRule))
 
 
@@ -35,17 +37,22 @@ def play_noisy_round(seed, wrong=0.02, missing=0.05):
             staged += _foul(table, true, hand, rng)
         else:
             true = _visit(table, true, hand, name, pause, rng)
-    table.look(seconds=4)
+    table.look(seconds=3)
+    for _ in range(PATIENCE):  # nobody answers, so it has to come round to the table by itself
+        if table.referee.question or Kind.UNSURE in table.verdicts[-2:]:
+            table.visit(set(), pause=6)
     called = [(call.player, _plain(call.move)) for _, call in table.calls if call.foul]
     piles = [[card.kind for card in pile] for pile in true.piles]
-    seen = table.round and [[card.kind for card in pile] for pile in table.round.piles]
+    seen = [[card.kind for card in pile] for pile in table.round.piles]
+    behind = [pile[-1:] for pile in seen] != [pile[-1:] for pile in piles]
     return Counter(
         rounds=1,
         fouls=len(staged),
         caught=(Counter(staged) & Counter(called)).total(),
         false_alarms=(Counter(called) - Counter(staged)).total(),
         questions=len(table.questions),
-        stuck=not seen or [pile[-1:] for pile in seen] != [pile[-1:] for pile in piles],
+        early_wins=behind and table.round.over,
+        stuck=behind and not table.round.over,
         exact=seen == piles and (table.round.hands, table.round.winner) == (true.hands, true.winner),
     )
 

@@ -56,6 +56,16 @@ def test_a_buried_suit_follows_by_elimination():
     assert table.pile("N") == "9S 8H 7S"
 
 
+def test_a_card_that_was_covered_in_a_gap_is_counted_when_it_comes_to_light():
+    table = SightedTable(fan="squared").deal("9S 8H KD 4C")
+    table.play("E>N")
+    table.play("JD>E 10S>E end")
+    assert (table.pile("E"), table.round.hands[0]) == ("10S", 7)
+    table.fan = "open"
+    table.look()
+    assert (table.moves, table.round.hands[0], table.questions) == ("E>N JD>E 10S>E end", 6, [])
+
+
 def test_only_the_time_of_the_visit_tells_a_foul_from_three_quick_cards():
     quick, slow = SightedTable(fan="squared").deal(), SightedTable(fan="squared").deal()
     quick.play("4H>W")
@@ -83,8 +93,8 @@ def test_pile_fouls_and_the_house_rules_that_allow_them(move, reason, rule):
 
 def test_a_foul_among_legal_plays_is_caught_and_the_plays_are_kept():
     table = SightedTable().deal()
-    table.play("8H>N 3S>E KS>NE")
-    assert (table.fouls, sorted(table.moves.split())) == (["Ann 3S>E wrong-rank"], ["8H>N", "KS>NE"])
+    table.play("8H>N 3D>E KS>NE")
+    assert (table.fouls, sorted(table.moves.split())) == (["Ann 3D>E wrong-rank"], ["8H>N", "KS>NE"])
 
 
 def test_play_goes_on_over_a_foul_and_allowing_it_keeps_everything():

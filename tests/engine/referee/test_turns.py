@@ -84,6 +84,14 @@ def test_it_is_not_out_of_turn_if_the_stock_was_touched():
     assert (table.fouls, table.turn, table.questions) == ([], "Cy", ["Did Bo draw?"])
 
 
+def test_skipped_seats_get_their_turns_back_when_the_play_is_taken_back():
+    table = seated()
+    table.visit(set(), "Bo", draw=0.3)
+    table.play("8H>N", "Cy")
+    table.lift("N", by="Cy")
+    assert (table.turn, table.round.hands, table.referee.question) == ("Ann", (9, 9, 9, 9), None)
+
+
 def test_it_is_not_out_of_turn_before_the_seats_are_learned():
     table = SightedTable("Ann Bo Cy Di").deal()
     table.play("end", "Ann")

@@ -34,6 +34,11 @@ def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_counted():
         assert source.read(0) is None
 
 
+def test_the_opening_frames_wait_for_the_reader():
+    with PacedFrames(frames(10, 1), "film", speed=1000, opening=2) as source:
+        assert [source.read(5).t for _ in range(2)] == [0, 1]
+
+
 def test_no_frame_comes_before_its_time():
     start = time.monotonic()
     with PacedFrames(frames(6, 0.1), "film", speed=2) as source:
