@@ -130,7 +130,7 @@ function explanations({ explanations: all, foul_cost: foulCost, verdict }) {
       "ol",
       {},
       all.map(weighed),
-      least <= foulCost &&
+      least < foulCost &&
         line("Any foul: too costly to be worth a search", { cost: foulCost, misfit: 0 }, `${foulCost}+`, "unsought"),
     ),
     h(
@@ -221,7 +221,10 @@ export const STEPS = [
   {
     name: "Explanations",
     title: () => "What could have happened?",
-    text: () => "The fewest penalty points win. A foul costs many, so it needs strong evidence.",
+    text: ({ verdict }) =>
+      verdict.kind === "unsure"
+        ? "Even the best of these is too doubtful to act on."
+        : "The fewest penalty points win. A foul costs many, so it needs strong evidence.",
     view: explanations,
   },
   {

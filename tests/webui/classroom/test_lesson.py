@@ -1,0 +1,124 @@
+"""A lesson in a real browser, on the demo: a projector of 1920x1080 and two phones."""
+
+import os
+from pathlib import Path
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.firmware.processes import Product
+from tests.webui.browsing import Screen, chromium
+
+PROJECTOR = {"width": 1920, "height": 1080}
+SPILLS = "[document.documentElement.scrollWidth - innerWidth, stage.scrollHeight - stage.clientHeight]"
+
+
+def looks_right(screen, name):
+    """With KINGS_CORNER_SHOTS set to a folder, it also keeps a screenshot there."""
+    if folder := os.environ.get("KINGS_CORNER_SHOTS"):
+        screen.page.screenshot(path=Path(folder) / f"{name}.png")
+    results = Axe().run(screen.page)
+    assert results.violations_count == 0, results.generate_report()
+    if screen.page.viewport_size == PROJECTOR:
+        assert screen.page.evaluate(SPILLS) == [0, 0], f"{name} does not fit the screen"
+
+
+def press(screen, *keys):
+    for key in keys:
+        screen.page.keyboard.press(key)
+
+
+def learn_the_game(teacher):
+    teacher.sees("Everybody gets seven cards")
+    press(teacher, "PageDown")
+    teacher.tap("5 of hearts")
+    teacher.tap_spot("NE")
+    teacher.sees("Only a King can start a corner")
+    looks_right(teacher, "guide")
+    teacher.tap("8 of hearts")
+    teacher.tap_spot("N")
+    teacher.sees_on_top("N", "8H")
+    press(teacher, "PageUp")
+    teacher.sees_on_top("N", "9S")
+
+
+def follow_a_foul(teacher):
+    press(teacher, "2")
+    teacher.sees("The camera sees only numbers")
+    teacher.tap("Foul…", "No King in a corner")
+    teacher.sees("Filming the move")
+    expect(teacher.page.get_by_text("Filming the move")).to_be_hidden()
+    steps = ("Where did it move", "corner indices", "A second net", "a foul", "Only a King can", "sound for a foul")
+    for number, words in enumerate(steps, 2):
+        press(teacher, "PageDown")
+        teacher.sees(words)
+        looks_right(teacher, f"step-{number}")
+    expect(teacher.page.get_by_role("img", name="Foul: on")).to_be_visible()
+    press(teacher, "Home", "Home", *["PageDown"] * 5)
+    teacher.sees("The verdict: legal")
+    teacher.page.get_by_label("Blur").fill("280")
+    teacher.sees("The verdict: unsure")
+    teacher.sees("What really happened")
+    looks_right(teacher, "fooled")
+    teacher.tap("Reset")
+    teacher.sees("The verdict: legal")
+
+
+def vote(teacher, phones):
+    press(teacher, "3")
+    link = teacher.page.locator(".address").inner_text()
+    right, wrong = phones(link), phones(link, color_scheme="dark")
+    right.sees("You are in")
+    teacher.tap("Foul…", "Wrong colour")
+    right.tap("Legal", "Foul")
+    wrong.tap("Legal")
+    right.sees("You say foul")
+    teacher.sees("2 phones have voted")
+    looks_right(right, "phone-voting")
+    teacher.page.get_by_label("Hands for foul").fill("12")
+    press(teacher, "PageDown")
+    expect(teacher.page.locator(".tally b")).to_have_text(["1", "13"])
+    teacher.sees("and so is the")
+    teacher.sees("The machine said: foul")
+    looks_right(teacher, "result")
+    right.sees("You were right!")
+    wrong.sees("You said legal")
+    looks_right(wrong, "phone-result")
+    wrong.page.goto(link.replace("vote", "classroom"))
+    wrong.sees("The classroom is for the teacher")
+
+
+def weigh_strategies(teacher):
+    press(teacher, "4", "PageDown", "PageDown", "PageUp")
+    teacher.sees("after round 10?")
+    press(teacher, "+", "b")
+    teacher.sees("2×")
+    expect(teacher.page.get_by_text("after round 10?")).to_be_hidden()
+    press(teacher, "b")
+    expect(teacher.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    looks_right(teacher, "race")
+    press(teacher, "5")
+    teacher.sees("Which turn is best?")
+    press(teacher, "PageDown")
+    expect(teacher.page.locator(".candidates .chosen")).to_contain_text("hint")
+    looks_right(teacher, "position")
+
+
+def test_a_whole_lesson():
+    with Product("demo") as demo, chromium() as browser:
+        screens = []
+
+        def opened(link, **options):
+            screens.append(Screen(browser, link, **options))
+            return screens[-1]
+
+        demo.become_host()
+        demo.does("pause", on=True)  # the lesson does not need the demo's own table, which would only cost time
+        teacher = opened(f"{demo.link}classroom#host={demo.secret}", viewport=PROJECTOR)
+        learn_the_game(teacher)
+        assert demo.secret not in teacher.page.url
+        follow_a_foul(teacher)
+        vote(teacher, opened)
+        weigh_strategies(teacher)
+        assert [error for screen in screens for error in screen.errors] == []
+        assert demo.state["illegal"] == []
