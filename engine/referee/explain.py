@@ -151,7 +151,8 @@ class Search:
             if len(run) > 2 and run[0] == stray.kind and not stray.whole:
                 *stay, travels = (_free_card(old.table, kind, fit.best_glimpse(kind)) for kind in run[:-1])
                 new = old
-                for move in (Play(travels, gap), Shift(spot, gap), *(Play(c, spot) for c in stay), Shift(gap, spot)):
+                trip: list[Play | Shift] = [Play(travels, gap), Shift(spot, gap), *(Play(card, spot) for card in stay)]
+                for move in (*trip, Shift(gap, spot)):
                     if new.table.reason(move):
                         return
                     new = _after(new, move, unseen=isinstance(move, Play) and not fit.best_glimpse(move.card))

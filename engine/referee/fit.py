@@ -121,5 +121,6 @@ class Fit:
 
 def _stray_cost(glimpse: Glimpse) -> float:
     doubt = -log(max(1 - glimpse.certainty, 1e-9))
+    # One end alone must be over 90% sure to outweigh a move.
     # Two ends that lie as a card's do are a card, however poorly they read.
-    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, max(1.3 * doubt - 0.6, 0))
+    return min(STRAY_WHOLE, 2.5 + 2 * doubt) if glimpse.whole else min(STRAY_END, max(1.6 * doubt - 2.6, 0))

@@ -12,7 +12,7 @@ from engine.referee.explain import bottomless
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.judge import Judge
 from engine.referee.puzzles import Puzzles
-from engine.referee.questions import QUIET_FOR, Questions, unchanged
+from engine.referee.questions import QUIET_FOR, Effect, Questions, unchanged
 from engine.referee.sighting import Sighting
 from engine.referee.turns import SURE_DRAW, Turns
 from engine.referee.visits import Visit, effort, share_out
@@ -144,7 +144,8 @@ class Follower:
             f"The {suits.twin(card).name} seems to be in both the {other.label} and the {spot.label} pile. "
             f"Which of them is really the {card.name}?"
         )
-        choices = {spot.label: unchanged, other.label: partial(suits.with_suits_swapped, card=card)}
+        swap: Effect = partial(suits.with_suits_swapped, card=card)
+        choices = {spot.label: unchanged, other.label: swap}
         self._questions.ask("twice", text, choices, spots=(spot, other), until=t + QUIET_FOR)
         return match
 

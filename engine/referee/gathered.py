@@ -20,7 +20,7 @@ class Gathered:
         self.fits: dict[Spot, Fit] = {}  # of the spots in view
         self.fresh: Set[Spot] = frozenset()  # looked at anew in the latest sighting
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
-        self.guessed: set[Card] = set()  # the cards of piles that were taken as seen, with no moves behind them
+        self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
         self.fanned = 0.0  # the share of buried cards that show
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._pardons = Pardons()

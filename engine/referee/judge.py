@@ -19,13 +19,14 @@ FOUL_LOOKS = 3
 FOUL_GRACE = 1.15  # seconds in which a wrong card may be lifted again unremarked
 FOUL_LEAD = 2  # times as many votes as any other account of those piles
 WIN_LOOKS = 5
+OPEN = 0.5  # the share of buried cards that show, from which fans count as open
 SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
 
 
 @dataclass(frozen=True)
 class Ruling:
     start: Start
-    moves: tuple[Play | Shift, ...] = ()  # that are settled
+    moves: tuple[tuple[Play | Shift, float], ...] = ()  # that are settled, each with when it first showed
     fouls: tuple[Play | Shift, ...] = ()  # among them
     undecided: frozenset[Spot] = frozenset()  # the spots of the moves that are not settled
     assumed: bool = False  # some of the cards were never seen
@@ -38,11 +39,15 @@ class Judge:
         self.floor = 0  # the events before this position have a person's word behind them
         self.weighed: tuple[Explanation, ...] = ()  # in the last search
         self._seen = gathered
+        self._first_seen: dict[Play | Shift, float] = {}
 
     def rule(self, match: Match, hands: int, out_of_turn: Callable[[Spot], bool], t: float) -> Ruling:
         """`hands` is the number of cards that the visiting players hold."""
         known, seen = round_of(match), self._seen
         best = self._explain(match, hands)
+        agreeing = seen.fits.keys() - seen.misfitting(known)
+        pending = {move: since for move, since in self._first_seen.items() if move.to not in agreeing}
+        self._first_seen = dict.fromkeys(best.moves, t) | pending
         settled: list[Explanation] = []
         undecided: set[Spot] = set()
         clearly_seen, most_votes = True, 0
@@ -70,7 +75,11 @@ class Judge:
             self.votes.forget(part.spots)
             self._note_cellars(part)
         start = next((part.start for part in settled if part.start.undone), Start(match))
-        moves = tuple(move for move in best.moves if any(move in part.moves for part in settled))
+        accepted = [move for move in best.moves if any(move in part.moves for part in settled)]
+        moves = tuple((move, self._first_seen[move]) for move in accepted)
+        self._first_seen = {
+            m: since for m, since in self._first_seen.items() if all(m.to is not a.to for a in accepted)
+        }
         return Ruling(start, moves, best.fouls, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
 
     def _explain(self, match: Match, hands: int) -> Explanation:
@@ -116,12 +125,24 @@ class Judge:
             return False
         if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
             return False
+        if seen.fanned < OPEN and (len(part.moves) > 2 or any(self._could_be_a_run(move, known) for move in accused)):
+            return False
+        if any(known.top(move.to) in seen.guessed for move in accused):
+            return False
         if not all(self._surely_lifted(move, part.table, known) for move in accused if isinstance(move, Shift)):
             return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
         rebuilt = stops > part.spots and seen.time_for(concerned) - effort(part.moves) >= SHUFFLE
         return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
+
+    def _could_be_a_run(self, move: Play | Shift, known: Round) -> bool:
+        """Whether there was time for cards between, whatever the counts and the cards that are thought to be out."""
+        top = known.top(move.to)
+        if top is None or not isinstance(move, Play):
+            return False
+        steps = top.rank - move.card.rank
+        return 1 < steps <= self._seen.time_for([move.to]) and (top.red != move.card.red) == (steps % 2 == 1)
 
     def _surely_lifted(self, shift: Shift, after: Round, known: Round) -> bool:
         """The pile was known, an arm was at it, and its cards have plainly gone."""
@@ -130,16 +151,15 @@ class Judge:
         return visited and seen.guessed.isdisjoint(known.pile(source)) and seen.fits[source].agrees(after.pile(source))
 
     def _note_cellars(self, part: Explanation) -> None:
-        """A card in a gap may have had others laid before it, if there was time."""
+        """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""
         spare = self._seen.time_for(part.spots) - effort(part.moves)
+        if spare >= 2 * SHUFFLE and not self._seen.bottoms_show:
+            stops = (spot for visit in self._seen.visits.at(part.spots) for spot in visit.reach.stops)
+            self._seen.guessed.update(card for spot in stops for card in part.table.pile(spot)[:-1])
         for move in part.moves:
-            if (
-                spare > 0
-                and isinstance(move, Play)
-                and not move.to.is_corner
-                and part.table.pile(move.to)[:1] == (move.card,)
-            ):
-                self._seen.note_cellar(move.card, spare)
+            in_gap = isinstance(move, Play) and not move.to.is_corner and part.table.pile(move.to)[:1] == (move.card,)
+            if spare > 0 and in_gap:
+                self._seen.note_cellar(part.table.pile(move.to)[0], spare)
 
 
 def _independent_parts(whole: Explanation, match: Match) -> list[Explanation]:

@@ -46,6 +46,7 @@ class Seats:
         return (
             side is not None
             and len(self.bearings) == len(self._sides)
+            and sum(apart(side, each) < NEAR for each in self._sides[player]) >= 2
             and all(
                 apart(side, bearing) < SAME_SEAT if other == player else apart(side, bearing) > CLEAR_OF
                 for other, bearing in self.bearings.items()

@@ -109,7 +109,7 @@ class Turns:
             return match
         self.seats.learn(player, reach.side)
         self._last_draw = (player, t)
-        match = self._hand_over(match, player, t)
+        match = self._hand_over(match, player, t, draws_seen=int(table.rules.draws_first))
         if not table.rules.draws_first:
             match = self._end(match, player)
         self._draw_owed, self._press_owed_since = None, t
@@ -147,7 +147,7 @@ class Turns:
         self._last_draw = (player, t)
         return True
 
-    def _hand_over(self, match: Match, player: int, t: float) -> Match:
+    def _hand_over(self, match: Match, player: int, t: float, draws_seen: int = 0) -> Match:
         if match.round is None or match.round.turn == player:
             return match
         if self._doubtful_end == len(match.events) - 1:
@@ -162,7 +162,7 @@ class Turns:
                 text = f"Did {table.players[table.turn]} draw?"
                 self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_FOR)
             match = self._end(match, table.turn)
-        self._stock_watched &= round_of(match).stock == stock  # a turn that rests on an unseen draw accuses nobody
+        self._stock_watched &= stock - round_of(match).stock <= draws_seen  # an unseen draw is no ground to accuse
         self._jump = (before, len(match.events)) if len(match.events) > before + 1 else None
         self._press_owed_since = t - SAME_ENDING / 2
         return match

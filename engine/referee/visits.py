@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from math import inf
 from statistics import median
 
 from engine.moves import Play, Shift, Spot
@@ -24,6 +25,7 @@ class Visit:
     t: float  # when it was last reported
     position: int  # the number of events when it began
     unexplained: set[Spot] = field(default_factory=set)  # its spots that have not been seen to agree since
+    arrived: dict[Spot, float] = field(default_factory=dict)  # when it was first over each spot
     effort: int = 0  # of the moves that it is known to have made
     draw_judged: bool = False
 
@@ -52,6 +54,7 @@ class Visits:
             else:
                 touched |= (reach.covered - visit.reach.covered) | (reach.covered - sighting.piles.keys())
             visit.reach, visit.t = reach, sighting.t
+            visit.arrived = dict.fromkeys(reach.covered, sighting.t) | visit.arrived
             visit.unexplained |= reach.covered & touched
         if sighting.reaches:
             self._note_touched()
@@ -71,12 +74,13 @@ class Visits:
     def _note_touched(self) -> None:
         self.touched = frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
 
-    def at(self, spots: Iterable[Spot]) -> list[Visit]:
-        """The visits that may have changed these spots, oldest first."""
+    def at(self, spots: Iterable[Spot], by: float = inf) -> list[Visit]:
+        """The visits that may have changed these spots by that time, oldest first."""
         wanted = set(spots)
-        owing = [visit for visit in self.all if visit.unexplained & wanted]
+        begun = [visit for visit in self.all if any(t <= by for spot, t in visit.arrived.items() if spot in wanted)]
+        owing = [visit for visit in begun if visit.unexplained & wanted]
         stopped = [visit for visit in owing if visit.unexplained & visit.reach.stops & wanted]
-        return stopped or owing[-1:] or [visit for visit in self.all if visit.reach.covered & wanted][-1:]
+        return stopped or owing[-1:] or begun[-1:]
 
     def owe(self, spot: Spot) -> bool:
         """Whether a hand has stopped here since the spot last agreed."""
@@ -100,11 +104,11 @@ class Visits:
         return median([USUAL_PLAY, *(reach.seconds for reach in own)])
 
 
-def share_out(moves: Sequence[Play | Shift], visits: Visits) -> list[tuple[Visit | None, Play | Shift]]:
-    """Give each move to a visit. A pile's moves go to its visitors in order, its last move to the last of them."""
+def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> list[tuple[Visit | None, Play | Shift]]:
+    """Give each move to a visit that came before it first showed. Those that showed together go to them in order."""
     shared: list[tuple[Visit | None, Play | Shift]] = []
-    for number, move in enumerate(moves):
-        visitors = visits.at([move.to])
-        still_to_come = sum(later.to is move.to for later in moves[number + 1 :])
+    for number, (move, since) in enumerate(moves):
+        visitors = visits.at([move.to], since) or visits.at([move.to])
+        still_to_come = sum(later.to is move.to and t == since for later, t in moves[number + 1 :])
         shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
     return shared

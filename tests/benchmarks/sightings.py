@@ -18,11 +18,9 @@ def main(rounds, first_seed):
         total.update(counts)
         if counts["false_alarms"] or counts["stuck"]:
             print(f"seed {seed}: {dict(counts)}", flush=True)
-    print(
-        f"{rounds} rounds: {total['false_alarms']} false alarms, {total['stuck']} stuck, {total['early_wins']} won too early, "
-        f"{total['caught']}/{total['fouls']} fouls caught, {total['exact']} ended with the exact piles, counts and "
-        f"winner, {total['questions'] / rounds:.2f} questions a round"
-    )
+    print(f"{rounds} rounds: {total['false_alarms']} false alarms, {total['stuck']} stuck")
+    print(f"fouls caught {total['caught']}/{total['fouls']}, {total['questions'] / rounds:.2f} questions a round")
+    print(f"ended with the exact piles, counts and winner {total['exact']}; won too early {total['early_wins']}")
     sys.exit(bool(total["false_alarms"] or total["stuck"]))
 
 

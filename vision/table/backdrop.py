@@ -15,6 +15,7 @@ from vision.frames import Pixels
 from vision.table.miniature import disc, gains_between, grown, logarithm, relit, strongest
 
 FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
+FAINTEST_LEVELS = 7  # of 255
 EDGE_OVER_NOISE = 2.6
 FAINTEST_FILL, SOLID = 9, 14
 SMALLEST_THING = 14  # pixels of the miniature
@@ -37,13 +38,14 @@ class Backdrop:
 
     def compare(self, picture: Pixels) -> Difference:
         now = logarithm(picture)
-        moving = _edges(_ratio(now, logarithm(relit(self._last, gains_between(self._last, picture)))))
+        before = relit(self._last, gains_between(self._last, picture))
+        moving = _edges(picture, before, _change(now, logarithm(before)))
         self._last, self._gains = picture, gains_between(self._kept, picture)
         then = self.picture = relit(self._kept, self._gains)
-        ratio = _ratio(now, logarithm(then))
+        ratio = _change(now, logarithm(then))
         change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
         solid = cv2.morphologyEx(cv2.threshold(change, SOLID, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, disc(2))
-        return Difference(_things(ratio, change), solid, _without_specks(moving), picture, then)
+        return Difference(_things(_edges(picture, then, ratio), change), solid, _without_specks(moving), picture, then)
 
     def absorb(self, mask: Pixels | None = None) -> None:
         """Take the last frame, or a part of it, as the table at rest."""
@@ -63,15 +65,15 @@ class Backdrop:
         size = (then.shape[1], then.shape[0])
         shifted = cv2.warpAffine(then, transform, size, self._last.copy(), cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT)
         now = logarithm(self._last)
-        left, before = (cv2.mean(_contrast(_ratio(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
+        left, before = (cv2.mean(_contrast(_change(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
         if left > 0.75 * before:
             return None
         self.picture = self._kept = shifted
         return transform
 
 
-def _ratio(now: Pixels, then: Pixels) -> Pixels:
-    """Of two logarithms, with 128 for no change."""
+def _change(now: Pixels, then: Pixels) -> Pixels:
+    """A difference, with 128 for no change. That of two logarithms is a ratio."""
     return cv2.addWeighted(now, 1, then, -1, 128)
 
 
@@ -79,10 +81,15 @@ def _contrast(picture: Pixels) -> Pixels:
     return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, disc(1)))
 
 
-def _edges(ratio: Pixels) -> Pixels:
-    contrast = _contrast(ratio)
+def _edges(now: Pixels, then: Pixels, ratio: Pixels) -> Pixels:
+    """Where the change has an edge both as a ratio and in plain levels, since ratios magnify noise in dark places."""
+    return cv2.bitwise_and(_above_noise(ratio, FAINTEST_EDGE), _above_noise(_change(now, then), FAINTEST_LEVELS))
+
+
+def _above_noise(change: Pixels, least: float) -> Pixels:
+    contrast = _contrast(change)
     noise = float(np.sort(sample := contrast[::8, ::8], axis=None)[sample.size * 2 // 5])
-    return cv2.threshold(contrast, min(max(FAINTEST_EDGE, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(contrast, min(max(least, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
 
 
 def _without_specks(mask: Pixels) -> Pixels:
@@ -90,9 +97,9 @@ def _without_specks(mask: Pixels) -> Pixels:
     return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (7, 7)), 255 * SMALLEST_THING / 49, 255, 0)[1])
 
 
-def _things(ratio: Pixels, change: Pixels) -> Pixels:
+def _things(edges: Pixels, change: Pixels) -> Pixels:
     """Outlines, closed and filled."""
-    outlines = cv2.morphologyEx(_without_specks(_edges(ratio)), cv2.MORPH_CLOSE, disc(3))
+    outlines = cv2.morphologyEx(_without_specks(edges), cv2.MORPH_CLOSE, disc(3))
     if not cv2.countNonZero(outlines):
         return outlines
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.bitwise_not(outlines), connectivity=4)

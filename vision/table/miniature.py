@@ -51,7 +51,8 @@ def gains_between(before: Pixels, after: Pixels) -> Pixels:
     )
     steps = np.clip(np.log((new + np.float32(1)) / (old + np.float32(1))) * 50 + 128.5, 0, 255).astype(np.uint8)
     smooth = cv2.medianBlur(cv2.copyMakeBorder(steps, 3, 3, 3, 3, cv2.BORDER_REFLECT_101), 7)[3:-3, 3:-3]
-    return cv2.resize(cv2.blur(np.exp((smooth - np.float32(128)) / 50), (3, 3)), (width, height))
+    gains: Pixels = np.exp((smooth - np.float32(128)) / 50)
+    return cv2.resize(cv2.blur(gains, (3, 3)), (width, height))
 
 
 def strongest(picture: Pixels) -> Pixels:
