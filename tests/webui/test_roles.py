@@ -52,7 +52,8 @@ def cards_in(text):
     return {card for card in HAND if re.search(rf"\b{card}\b", text)}
 
 
-def test_only_the_seats_own_phone_can_read_its_hand_or_hint(table):
+def test_only_the_seats_own_phone_can_read_its_hand_or_hint(table, monkeypatch):
+    monkeypatch.setattr("webui.classroom.routes.first_round", list)  # its scripted hand is nobody's
     host, ann, bo = table.dealt(), table.player(0), table.player(1)
     ann.does("enter-hand", cards=HAND)
     ann.does("ask-hint")
@@ -74,11 +75,11 @@ def test_a_refusal_does_not_tell_whether_another_player_holds_a_card(table):
 def test_a_watcher_can_change_nothing(table):
     table.dealt()
     watcher = table.watcher()
-    watcher.post("host/ask")  # the one thing that it may do, which gives it a cookie and no role
+    watcher.post("host/ask")  # all that it may do but vote, which gives it a cookie and no role
     before = watcher.state["version"]
     assert {watcher.tries(command, **fields_for(command)).status_code for command in PARSERS} == {403}
     for method in ("POST", "DELETE"):
-        for path in set(paths(table, method)) - {"/api/commands", "/api/host/ask"}:
+        for path in set(paths(table, method)) - {"/api/commands", "/api/host/ask", "/api/vote"}:
             assert watcher.client.open(path, method=method, json=ANY_FIELDS).status_code == 403, path
     assert watcher.state["version"] == before
 
