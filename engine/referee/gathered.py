@@ -66,6 +66,8 @@ class Gathered:
                 and fit.confirms(pile)
             ):
                 self.confirmed[spot] = pile
+            if self.guessed and spot in agreeing and len(pile) > 1 and 0 in fit.pairs(pile):
+                self.guessed.difference_update(pile)
         if self.fresh & agreeing & self.visits.touched:
             self._learn_habits([(table.pile(spot), self.fits[spot]) for spot in agreeing])
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
