@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint train clean
+.PHONY: demo test lint clean
 
 demo: .venv/product
 	$(BIN)/kings-corner demo $(ARGS)
