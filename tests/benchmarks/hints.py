@@ -3,6 +3,7 @@
 import sys
 import time
 from random import Random
+from statistics import fmean
 
 import click
 
@@ -26,6 +27,7 @@ MATCHES = [
 ]
 ROUNDS_AMONG_THEMSELVES = 50
 HARD_POSITIONS = 200
+CALIBRATION_BANDS, CALIBRATION_ERROR = 5, 0.10
 
 
 class TimedHints:
@@ -33,14 +35,21 @@ class TimedHints:
 
     def __init__(self):
         self.seconds = []
+        self.chances = []  # those given in the round that is going on
+        self.forecasts = []  # a chance, and whether that round was won
 
     def __call__(self, match, hand, rng=None):
         from engine.hints.advice import advise
 
         began = time.process_time()
-        moves = advise(match, hand).moves
+        hint = advise(match, hand)
         self.seconds.append(time.process_time() - began)
-        return moves
+        self.chances.append(hint.chance)
+        return hint.moves
+
+    def round_over(self, won):
+        self.forecasts += [(chance, won) for chance in self.chances if chance < 1]
+        self.chances.clear()
 
     def percentile(self, share):
         return sorted(self.seconds)[round(share * (len(self.seconds) - 1))]
@@ -68,6 +77,7 @@ def strength(hints, scale):
         wins = forfeits = 0
         for outcome in play_rounds([Entrant("hint", hints), *others], rounds, SEED + number, Rules.parse(rules)):
             wins, forfeits = wins + (outcome.winner == "hint"), forfeits + len(outcome.forfeits)
+            hints.round_over(outcome.winner == "hint")
         low, high = wilson_interval(wins, rounds)
         ok = not forfeits and (wins / rounds >= target if target else low > 1 / (len(names) + 1))
         yield held(ok, f"{wins / rounds:.1%} ({low:.1%} to {high:.1%}) of {rounds} against {', '.join(names)}; {rules}")
@@ -76,6 +86,15 @@ def strength(hints, scale):
         outcomes = play_rounds([Entrant(f"hint {seat}", hints) for seat in range(players)], rounds, SEED - players)
         won = sum(bool(outcome.winner and not outcome.forfeits) for outcome in outcomes)
         yield held(won == rounds, f"{won} of {rounds} rounds had a winner with all {players} following the hints")
+
+
+def calibration(forecasts):
+    for band in range(CALIBRATION_BANDS):
+        if some := [forecast for forecast in forecasts if int(forecast[0] * CALIBRATION_BANDS) == band]:
+            said, won = (fmean(column) for column in zip(*some, strict=True))
+            yield held(
+                abs(said - won) <= CALIBRATION_ERROR, f"{len(some)} hints said {said:.0%} on average, and {won:.0%} won"
+            )
 
 
 def hard_positions(count):
@@ -99,7 +118,7 @@ def hard_positions(count):
 def main(scale):
     use_one_core()
     in_play, hard = TimedHints(), TimedHints()
-    results = list(strength(in_play, scale))
+    results = [*strength(in_play, scale), *calibration(in_play.forecasts)]
     quick = in_play.percentile(0.95) <= P95_SECONDS and in_play.percentile(1) <= WORST_SECONDS
     results.append(held(quick, f"in play, {in_play}"))
     for match, hand in hard_positions(max(round(HARD_POSITIONS * scale), 1)):
