@@ -19,6 +19,7 @@ from vision.frames import Pixels
 from vision.images import PictureError, load_picture
 from vision.reader import CardReader, DeckMemory, Index, SureCard, sure_cards
 from vision.reader.annotate import annotated
+from vision.reader.sure import covered_cards
 
 _MANY = 4  # pictures, from which a progress bar is worth showing
 
@@ -69,8 +70,7 @@ def _as_json(name: str, cards: list[SureCard]) -> str:
 
 def _in_words(name: str, cards: list[SureCard], indices: list[Index]) -> str:
     listed = sorted((sure.card for sure in cards), key=lambda card: (card.suit or "", card.rank))
-    covered = {index.card for index in indices if not index.card.suit and index.confidence > 0.9}
-    others = sorted(card.name for card in covered if not any(card.could_be(known) for known in listed))
+    others = sorted(card.name for card in covered_cards(indices))
     line = f"{name}: {' '.join(map(str, listed)) or 'no cards'}"
     return f"{line} (suit not seen: {', '.join(others)})" if others else line
 

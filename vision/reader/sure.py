@@ -5,13 +5,14 @@ one deck are of about one size, and opposite corners of a card agree.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.cards import Card, Suit
 from vision.reader.index import Index
 
 SURE = 0.8
+_CLEAR_WITHOUT_SUIT = 0.9
 _BEYOND_DOUBT = 0.98
 _ALIKE_IN_SIZE = 1.7  # the widest ratio between neighbouring sizes that perspective explains
 _ODD_SIZE_ODDS = 0.03
@@ -36,6 +37,14 @@ def sure_cards(indices: Iterable[Index]) -> list[SureCard]:
     return list(best.values())
 
 
+def covered_cards(indices: Sequence[Index]) -> set[Card]:
+    """The ranks and colours that show clearly with no suit, and that no sure card accounts for."""
+    named = [index for index in indices if index.card.suit]
+    clear = (index for index in indices if not index.card.suit and index.confidence > _CLEAR_WITHOUT_SUIT)
+    kinds = {index.card for index in clear if not _is_odd_in_size(index, named)}
+    return kinds - {sure.card.kind for sure in sure_cards(indices)}
+
+
 def _card_of(index: Index) -> Card:
     """Like `Index.card`, but with a doubtful suit too, which the card's other corner may confirm."""
     card = index.card
@@ -53,12 +62,16 @@ def _confidence(index: Index, named: list[Index]) -> float:
             max(1 - max(agreeing), 0)
         )  # only half a witness: the same print, in the same light
     odds = own / max(1 - own, 1e-9)
-    sizes = [other.size for other in others if other.confidence > _BEYOND_DOUBT]
-    if sizes and not any(1 / _ALIKE_IN_SIZE < index.size / size < _ALIKE_IN_SIZE for size in sizes):
+    if _is_odd_in_size(index, others):
         odds *= _ODD_SIZE_ODDS
     if any(_contradicts(other, index, named) for other in opposite):
         odds *= _CONTRADICTED_ODDS
     return odds / (1 + odds)
+
+
+def _is_odd_in_size(index: Index, others: list[Index]) -> bool:
+    sizes = [other.size for other in others if other.confidence > _BEYOND_DOUBT]
+    return bool(sizes) and not any(1 / _ALIKE_IN_SIZE < index.size / size < _ALIKE_IN_SIZE for size in sizes)
 
 
 def _contradicts(other: Index, index: Index, named: list[Index]) -> bool:
