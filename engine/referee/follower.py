@@ -40,7 +40,7 @@ class Follower:
     def follow(self, match: Match, sighting: Sighting, *, ask: bool = True) -> Match:
         seen, t = self.seen, sighting.t
         self.judge.votes.forget(seen.take_in(sighting, match))
-        if sighting.after_gap:
+        if sighting.after_gap or seen.guessed:
             self.turns.lost_sight()
         changed = seen.misfitting(round_of(match))
         # One odd reading of a pile that nobody has touched is not worth a search.

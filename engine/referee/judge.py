@@ -127,7 +127,8 @@ class Judge:
             return False
         if seen.fanned < OPEN and (len(part.moves) > 2 or any(self._could_be_a_run(move, known) for move in accused)):
             return False
-        if any(known.top(move.to) in seen.guessed for move in accused):
+        cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
+        if not seen.guessed.isdisjoint(cards):
             return False
         if not all(self._surely_lifted(move, part.table, known) for move in accused if isinstance(move, Shift)):
             return False
@@ -138,17 +139,22 @@ class Judge:
 
     def _could_be_a_run(self, move: Play | Shift, known: Round) -> bool:
         """Whether there was time for cards between, whatever the counts and the cards that are thought to be out."""
-        top = known.top(move.to)
-        if top is None or not isinstance(move, Play):
+        seen, top = self._seen, known.top(move.to)
+        lowest = move.card if isinstance(move, Play) else next(iter(known.pile(move.source)), None)
+        if top is None or lowest is None or (isinstance(move, Shift) and move.from_card):
             return False
-        steps = top.rank - move.card.rank
-        return 1 < steps <= self._seen.time_for([move.to]) and (top.red != move.card.red) == (steps % 2 == 1)
+        between = top.rank - lowest.rank - 1
+        cellar = isinstance(move, Shift) and not seen.bottoms_show and seen.cellars_under(known, [move.source])
+        had_time = cellar or between <= seen.time_for([move.to]) - effort([move])
+        return between > 0 and bool(had_time) and (top.red != lowest.red) == (between % 2 == 0)
 
     def _surely_lifted(self, shift: Shift, after: Round, known: Round) -> bool:
         """The pile was known, an arm was at it, and its cards have plainly gone."""
         seen, source = self._seen, shift.source
         visited = seen.visits.owe(source) or any(source in visit.reach.covered for visit in seen.visits.at([shift.to]))
-        return visited and seen.guessed.isdisjoint(known.pile(source)) and seen.fits[source].agrees(after.pile(source))
+        # Once one squared pile has been guessed, any other may hold cards that are thought to be elsewhere.
+        known_well = seen.guessed.isdisjoint(known.pile(source)) if seen.bottoms_show else not seen.guessed
+        return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
     def _note_cellars(self, part: Explanation) -> None:
         """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""

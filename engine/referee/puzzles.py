@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Set
 
+from engine.cards import Card
 from engine.match import Match
 from engine.moves import SPOTS, Spot
 from engine.referee.gathered import Gathered, round_of
@@ -20,6 +22,7 @@ class Puzzles:
     def __init__(self, gathered: Gathered, questions: Questions, turns: Turns) -> None:
         self._seen, self._questions, self._turns = gathered, questions, turns
         self._puzzling: dict[Spot, tuple[float, int]] = {}  # since when, and in how many looks
+        self._readings: dict[Spot, deque[list[Card]]] = {}  # the last two of each
         self._asked_about: tuple[Spot, ...] = ()
 
     @property
@@ -37,12 +40,15 @@ class Puzzles:
             since, looks = self._puzzling.pop(spot, (t, 0))
             if spot in doubts and not fit.view.handled:
                 self._puzzling[spot] = (since, looks + (spot in seen.fresh))
+                if spot in seen.fresh:
+                    self._readings.setdefault(spot, deque(maxlen=2)).append([g.kind for g in fit.view.glimpses])
         if self._asked_about and not self._puzzling.keys() & self._asked_about:
             self._questions.drop("pile")
             self._asked_about = ()
         ripe = self._older_than(t - ASK_AFTER)
         if not ripe or not seen.all_in_view:
             return match
+        self._turns.lost_sight()  # with moves unexplained, whose turn it is may be wrong too
         for spot in ripe:
             seen.confirmed.pop(spot, None)
         if not self._asked_about:
@@ -51,8 +57,9 @@ class Puzzles:
             self._asked_about = ripe
         elif stale := self._older_than(t - GIVE_IN_AFTER):
             asked_at = min(self._puzzling[spot][0] for spot in stale) + ASK_AFTER
-            if any(visit.t > asked_at for visit in seen.visits.all):
-                match = self._as_seen(match, ripe)(match)
+            steady = tuple(spot for spot in ripe if self._readings[spot][0] == self._readings[spot][1])
+            if steady and any(visit.t > asked_at for visit in seen.visits.all):
+                match = self._as_seen(match, steady)(match)
                 self.clear()
         return match
 
@@ -68,7 +75,7 @@ class Puzzles:
             mended = as_seen(match, fits, spots, touched, player)
             for spot in spots:
                 pile = round_of(mended).pile(spot)
-                self._seen.guessed.update(pile)
+                self._seen.guessed.update(pile, round_of(match).pile(spot))
                 for bottom in pile[:1]:
                     self._seen.note_cellar(bottom, ANY_NUMBER)
             return mended

@@ -63,7 +63,10 @@ def _pile_seen(pile: Pile, fit: Fit, *, laid_on: bool) -> Pile:
     if not strays:
         tops = [place for place, glimpse in shown.items() if glimpse.whole]
         return () if fit.view.bare else pile[: max(tops) + 1] if tops else pile
-    if len(strays) == 1 and (laid_on or len(pile) - 1 in shown):
+    top = shown.get(len(pile) - 1)
+    if top and top.whole and not any(glimpse.whole for glimpse in fit.strays(pile)):
+        return run_seen(fit.view, from_king=False)
+    if len(strays) == 1 and (laid_on or top):
         return pile + strays
     if len(strays) == 1 and shown:  # its top card no longer shows, so that was misread in the first place
         return pile[:-1] + strays
