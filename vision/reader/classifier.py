@@ -24,6 +24,7 @@ class Calibration:
     suit: float = 1
     presence: float = 1
     presence_shift: float = 0
+    covered_shift: float = 0  # further, for a rank with no suit to vouch for it: any printed figure looks like one
 
     @classmethod
     def load(cls, models: Path) -> "Calibration":
@@ -66,9 +67,10 @@ def sigmoid(logits: Pixels) -> Pixels:
 def chances(rows: Pixels, calibration: Calibration) -> Chances:
     letters = rows[:, : outputs.NO_INDEX]
     odds = np.logaddexp.reduce(letters, axis=1) - rows[:, outputs.NO_INDEX]
+    hidden = sigmoid(rows[:, outputs.SUIT_HIDDEN])
     return Chances(
-        presence=sigmoid(odds * calibration.presence + calibration.presence_shift),
+        presence=sigmoid(odds * calibration.presence + calibration.presence_shift + hidden * calibration.covered_shift),
         ranks=softmax(letters * calibration.rank) @ _LETTER_RANKS,
         suits=softmax(rows[:, outputs.SUIT] * calibration.suit),
-        suit_hidden=sigmoid(rows[:, outputs.SUIT_HIDDEN]),
+        suit_hidden=hidden,
     )

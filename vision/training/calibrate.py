@@ -29,7 +29,7 @@ def calibrate(models: Path, pictures: int) -> Calibration:
             if index is None:
                 continue
             if row is None or not 0.5 < row[RANK_SHOWN] < 0.85:  # in between, either answer is fair
-                presences.append((index.presence, row is not None and row[RANK_SHOWN] > 0.5))
+                presences.append((index.presence, index.suit_hidden, row is not None and row[RANK_SHOWN] > 0.5))
             if row is not None and row[GLYPH] != OTHER_LETTER:
                 ranks.append((*index.ranks, GLYPH_RANKS[int(row[GLYPH])] - 1))
                 if row[SUIT_SHOWN] > 0.6:
@@ -45,10 +45,10 @@ def _write(models: Path, calibration: Calibration) -> None:
 
 
 def _pictures(count: int) -> Iterator[tuple[Pixels, Pixels, float]]:
-    """Mostly scenes of every kind, with some piles as the table's camera sees them."""
+    """Scenes of every kind, and as many piles as the table's camera sees them."""
     materials, rng = load_materials(held_out=True), np.random.default_rng(1)
     for number in range(count):
-        if number % 4:
+        if number % 2:
             scene = draw_scene(materials, rng)
             yield scene.pixels(), scene.truth, scene.rank_height
         else:
@@ -65,8 +65,13 @@ def _best_factor(rows: Pixels) -> float:
     return float(max(_FACTORS, key=lambda factor: np.log(softmax(logits * factor)[truth] + _TINY).sum()))
 
 
-def _best_line(rows: Pixels) -> tuple[float, float]:
-    claimed, real = rows.T
-    odds, sign = np.log((claimed + _TINY) / (1 - claimed + _TINY)), 2 * real - 1
-    lines = [(float(factor), float(shift)) for factor in _FACTORS for shift in np.arange(-2, 2.01, 0.1)]
-    return max(lines, key=lambda line: np.log(sigmoid(sign * (odds * line[0] + line[1])) + _TINY).sum())
+def _best_line(rows: Pixels) -> list[float]:
+    """A logistic regression of the truth on the claimed odds, a constant and the suit's being covered."""
+    claimed, hidden, real = rows.T
+    terms = np.column_stack([np.log((claimed + _TINY) / (1 - claimed + _TINY)), np.ones(len(rows)), hidden])
+    weights = np.zeros(3)
+    for _ in range(30):  # Newton's method, with a slight pull to zero in case the two kinds never overlap
+        chance = sigmoid(terms @ weights)
+        curvature = terms.T * (chance * (1 - chance)) @ terms + 0.1 * np.eye(3)
+        weights += np.linalg.solve(curvature, terms.T @ (real - chance) - 0.1 * weights)
+    return [float(weight) for weight in weights]
