@@ -29,14 +29,16 @@ class Log:
     def __init__(self) -> None:
         self.announcements: list[Announcement] = []
         self.questions: list[tuple[float, Question]] = []
+        self._open: set[str] = set()  # asked since there was last no question
 
     def note(self, t: float, verdict: Verdict) -> None:
         for call in verdict.withdrawn:
             said = [each for each in self.announcements if each.call.gist == call.gist]
             self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
         self.announcements += [Announcement(t, verdict.match.round_number, call) for call in verdict.calls]
-        if verdict.question and not any(verdict.question is asked for _, asked in self.questions[-8:]):
+        if verdict.question and verdict.question.text not in self._open:
             self.questions.append((t, verdict.question))
+        self._open = self._open | {verdict.question.text} if verdict.question else set()
 
     def summary(self, match: Match) -> dict[str, Any]:
         events = [

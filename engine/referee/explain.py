@@ -203,8 +203,9 @@ class Search:
         fit = self._fits.get(move.to)
         if fit is None or 0 in (shown := fit.pairs(pile)):
             return False
-        # A card and then a pile on top of it take three halts.
-        return len(shown) == 1 or (len(new.moves) == 2 and isinstance(new.moves[1], Shift) and self._chances.halts == 2)
+        # A card and then a pile on top of it take three halts. Cards from the hand alone are judged by time.
+        pile_on_it = len(new.moves) == 2 and isinstance(new.moves[1], Shift)
+        return pile_on_it and (len(shown) == 1 or 0 < self._chances.halts < 3)
 
     def _swapped_in_no_time(self, new: Explanation) -> bool:
         """Whether one card was taken back and another laid in its place, in a visit that was long enough for one."""

@@ -31,6 +31,8 @@ class Follower:
         self.puzzles = Puzzles(self.seen, questions, self.turns)
         self.doubts: set[Spot] = set()  # the spots that are not explained yet
         self.counts_in_doubt = False  # cards were assumed, or taken as seen
+        self.round_number = match.round_number
+        self._known = round_of(match)  # as it stood before a person could change it
         self._questions = questions
         self.judge = Judge(self.seen)
         self._suit_votes, self._cellar_votes = Votes(), Votes()
@@ -55,16 +57,22 @@ class Follower:
         table = round_of(match)
         seen.learn_from(table, t)
         self.doubts = seen.puzzling(table)
-        if table.over or not ask:
-            return match
-        pondered = self.puzzles.ponder(match, self.doubts, t)
+        if table.over or any(table.pile(spot) != self._known.pile(spot) for spot in self.puzzles.asked_about):
+            self.puzzles.clear()
+        pondered = match if table.over or not ask else self.puzzles.ponder(match, self.doubts, t)
         self.counts_in_doubt |= pondered is not match
+        self._known = round_of(pondered)
         return pondered
 
-    def overruled(self, match: Match) -> None:
-        self.judge.floor, self.judge.votes = len(match.events), Votes()
-        self.seen.pardon(round_of(match))
-        self.puzzles.clear()
+    def overruled(self, match: Match, answered: Sequence[Spot] = ()) -> None:
+        """Only the piles that the person changed, or was asked about, are settled by it."""
+        table = round_of(match)
+        spots = {*answered, *(spot for spot in SPOTS if table.pile(spot) != self._known.pile(spot))}
+        self._known, self.judge.floor = table, len(match.events)
+        self.judge.votes.forget(spots)
+        self.seen.pardon(table, spots)
+        if spots:
+            self.puzzles.clear()
         self.turns.overruled()
         for visit in self.seen.visits.all:
             visit.position = len(match.events)

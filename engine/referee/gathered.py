@@ -43,8 +43,13 @@ class Gathered:
         self._views.update(sighting.piles)
         return self.visits.note(sighting, len(match.events))
 
-    def pardon(self, table: Round) -> None:
-        self._pardons.grant(table, self._views)
+    def pardon(self, table: Round, spots: Set[Spot]) -> None:
+        """A person has said what lies on these spots."""
+        views = {spot: view for spot, view in self._views.items() if spot in spots}
+        self._pardons.grant(table, views)
+        for spot, view in views.items():
+            if not Fit(view).agrees(table.pile(spot)):  # their word is followed, but it is no ground to accuse
+                self.guessed.update(table.pile(spot))
         self.fits = {}
 
     def misfitting(self, table: Round) -> set[Spot]:

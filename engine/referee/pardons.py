@@ -28,8 +28,9 @@ class Pardons:
         return bool(self._pardons or self._unseen_tops)
 
     def grant(self, table: Round, views: Mapping[Spot, PileView]) -> None:
-        """Accept every way in which these views differ from the table."""
-        self._pardons, self._unseen_tops = [], {}
+        """Accept every way in which these views differ from the table. Other spots keep their pardons."""
+        self._pardons = [pardon for pardon in self._pardons if pardon.spot not in views]
+        self._unseen_tops = {spot: top for spot, top in self._unseen_tops.items() if spot not in views}
         for spot, view in views.items():
             fit, pile = Fit(view), table.pile(spot)
             shown = fit.pairs(pile)

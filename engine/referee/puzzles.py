@@ -23,7 +23,7 @@ class Puzzles:
         self._seen, self._questions, self._turns = gathered, questions, turns
         self._puzzling: dict[Spot, tuple[float, int]] = {}  # since when, and in how many looks
         self._readings: dict[Spot, deque[list[Card]]] = {}  # the last two of each
-        self._asked_about: tuple[Spot, ...] = ()
+        self.asked_about: tuple[Spot, ...] = ()
 
     @property
     def baffled(self) -> bool:
@@ -31,7 +31,7 @@ class Puzzles:
         return sum(looks >= 3 for _, looks in self._puzzling.values()) >= 3
 
     def clear(self) -> None:
-        self._puzzling, self._asked_about = {}, ()
+        self._puzzling, self.asked_about = {}, ()
         self._questions.drop("pile")
 
     def ponder(self, match: Match, doubts: Set[Spot], t: float) -> Match:
@@ -42,19 +42,19 @@ class Puzzles:
                 self._puzzling[spot] = (since, looks + (spot in seen.fresh))
                 if spot in seen.fresh:
                     self._readings.setdefault(spot, deque(maxlen=2)).append([g.kind for g in fit.view.glimpses])
-        if self._asked_about and not self._puzzling.keys() & self._asked_about:
+        if self.asked_about and not self._puzzling.keys() & self.asked_about:
             self._questions.drop("pile")
-            self._asked_about = ()
+            self.asked_about = ()
         ripe = self._older_than(t - ASK_AFTER)
         if not ripe or not seen.all_in_view:
             return match
         self._turns.lost_sight()  # with moves unexplained, whose turn it is may be wrong too
         for spot in ripe:
             seen.confirmed.pop(spot, None)
-        if not self._asked_about:
+        if not self.asked_about:
             text, choices = puzzle_text(round_of(match), seen.fits, ripe), {"Yes": self._as_seen(match, ripe)}
             self._questions.ask("pile", text, choices | {"No": unchanged}, spots=ripe)
-            self._asked_about = ripe
+            self.asked_about = ripe
         elif stale := self._older_than(t - GIVE_IN_AFTER):
             asked_at = min(self._puzzling[spot][0] for spot in stale) + ASK_AFTER
             steady = tuple(spot for spot in ripe if self._readings[spot][0] == self._readings[spot][1])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import TypeAlias
 
@@ -48,6 +48,13 @@ class Questions:
 
     def drop(self, topic: str) -> None:
         self._asked.pop(topic, None)
+
+    def hush(self, t: float) -> None:
+        """A turn has ended with nobody answering, so whose it was is moot, and the counts can wait."""
+        self.drop("turn")
+        for topic, asked in self._asked.items():
+            if topic.startswith("hand") and not asked.question.quiet:
+                self._asked[topic] = _Asked(replace(asked.question, quiet=True), asked.effects, t + 4 * QUIET_FOR)
 
     def lapse(self, t: float) -> None:
         for topic in [topic for topic, asked in self._asked.items() if asked.until < t]:

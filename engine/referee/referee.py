@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from engine.events import Deal, EndRound, Position, SetHand
 from engine.match import Match
@@ -10,6 +10,7 @@ from engine.moves import SIDES, SPOTS, EndTurn, Spot
 from engine.referee.deals import fresh_cross, joined_round
 from engine.referee.explain import Explanation, spots_of
 from engine.referee.follower import Follower
+from engine.referee.gathered import round_of
 from engine.referee.questions import Questions
 from engine.referee.sighting import PileView, Sighting
 from engine.referee.verdict import Kind, Question, Verdict, calls_between
@@ -18,6 +19,7 @@ from engine.round import Round
 
 DEAL_LOOKS = 2
 JOIN_LOOKS, JOIN_AFTER = 3, 1.0
+NEARLY_OUT = 1
 PLAY_ON = 20.0  # seconds after a win
 
 
@@ -28,7 +30,7 @@ class Referee:
         self._can_ask = can_ask
         self._questions = Questions()
         self._follower: Follower | None = None
-        self._players: tuple[str, ...] = ()  # whom the follower is following
+        self._earlier_seats: Mapping[int, float] = {}
         self._starts = Votes()
         self._last_views: Mapping[Spot, PileView] = {}  # that voted for a start
         self._live_at = 0.0  # when the round was last seen to be going on
@@ -41,7 +43,7 @@ class Referee:
     @property
     def seats(self) -> Mapping[int, float]:
         """Each learned seat, in degrees clockwise from the top of the picture."""
-        return dict(self._follower.turns.seats.bearings) if self._follower else {}
+        return {**self._earlier_seats, **(self._follower.turns.seats.bearings if self._follower else {})}
 
     @property
     def weighed(self) -> tuple[Explanation, ...]:
@@ -63,6 +65,8 @@ class Referee:
         self._live_at = sighting.t
         follower = self._following(match)
         followed = follower.follow(match, sighting)
+        if round_of(followed).turn != table.turn and not follower.seen.visits.unwatched:
+            self._questions.hush(sighting.t)
         if not follower.doubts and len(sighting.piles) == len(SPOTS):
             self._swept = False
         return self._verdict(
@@ -71,24 +75,31 @@ class Referee:
 
     def end_turn(self, match: Match, t: float) -> Verdict:
         """The button or a phone. It ends no second turn if the camera saw the same one end."""
-        ended = self._following(match).turns.press(match, t)
+        ended = self._following(match).turns.press(match, t) if match.round else match
         return self._verdict(match, self._ended_if_all_pass(ended), self.question)
 
-    def overruled(self, match: Match) -> None:
+    def overruled(self, match: Match, answered: Sequence[Spot] = ()) -> None:
         """A person has changed the match. However the table looks now, their word stands."""
-        if match.round is None or match.round.over or self._follower is None or self._players != match.players:
-            self._follower, self._questions = None, Questions()
+        if match.round is None or match.round.over:
+            self._earlier_seats, self._follower, self._questions = self.seats, None, Questions()
         else:
-            self._follower.overruled(match)
+            self._following(match).overruled(match, answered)
 
     def answer(self, match: Match, choice: int) -> Verdict:
+        spots = self.question.spots if self.question else ()
         answered = self._questions.answer(match, choice)
-        self.overruled(answered)
+        self.overruled(answered, spots)
         return Verdict(Kind.NOTHING, answered, question=self.question)
 
     def _following(self, match: Match) -> Follower:
-        if self._follower is None:
-            self._follower, self._players = Follower(match, self._questions, watched_from_start=False), match.players
+        if self._follower is None or self._follower.round_number != match.round_number:
+            return self._follow_anew(match, watched_from_start=False)
+        return self._follower
+
+    def _follow_anew(self, match: Match, *, watched_from_start: bool) -> Follower:
+        """Seats are learned again, since people change places between rounds."""
+        self._earlier_seats, self._questions = self.seats, Questions()
+        self._follower = Follower(match, self._questions, watched_from_start=watched_from_start)
         return self._follower
 
     def _start_seen(self, match: Match, sighting: Sighting) -> Deal | Position | None:
@@ -102,7 +113,8 @@ class Referee:
         if match.round.over:
             return cross if new_cards >= 2 else None
         untouched = self._follower and not self._follower.seen.visits.touched and not sighting.reaches
-        if new_cards and untouched and len(match.events) == match.round_start + 1:
+        vouched_for = self._follower and self._follower.judge.floor > match.round_start
+        if new_cards and untouched and not vouched_for and len(match.events) == match.round_start + 1:
             return cross  # nobody has touched it, so the deal was misread
         return (
             cross if new_cards >= 3 and (self._swept or (self._follower and self._follower.puzzles.baffled)) else None
@@ -117,17 +129,19 @@ class Referee:
         redeal = match.round is not None and len(match.events) == match.round_start + 1
         if tally.count < looks * (1 + redeal) or sighting.t - tally.since < seconds:
             return match
-        if match.round and not match.round.over and match.entries:
+        table = match.round
+        # A round that was played out, though no win was counted, is scored. One that was given up is not.
+        if table and not table.over and match.entries and (not table.stock or min(table.hands) <= NEARLY_OUT):
             match = match.apply(EndRound())
         match = match.apply(start)
-        self._questions, self._starts, self._swept = Questions(), Votes(), False
-        self._follower, self._players = Follower(match, self._questions, watched_from_start=True), match.players
+        self._starts, self._swept = Votes(), False
+        follower = self._follow_anew(match, watched_from_start=True)
         if isinstance(start, Position):
             self._questions.ask_whose_turn(match, "This round has already begun.")
-            self._follower.counts_in_doubt = True
+            follower.counts_in_doubt = True
             for player in range(len(match.players)):
                 self._questions.ask_hand_count(match, player)
-        return self._follower.follow(match, Sighting(sighting.t, sighting.piles))
+        return follower.follow(match, Sighting(sighting.t, sighting.piles))
 
     def _reopened_if_play_goes_on(self, match: Match, sighting: Sighting) -> Match:
         """A win that rests on guessed counts was none, if legal play simply goes on."""

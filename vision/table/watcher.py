@@ -47,6 +47,7 @@ class TableWatcher:
         self._table: Table | None = None
         self._keepsake: Keepsake | None = None
         self._placed: tuple[complex, complex] | None = None
+        self._by_hand = False  # so the layout is kept when the cards have gone
         self._north = 0.0
         self._t = self._surveyed_at = -inf
         self._surveys_owed = 0
@@ -78,7 +79,7 @@ class TableWatcher:
         table.after_gap |= seconds > BLIND
         sighting = table.sight(frame, stirring, self._keepsake)
         self.status = TableStatus(table.spread.layout, table.hidden, table.advice, bool(table.reaches))
-        if sighting and table.looked and table.cleared:
+        if sighting and table.looked and table.cleared and not self._by_hand:
             self._surveys_owed = max(self._surveys_owed, int(t - self._surveyed_at > 1))
         return sighting
 
@@ -119,7 +120,7 @@ class TableWatcher:
         found = survey.layout
         if self._placed:
             found, table = _placed_layout(*self._placed, DeckShape.measure(survey.marks)), None
-            self._placed = None
+            self._placed, self._by_hand = None, True
         elif found:
             cards = cards_of(survey.marks, found.deck)
             if table or len(cards) > 4:  # a round that goes on keeps its north
@@ -131,7 +132,7 @@ class TableWatcher:
             spread = Spread(self._reader, found, survey.marks, frame.pixels)
             self._table = Table(spread, stirring, frame.t, table.reaches if table else Reaches())
             self._north, self._surveys_owed = found.north, 0
-        elif table is None or (table.cleared):
+        elif table is None or (table.cleared and not self._by_hand):
             self._table = None
             self.status = TableStatus(advice=advice.without_layout(frame.pixels, stirring.picture, survey.rank_height))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.cards import Card, parse_cards
-from engine.events import Fate, SetHand, SetPile
+from engine.events import Deal, Fate, SetHand, SetPile
 from engine.moves import SPOTS, Spot
 from engine.referee import Kind
 from tests.engine.referee.noisy_rounds import play_noisy_round
@@ -173,6 +173,42 @@ def test_an_undone_play_is_not_entered_again_until_it_is_played_again():
     table.lift("N")
     table.play("8H>N")
     assert table.moves == "8H>N"
+
+
+def test_a_card_on_top_of_an_undone_one_that_still_lies_there_is_no_foul():
+    table = SightedTable().deal()
+    table.play("8H>N")
+    table.overrule(table.match.rewound(1))
+    table.play("7S>N", pause=5)
+    assert table.fouls == []
+
+
+def test_a_tap_about_something_else_loses_no_play_that_is_being_read():
+    table = SightedTable().deal()
+    table.play("QS>S", pause=0.05)
+    table.overrule(table.match.apply(SetHand(1, 5)))
+    table.look()
+    table.play("JH>S")
+    assert (table.moves, table.fouls) == ("QS>S JH>S", [])
+
+
+def test_a_question_goes_when_its_pile_is_played_on():
+    table = SightedTable().deal()
+    table.play("8H>N", pause=6)
+    table.misread = {"6H": "2S"}
+    table.look(seconds=5)
+    assert table.referee.question
+    table.play("5C>E", pause=1.5)
+    assert (table.pile("E"), table.referee.question) == ("6H 5C", None)
+
+
+def test_a_deal_that_was_tapped_in_stands():
+    table = SightedTable()
+    table.overrule(table.match.apply(Deal(parse_cards("9S 6H KD 7C"))))
+    table.misread = {"9S": "8S"}
+    table.deal()
+    table.play("8H>N")
+    assert (table.pile("N"), table.fouls) == ("9S 8H", [])
 
 
 def test_an_empty_hand_wins_and_not_yet_goes_on():

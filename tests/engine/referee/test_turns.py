@@ -1,6 +1,6 @@
 import pytest
 
-from engine.events import SetStock
+from engine.events import SetHand, SetStock
 from engine.fouls import ImpossibleError
 from engine.referee.seats import apart
 from tests.engine.referee.sighted_table import SightedTable
@@ -123,8 +123,18 @@ def test_a_round_joined_in_the_middle_asks_for_the_turn_and_the_counts():
         table.referee.answer(table.match, 0)
 
 
-def test_a_fresh_cross_ends_an_abandoned_round():
+def test_unanswered_questions_on_joining_stop_holding_the_amber_light():
+    table = SightedTable().set_out(N="9S 8H 7C", E="4D", S="JC", W="2S", NE="KS QH")
+    assert not table.referee.question.quiet
+    table.play("end")
+    assert (table.referee.question.text, table.referee.question.quiet) == ("How many cards does Ann hold?", True)
+
+
+@pytest.mark.parametrize(("held", "scores"), [(5, (0, 0, 0)), (1, (1, 7, 7))])
+def test_a_fresh_cross_ends_the_round_which_is_scored_only_if_it_was_played_out(held, scores):
     table = SightedTable().deal()
     table.play("8H>N KS>NE")
+    table.overrule(table.match.apply(SetHand(0, held)))
     table.deal("2C 10H 4S JD")
-    assert (table.match.round_number, table.match.scores, table.turn, table.fouls) == (2, (5, 7, 7), "Bo", [])
+    assert (table.match.round_number, table.match.scores, table.pile("N"), table.fouls) == (2, scores, "2C", [])
+    assert 0 in table.referee.seats

@@ -122,6 +122,8 @@ def test_spots_can_be_placed_by_hand():
     assert table.watch().statuses[-1].layout is None
     table.replay.watcher.place((640, 540), (640, 380))
     assert {str(index.card) for index in table.watch().replay.watcher.indices(Spot.NE)} == {"KS"}
+    table.stage.sweep_up()
+    assert table.watch(3).statuses[-1].layout is not None
 
 
 def test_a_crop_shows_the_pile_and_never_the_arm_over_it():
