@@ -20,11 +20,15 @@ LEAST_RECALL = LEAST_PRECISION = 0.995
 @click.argument("photos", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--save", type=click.Path(path_type=Path), help="Write the cards of each photo here.")
 @click.option("--same-as", type=click.Path(exists=True, path_type=Path), help="Fail unless they equal a saved run's.")
-def main(photos, save, same_as):
+@click.option("--grey", is_flag=True, help="Take the colour out first. The targets are for colour.")
+def main(photos, save, same_as, grey):
     reader, read = CardReader(), {}
     right = missed = wrong = on_empty_tables = 0
     for label in map(json.loads, (photos / "labels.jsonl").read_text().splitlines()):
-        cards = {str(sure.card) for sure in sure_cards(reader.read_photo(load_picture(photos / label["file"])))}
+        pixels = load_picture(photos / label["file"])
+        if grey:
+            pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        cards = {str(sure.card) for sure in sure_cards(reader.read_photo(pixels))}
         read[label["file"]], wanted = sorted(cards), set(label["cards"])
         lacking, extra = wanted - cards, cards - wanted - set(label["partial"])
         right, missed, wrong = right + len(wanted & cards), missed + len(lacking), wrong + len(extra)

@@ -48,7 +48,9 @@ def load_net(file: Path) -> cv2.dnn.Net:
 
 def answer(net: cv2.dnn.Net, crops: Pixels) -> Pixels:
     """The net's row for each crop, as `outputs` describes it."""
-    rows: list[Pixels] = [np.empty((0, outputs.ROW), np.float32)]
+    if not len(crops):
+        return np.empty((0, outputs.ROW), np.float32)
+    rows = []
     for start in range(0, len(crops), _BATCH):
         net.setInput(packed(classifier_input(crops[start : start + _BATCH])))
         rows.append(net.forward().copy())

@@ -24,6 +24,7 @@ _SETTLED = 0.985  # a first look this sure needs no second
 _PYRAMID_STEP = 0.66
 _LARGEST_LEVEL = 9e6  # px; a rank too small to find at this size is under a 450th of the picture's width
 _MOST_IN_A_LEVEL = 500
+_COLOURLESS = 3  # levels between a pixel's colours; a grey picture saved as colour may differ by this much
 # Right, down, turn and growth of the extra looks that a photo gets.
 _JITTER = np.array(
     [(0, 0, 0, 0), (0.05, 0, 0.05, 0.08), (-0.05, 0, -0.05, 0.08), (0, 0.04, -0.04, -0.07), (0, -0.04, 0.04, -0.07)]
@@ -36,6 +37,7 @@ class CardReader:
     def __init__(self, memory: DeckMemory | None = None, *, models: Path = MODELS) -> None:
         self.memory = memory
         self._finder, self._classifier = load_net(models / "finder.onnx"), load_net(models / "classifier.onnx")
+        self._grey_suit = load_net(models / "grey-suit.onnx")
         self._calibration = Calibration.load(models)
         self._lock = threading.RLock()
         self._likeness = Likeness(self._answer)
@@ -70,8 +72,12 @@ class CardReader:
             scale *= _PYRAMID_STEP
         poses, rows = (np.concatenate(parts) for parts in zip(*levels, strict=True))
         poses = _as_rows([index.pose for index in _distinct(self._indices(pixels, poses, rows), least=0.05)])
-        looks = [self._look(pixels, corrected(poses, np.tile(jitter, (len(poses), 1))))[1] for jitter in _JITTER]
-        return _distinct(self._indices(pixels, poses, np.mean(looks, axis=0)))
+        views = [cut_crops(pixels, corrected(poses, np.tile(jitter, (len(poses), 1)))) for jitter in _JITTER]
+        rows = np.mean([self._answer(crops) for crops in views], axis=0)
+        if len(poses) and np.ptp(views[0], axis=3).max() <= _COLOURLESS:
+            with self._lock:
+                rows[:, outputs.SUIT] = np.mean([answer(self._grey_suit, crops) for crops in views], axis=0)
+        return _distinct(self._indices(pixels, poses, rows))
 
     def classify(self, pixels: Pixels, poses: Sequence[Pose | Index]) -> list[Index]:
         """What is at these places now: one Index for each, in order, however low its presence."""

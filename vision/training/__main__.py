@@ -12,15 +12,17 @@ from vision.reader.classifier import MODELS
 from vision.reader.crops import CROP_HEIGHT, CROP_WIDTH, PLANES
 from vision.training import samples, shards, train
 from vision.training.calibrate import calibrate
-from vision.training.nets import Classifier, Finder
+from vision.training.nets import Classifier, Finder, GreySuit
 from vision.training.sources import cache_dir
 
 SHARDS = 136
 # Steps and peak rate of each round. Between the rounds, the nets' own mistakes are mined.
 FINDER_ROUNDS = ((10_000, 0.015), (9_000, 0.008))
 CLASSIFIER_ROUNDS = ((3_000, 0.015), (17_000, 0.008))
+GREY_SUIT_ROUND = (1_800, 0.015)
 FINDER_BATCH, CLASSIFIER_BATCH = 24, 192
 CALIBRATION_PICTURES = 3000
+_CROPS = (2, PLANES, CROP_HEIGHT // 2 + 1, CROP_WIDTH // 2 + 1)
 
 
 @click.command()
@@ -29,7 +31,7 @@ CALIBRATION_PICTURES = 3000
 )
 @click.option("--effort", type=click.FloatRange(min=0.002), default=1.0, help="Scales scenes and steps; 1 as shipped.")
 def main(out: Path, effort: float) -> None:
-    """Generate pictures, train both nets and calibrate them. The files in --out are replaced only at the end.
+    """Generate pictures, train the nets and calibrate them. The files in --out are replaced only at the end.
 
     Fonts, art and scenes are kept in the user's cache folder, or in $KINGS_CORNER_CACHE.
     """
@@ -55,7 +57,10 @@ def _train(effort: float) -> Path:
             train.mine(made, scenes, rng)
         batches = samples.classifier_batches(scenes, rng, CLASSIFIER_BATCH)
         train.fit(classifier, batches, train.classifier_loss, round(classifying[0] * effort), classifying[1])
-        train.export(classifier, made / "classifier.onnx", (2, PLANES, CROP_HEIGHT // 2 + 1, CROP_WIDTH // 2 + 1), (0,))
+        train.export(classifier, made / "classifier.onnx", _CROPS, (0,))
+    grey_suit, batches = GreySuit(), samples.classifier_batches(scenes, rng, CLASSIFIER_BATCH, grey=True)
+    train.fit(grey_suit, batches, train.grey_suit_loss, round(GREY_SUIT_ROUND[0] * effort), GREY_SUIT_ROUND[1])
+    train.export(grey_suit, made / "grey-suit.onnx", _CROPS, (0,))
     print(calibrate(made, max(50, round(CALIBRATION_PICTURES * effort))))
     return made
 

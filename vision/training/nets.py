@@ -1,4 +1,4 @@
-"""The two nets. Plain convolutions, in widths that are multiples of 16, are what OpenCV runs fastest."""
+"""The nets. Plain convolutions, in widths that are multiples of 16, are what OpenCV runs fastest."""
 
 # PyTorch is an extra, and its types are Any where it is not installed.
 # mypy: allow-subclassing-any, no-warn-unused-ignores, no-warn-return-any
@@ -55,3 +55,16 @@ class Classifier(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         rows: Tensor = self.head(self.neck(self.body(crops).flatten(1)))
         return rows
+
+
+class GreySuit(nn.Module):
+    """The suit by its shape alone, for a picture with no colour, where the classifier would take all ink for black."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(PLANES, 16, kernel=2), _conv(16, 32, 2), _conv(32, 32), _conv(32, 48, 2))
+        self.head = nn.Linear(48 * 6 * 4, 4)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        suits: Tensor = self.head(self.body(crops).flatten(1))
+        return suits

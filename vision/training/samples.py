@@ -1,4 +1,4 @@
-"""Cuts scenes into batches for the two nets."""
+"""Cuts scenes into batches for the nets."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -113,7 +113,10 @@ def _poses_to_learn(scene: Scene, side: int, rng: np.random.Generator) -> Pixels
     return np.concatenate(poses)
 
 
-def classifier_batches(scenes: Sequence[Scene], rng: np.random.Generator, size: int) -> Iterator[tuple[Pixels, Pixels]]:
+def classifier_batches(
+    scenes: Sequence[Scene], rng: np.random.Generator, size: int, *, grey: bool = False
+) -> Iterator[tuple[Pixels, Pixels]]:
+    """With `grey`, only indices, and with no colour."""
     stream = _shuffled(scenes, rng)
     while True:
         crops, labels = [], []
@@ -121,6 +124,9 @@ def classifier_batches(scenes: Sequence[Scene], rng: np.random.Generator, size: 
             pixels = scene.pixels()
             poses = _poses_to_learn(scene, len(pixels), rng)
             label, clear = label_poses(scene.truth, poses)
+            if grey:
+                pixels = cv2.cvtColor(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+                clear &= label[:, LABEL_PRESENCE] > 0
             crops.append(cut_crops(pixels, poses[clear]))
             labels.append(label[clear])
         all_crops, all_labels = np.concatenate(crops), np.concatenate(labels)

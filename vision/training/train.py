@@ -56,6 +56,12 @@ def classifier_loss(said: Tensor, label: Tensor) -> dict[str, Tensor]:
     }
 
 
+def grey_suit_loss(said: Tensor, label: Tensor) -> dict[str, Tensor]:
+    hidden, suit = label[:, samples.LABEL_HIDDEN, None], label[:, samples.LABEL_SUIT].long()
+    wanted = functional.one_hot(suit, 4) * (1 - hidden) + hidden / 4
+    return {"suit": functional.cross_entropy(said, wanted)}
+
+
 def _orthogonalised(update: Tensor) -> Tensor:
     """Newton-Schulz steps that bring every singular value near 1, with the coefficients of the Muon optimiser."""
     matrix = update.bfloat16() if torch.cpu._is_avx512_bf16_supported() else update

@@ -38,6 +38,12 @@ def test_every_card_of_a_deck_is_read(reader):
     assert listed(reader, rows(" ".join(map(str, DECK)), across=9)) == set(DECK)
 
 
+def test_a_grey_photo_is_read_by_the_shapes_of_the_suits(reader):
+    cards = "8D 9D 8H 9S 4C KD 2S QH"
+    grey = cv2.cvtColor(cv2.cvtColor(rows(cards), cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    assert listed(reader, grey) == set(parse_cards(cards))
+
+
 @pytest.mark.parametrize("rank_height", [12, 20, 45, 130])
 def test_a_photo_is_read_at_any_scale(reader, rank_height):
     assert listed(reader, fan("9H 8S", rank_height=rank_height, degrees=160)[0]) == set(parse_cards("9H 8S"))
