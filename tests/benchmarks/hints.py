@@ -27,7 +27,7 @@ MATCHES = [
 ]
 ROUNDS_AMONG_THEMSELVES = 50
 HARD_POSITIONS = 200
-CALIBRATION_BANDS, CALIBRATION_ERROR = 5, 0.10
+CALIBRATION_BANDS, CALIBRATION_ERROR, FEWEST_IN_A_BAND = 5, 0.10, 300
 
 
 class TimedHints:
@@ -36,7 +36,6 @@ class TimedHints:
     def __init__(self):
         self.seconds = []
         self.chances = []  # those given in the round that is going on
-        self.forecasts = []  # a chance, and whether that round was won
 
     def __call__(self, match, hand, rng=None):
         from engine.hints.advice import advise
@@ -48,8 +47,10 @@ class TimedHints:
         return hint.moves
 
     def round_over(self, won):
-        self.forecasts += [(chance, won) for chance in self.chances if chance < 1]
+        """Each of its chances, with whether it was won."""
+        forecasts = [(chance, won) for chance in self.chances if chance < 1]
         self.chances.clear()
+        return forecasts
 
     def percentile(self, share):
         return sorted(self.seconds)[round(share * (len(self.seconds) - 1))]
@@ -71,16 +72,20 @@ def strength(hints, scale):
     from engine.hints.strategies import STRATEGIES
     from engine.rules import Rules
 
+    against_greedy = []
     for number, (names, rules, rounds, target) in enumerate(MATCHES):
         rounds = max(round(rounds * scale), 1)
         others = [Entrant(f"{name} {seat}", STRATEGIES[name]) for seat, name in enumerate(names)]
-        wins = forfeits = 0
+        wins, forfeits, forecasts = 0, 0, []
         for outcome in play_rounds([Entrant("hint", hints), *others], rounds, SEED + number, Rules.parse(rules)):
             wins, forfeits = wins + (outcome.winner == "hint"), forfeits + len(outcome.forfeits)
-            hints.round_over(outcome.winner == "hint")
+            forecasts += hints.round_over(outcome.winner == "hint")
         low, high = wilson_interval(wins, rounds)
         ok = not forfeits and (wins / rounds >= target if target else low > 1 / (len(names) + 1))
         yield held(ok, f"{wins / rounds:.1%} ({low:.1%} to {high:.1%}) of {rounds} against {', '.join(names)}; {rules}")
+        click.echo(f"       {_said_and_won(forecasts)}")
+        against_greedy += forecasts if set(names) == {"greedy"} else []
+    yield from calibration(against_greedy)
     for players in range(2, 6):
         rounds = max(round(ROUNDS_AMONG_THEMSELVES * scale), 1)
         outcomes = play_rounds([Entrant(f"hint {seat}", hints) for seat in range(players)], rounds, SEED - players)
@@ -89,12 +94,17 @@ def strength(hints, scale):
 
 
 def calibration(forecasts):
+    """A hint cannot know how strong the others are, so its chance can be true against only one kind of them."""
     for band in range(CALIBRATION_BANDS):
-        if some := [forecast for forecast in forecasts if int(forecast[0] * CALIBRATION_BANDS) == band]:
-            said, won = (fmean(column) for column in zip(*some, strict=True))
-            yield held(
-                abs(said - won) <= CALIBRATION_ERROR, f"{len(some)} hints said {said:.0%} on average, and {won:.0%} won"
-            )
+        some = [forecast for forecast in forecasts if int(forecast[0] * CALIBRATION_BANDS) == band]
+        if len(some) >= FEWEST_IN_A_BAND:
+            error = abs(fmean(chance - won for chance, won in some))
+            yield held(error <= CALIBRATION_ERROR, f"against greedy, {_said_and_won(some)}")
+
+
+def _said_and_won(forecasts):
+    said, won = (fmean(column) for column in zip(*forecasts, strict=True))
+    return f"{len(forecasts)} hints said {said:.0%} on average, and {won:.0%} won"
 
 
 def hard_positions(count):
@@ -118,7 +128,7 @@ def hard_positions(count):
 def main(scale):
     use_one_core()
     in_play, hard = TimedHints(), TimedHints()
-    results = [*strength(in_play, scale), *calibration(in_play.forecasts)]
+    results = list(strength(in_play, scale))
     quick = in_play.percentile(0.95) <= P95_SECONDS and in_play.percentile(1) <= WORST_SECONDS
     results.append(held(quick, f"in play, {in_play}"))
     for match, hand in hard_positions(max(round(HARD_POSITIONS * scale), 1)):
