@@ -16,6 +16,9 @@ FRAME_STEP = 0.08  # seconds; of a faster video, only this many frames are unpac
 LONGEST_FREEZE = 3.0  # seconds of a recording that stand for a camera's silence, however long
 _CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 
+# Read once, when anything in the process first opens a video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+
 
 class VideoError(KingsCornerError):
     """A video that cannot be read or written."""
@@ -118,7 +121,6 @@ def _check_file(path: Path) -> None:
 
 def _silence_ffmpeg() -> None:
     """Its complaints would bury our one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     if logging := getattr(getattr(cv2, "utils", None), "logging", None):
         logging.setLogLevel(logging.LOG_LEVEL_SILENT)
     else:
