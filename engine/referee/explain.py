@@ -14,6 +14,7 @@ from engine.match import Match
 from engine.moves import SIDES, Play, Shift, Spot
 from engine.referee.fit import AGREES, PLAUSIBLE, Fit
 from engine.referee.gathered import round_of
+from engine.referee.habits import Habits, Room
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
 from engine.referee.visits import effort
 from engine.round import Round
@@ -22,7 +23,7 @@ MOVE = 1.2
 FOUL = 8.0  # more than any one index can weigh, so that no single reading makes a foul
 UNSEEN = 0.4  # a card that was buried before it could be read
 UNSEEN_IN_A_FAN = 3.0  # more, at a table whose fans show every card
-NO_CHANCE = 10.0  # more again, where the arm had no time to lay it
+NO_CHANCE = 10.0  # more again, where the arm had no time to lay it or the pile has no room for it
 STILL_THERE = 5.0  # more than any other stray, for a card that is said to be taken back
 BEAM, MOST_STEPS, MOST_FOULS = 5, 14, 2
 
@@ -42,10 +43,9 @@ class Chances:
     """What there was a chance to do without being seen."""
 
     effort: int  # for which the arms had time
-    halts: int  # that their hands made; none if no arm was seen
+    touches: int  # that their hands halted for; none if no arm was seen
     cards: int  # in the hand that played
-    fanned: float  # the share of buried cards that show at this table
-    bottoms_show: bool
+    habits: Habits
 
 
 @dataclass(frozen=True)
@@ -180,20 +180,35 @@ class Search:
     def _scored(self, new: Explanation) -> Explanation:
         plays = sum(isinstance(move, Play) for move in new.moves)
         too_many = max(effort(new.moves) - self._chances.effort, plays - self._chances.cards, 0)
+        habits = self._chances.habits
+        rooms = self._rooms(new) if new.unseen else []
+        in_doubt = max(new.unseen - rooms.count(Room.PLENTY), 0)  # a gap in a fan is a card that was not read
         cost = (
             new.start.cost
             + MOVE * (len(new.moves) - new.unseen - len(new.fouls))
             + FOUL * len(new.fouls)
-            + (UNSEEN + UNSEEN_IN_A_FAN * self._chances.fanned) * new.unseen
-            + NO_CHANCE * min(too_many, new.unseen)
+            + UNSEEN * new.unseen
+            + UNSEEN_IN_A_FAN * habits.fanned * in_doubt
+            + NO_CHANCE * max(min(too_many, in_doubt), rooms.count(Room.NONE))
         )
         misfit = sum(fit.misfit(new.table.pile(spot)) for spot, fit in self._fits.items())
-        if self._chances.bottoms_show:
+        if habits.bottoms_show:
             cost += NO_CHANCE * sum(self._hidden_bottom(move, new) for move in new.moves)
         if new.start.plays_undone:
             cost += NO_CHANCE * self._swapped_in_no_time(new)
             misfit += STILL_THERE * sum(self._still_there(card, spot, new) for card, spot in new.start.plays_undone)
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
+
+    def _rooms(self, new: Explanation) -> list[Room]:
+        """For each card that was played and does not show."""
+        rooms: list[Room] = []
+        for spot, fit in self._fits.items():
+            pile = new.table.pile(spot)
+            played = [move.card for move in new.moves if isinstance(move, Play) and move.to is spot]
+            if played:
+                assumed = {place for place, card in enumerate(pile) if card in played} - fit.pairs(pile).keys()
+                rooms += [self._chances.habits.room(fit, pile, place, assumed) for place in assumed]
+        return rooms
 
     def _hidden_bottom(self, move: Play | Shift, new: Explanation) -> bool:
         """Whether it starts a pile with a card that would show, and nothing else speaks for that card."""
@@ -203,9 +218,9 @@ class Search:
         fit = self._fits.get(move.to)
         if fit is None or 0 in (shown := fit.pairs(pile)):
             return False
-        # A card and then a pile on top of it take three halts. Cards from the hand alone are judged by time.
+        # A card and then a pile on top of it take three touches. Cards from the hand alone are judged by time.
         pile_on_it = len(new.moves) == 2 and isinstance(new.moves[1], Shift)
-        return pile_on_it and (len(shown) == 1 or 0 < self._chances.halts < 3)
+        return pile_on_it and (len(shown) == 1 or 0 < self._chances.touches < 3)
 
     def _swapped_in_no_time(self, new: Explanation) -> bool:
         """Whether one card was taken back and another laid in its place, in a visit that was long enough for one."""

@@ -57,6 +57,11 @@ class Fit:
         """The glimpse of each card that shows, by its place in the pile."""
         return {place: self.view.glimpses[seen] for place, seen in self._try(pile)[1].items() if place >= 0}
 
+    def places(self, pile: Pile) -> dict[int, float]:
+        """How many millimetres up the fan each card that shows lies, by its place in the pile."""
+        mm = self.view.places
+        return {place: mm[seen] for place, seen in self._try(pile)[1].items() if place >= 0 and mm}
+
     def strays(self, pile: Pile) -> list[Glimpse]:
         """The glimpses that the pile does not account for."""
         used = set(self._try(pile)[1].values())
@@ -92,7 +97,7 @@ class Fit:
             )
             for seen, glimpse in enumerate(self.view.glimpses)
             for place, card in enumerate(pile)
-            if glimpse.ranks[card.rank - 1] > 0.005
+            if glimpse.ranks[card.rank - 1] > 0.005 and glimpse.chance(card) > 0.002
         ]
         misfit = sum(self._strays) + sum(unseen)
         pairs: dict[int, int] = {}

@@ -8,6 +8,7 @@ from engine.cards import Card
 from engine.match import Match
 from engine.moves import SPOTS, Spot
 from engine.referee.fit import PUZZLING, Fit
+from engine.referee.habits import Habits
 from engine.referee.pardons import Pardons
 from engine.referee.sighting import PileView, Sighting
 from engine.referee.visits import Visits
@@ -21,11 +22,10 @@ class Gathered:
         self.fresh: Set[Spot] = frozenset()  # looked at anew in the latest sighting
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
-        self.fanned = 0.0  # the share of buried cards that show
+        self.habits = Habits()
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._pardons = Pardons()
         self._cellars: dict[Card, int] = {}
-        self.bottoms_show = False
 
     @property
     def all_in_view(self) -> bool:
@@ -33,6 +33,7 @@ class Gathered:
 
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
+        uncovered = sighting.piles.keys() - self.fits.keys()
         self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
         if self._pardons:
             self._pardons.follow(sighting, self._views)
@@ -41,7 +42,10 @@ class Gathered:
             kept = {spot: fit for spot, fit in self.fits.items() if spot not in self.fresh}
             self.fits = {spot: kept.get(spot) or Fit(view) for spot, view in sighting.piles.items()}
         self._views.update(sighting.piles)
-        return self.visits.note(sighting, len(match.events))
+        touched = self.visits.note(sighting, len(match.events))
+        # What was made of an arm's other piles, while this one was hidden, was made without it.
+        news = [spot for spot in uncovered if not self.fits[spot].agrees(round_of(match).pile(spot))]
+        return touched.union(*(visit.reach.covered for visit in self.visits.at(news)))
 
     def pardon(self, table: Round, spots: Set[Spot]) -> None:
         """A person has said what lies on these spots."""
@@ -74,12 +78,9 @@ class Gathered:
             if self.guessed and spot in agreeing and len(pile) > 1 and 0 in fit.pairs(pile):
                 self.guessed.difference_update(pile)
         if self.fresh & agreeing & self.visits.touched:
-            self._learn_habits([(table.pile(spot), self.fits[spot]) for spot in agreeing])
+            self.habits.learn([(table.pile(spot), self.fits[spot]) for spot in agreeing])
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
             self.visits.unwatched = False
-
-    def time_for(self, spots: Iterable[Spot]) -> int:
-        return self.visits.time_for(spots, self.fanned)
 
     def note_cellar(self, bottom: Card, depth: int) -> None:
         """Up to `depth` cards may have been laid beneath this one unseen."""
@@ -87,12 +88,6 @@ class Gathered:
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
-
-    def _learn_habits(self, piles: list[tuple[Pile, Fit]]) -> None:
-        showing = [(len(pile), fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
-        self.bottoms_show = 2 * sum(0 in places for _, places in showing) > len(showing)
-        if middles := sum(length - 2 for length, _ in showing):
-            self.fanned = sum(len(places - {0, length - 1}) for length, places in showing) / (middles + 0.5)
 
 
 def round_of(match: Match) -> Round:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 
+from engine.fouls import Reason
 from engine.match import Match
 from engine.moves import Play, Shift, Spot
 from engine.referee import takebacks
@@ -88,12 +89,11 @@ class Judge:
         moved = [
             s for s in changed if (top := known.top(s)) and any(seen.fits[o].best_glimpse(top) for o in changed - {s})
         ]
-        beneath = 0 if seen.bottoms_show else seen.cellars_under(known, moved)
-        time_for = seen.time_for(changed) if self._visited_in_view(changed) else 0
+        beneath = 0 if seen.habits.bottoms_show else seen.cellars_under(known, moved)
+        time_for = seen.visits.time_for(changed) if self._visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
         starts = takebacks.starts(match, changed, at_rest, self.floor)
-        halts = sum(visit.reach.halts for visit in seen.visits.at(changed))
-        chances = Chances(time_for + beneath, halts, hands + beneath, seen.fanned, seen.bottoms_show)
+        chances = Chances(time_for + beneath, seen.visits.touches(changed), hands + beneath, seen.habits)
         search = Search(known, seen.fits, starts, chances)
         innocent = search.best(fouls=False)
         guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
@@ -125,7 +125,8 @@ class Judge:
             return False
         if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
             return False
-        if seen.fanned < OPEN and (len(part.moves) > 2 or any(self._could_be_a_run(move, known) for move in accused)):
+        hides_cards = seen.habits.fanned < OPEN
+        if hides_cards and (len(part.moves) > 2 or any(self._could_be_a_run(move, known) for move in accused)):
             return False
         cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
         if not seen.guessed.isdisjoint(cards):
@@ -134,7 +135,7 @@ class Judge:
             return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
-        rebuilt = stops > part.spots and seen.time_for(concerned) - effort(part.moves) >= SHUFFLE
+        rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
         return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
 
     def _could_be_a_run(self, move: Play | Shift, known: Round) -> bool:
@@ -144,22 +145,26 @@ class Judge:
         if top is None or lowest is None or (isinstance(move, Shift) and move.from_card):
             return False
         between = top.rank - lowest.rank - 1
-        cellar = isinstance(move, Shift) and not seen.bottoms_show and seen.cellars_under(known, [move.source])
-        had_time = cellar or between <= seen.time_for([move.to]) - effort([move])
+        cellar = isinstance(move, Shift) and not seen.habits.bottoms_show and seen.cellars_under(known, [move.source])
+        had_time = cellar or between <= seen.visits.time_for({*spots_of(move)}) - effort([move])
         return between > 0 and bool(had_time) and (top.red != lowest.red) == (between % 2 == 0)
 
     def _surely_lifted(self, shift: Shift, after: Round, known: Round) -> bool:
         """The pile was known, an arm was at it, and its cards have plainly gone."""
         seen, source = self._seen, shift.source
         visited = seen.visits.owe(source) or any(source in visit.reach.covered for visit in seen.visits.at([shift.to]))
-        # Once one squared pile has been guessed, any other may hold cards that are thought to be elsewhere.
-        known_well = seen.guessed.isdisjoint(known.pile(source)) if seen.bottoms_show else not seen.guessed
+        if shift.from_card is None and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND):
+            known_well = True  # it is a foul whatever the pile holds
+        elif seen.habits.bottoms_show:
+            known_well = seen.guessed.isdisjoint(known.pile(source))
+        else:  # once one squared pile has been guessed, any other may hold cards that are thought to be elsewhere
+            known_well = not seen.guessed
         return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
     def _note_cellars(self, part: Explanation) -> None:
         """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""
-        spare = self._seen.time_for(part.spots) - effort(part.moves)
-        if spare >= 2 * SHUFFLE and not self._seen.bottoms_show:
+        spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
+        if spare >= 2 * SHUFFLE and not self._seen.habits.bottoms_show:
             stops = (spot for visit in self._seen.visits.at(part.spots) for spot in visit.reach.stops)
             self._seen.guessed.update(card for spot in stops for card in part.table.pile(spot)[:-1])
         for move in part.moves:

@@ -65,7 +65,8 @@ class Pardons:
         top = table.top(spot)
         if top != self._unseen_tops.get(spot) or any(top and g.whole and g.kind == top.kind for g in glimpses):
             self._unseen_tops.pop(spot, None)
-        return Fit(replace(view, glimpses=glimpses), top_excused=spot in self._unseen_tops)
+        places = view.places if len(glimpses) == len(view.glimpses) else ()
+        return Fit(replace(view, glimpses=glimpses, places=places), top_excused=spot in self._unseen_tops)
 
 
 def _shows(view: PileView, kind: Card) -> bool:

@@ -43,12 +43,9 @@ class Seats:
 
     def certainly(self, side: float | None, player: int) -> bool:
         """Whether every seat is learned, and the arm can only be this player's."""
-        return (
-            side is not None
-            and len(self.bearings) == len(self._sides)
-            and sum(apart(side, each) < NEAR for each in self._sides[player]) >= 2
-            and all(
-                apart(side, bearing) < SAME_SEAT if other == player else apart(side, bearing) > CLEAR_OF
-                for other, bearing in self.bearings.items()
-            )
-        )
+        if side is None or len(self.bearings) < len(self._sides):
+            return False
+        off = apart(side, self.bearings[player])
+        others = min(apart(side, bearing) for other, bearing in self.bearings.items() if other != player)
+        seen_there = sum(apart(side, each) < NEAR for each in self._sides[player]) >= 2
+        return seen_there and off < NEAR and others > max(CLEAR_OF, 2.5 * off)

@@ -63,6 +63,16 @@ class PileView:
     glimpses: tuple[Glimpse, ...]  # bottom first, as far as the fan tells
     bare: bool = False  # it looks like the table, which is more than having nothing readable on it
     handled: bool = False  # an arm that was here is still over the table, and may be holding its cards
+    places: tuple[float, ...] = ()  # of each glimpse, in mm along the fan; none where that was not measured
+    flush: bool = False  # nothing sticks out from under the cards that were read
+
+
+@dataclass(frozen=True)
+class Halt:
+    """A hand's stay at one place."""
+
+    spots: frozenset[Spot]  # within its touch
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -76,7 +86,7 @@ class Reach:
     covered: frozenset[Spot]  # what it passed over
     draw: float  # the chance that it took a card from the stock; above zero if it so much as touched it
     left: bool
-    halts: int = 0  # the separate times that its hand slowed down at a pile
+    halts: tuple[Halt, ...] = ()
 
 
 @dataclass(frozen=True)

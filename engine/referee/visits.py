@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
 from math import inf
-from statistics import median
 
 from engine.moves import Play, Shift, Spot
-from engine.referee.seats import NEAR, apart
+from engine.referee.paces import Paces
 from engine.referee.sighting import Reach, Sighting
 
 RECENT, FORGOTTEN = 4.0, 90.0  # seconds after an arm has left
-USUAL_PLAY = 0.8  # seconds among the piles, until a player's own pace is known
-# In lengths of a usual play. Where piles are squared, only time speaks for a buried card, so it gets more benefit.
-SECOND_CARD, LESS_BENEFIT_IN_A_FAN, QUICKEST_FURTHER_MOVE = 1.25, 0.35, 0.5
 ANY_NUMBER = 52
 
 
@@ -39,7 +34,7 @@ class Visits:
     def __init__(self) -> None:
         self.all: list[Visit] = []
         self.touched: frozenset[Spot] = frozenset()  # by any of them
-        self._single_plays: deque[Reach] = deque(maxlen=30)
+        self._paces = Paces()
         self.unwatched = True  # moves may have been made that no visit accounts for
 
     def note(self, sighting: Sighting, position: int) -> set[Spot]:
@@ -68,8 +63,7 @@ class Visits:
         for visit in done:
             self.all.remove(visit)
             self._note_touched()
-            if visit.effort == 1 and not visit.reach.draw:
-                self._single_plays.append(visit.reach)
+            self._paces.learn(visit.reach, visit.effort)
 
     def _note_touched(self) -> None:
         self.touched = frozenset[Spot]().union(*(visit.reach.covered for visit in self.all))
@@ -86,22 +80,15 @@ class Visits:
         """Whether a hand has stopped here since the spot last agreed."""
         return any(spot in visit.unexplained and spot in visit.reach.stops for visit in self.all)
 
-    def time_for(self, spots: Iterable[Spot], fanned: float) -> int:
+    def time_for(self, spots: Set[Spot]) -> int:
         """The effort that there was time for on these spots."""
         if self.unwatched:
             return ANY_NUMBER
-        second_card, total = SECOND_CARD + LESS_BENEFIT_IN_A_FAN * fanned, 0
-        for visit in self.at(spots):
-            length = visit.reach.seconds / self._usual_play(visit.reach.side)
-            further = max((length - second_card) / QUICKEST_FURTHER_MOVE + 1, 0)
-            by_time = 1 + int(further) - (visit.reach.draw >= 0.5)
-            total += max(max(by_time, visit.reach.halts) - visit.effort, 0)
-        return total
+        return sum(max(self._paces.time_for(visit.reach, spots) - visit.effort, 0) for visit in self.at(spots))
 
-    def _usual_play(self, side: float | None) -> float:
-        """Each player has a pace of their own."""
-        own = [r for r in self._single_plays if side is not None and r.side is not None and apart(side, r.side) < NEAR]
-        return median([USUAL_PLAY, *(reach.seconds for reach in own)])
+    def touches(self, spots: Set[Spot]) -> int:
+        """How often the hands that visited these spots can have put down or picked up; 0 if none was seen to halt."""
+        return sum(self._paces.touches(visit.reach, spots) for visit in self.at(spots))
 
 
 def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> list[tuple[Visit | None, Play | Shift]]:

@@ -10,12 +10,13 @@ import numpy as np
 
 from engine.moves import SPOTS, Spot
 from vision.frames import Pixels
-from vision.table.cards import SeenCard, outline
+from vision.table.cards import CARD_LENGTH, CARD_WIDTH, SeenCard, outline
 from vision.table.layout import Layout
 from vision.table.miniature import grown, overlap
 
 ROOM_TO_GROW = 45.0  # mm around the piles in which an arm counts as being at the table
 LANE_LENGTH = 420.0
+STICKS_OUT = (6.0, 18.0)  # mm past the end of a card, clear of its shadow
 
 
 class Areas:
@@ -33,6 +34,15 @@ class Areas:
 
     def card_on(self, spot: Spot | None, margin: float) -> Pixels:
         return self._filled(self._hull(self.layout.corners(spot, margin)))
+
+    def cards(self, pile: Sequence[SeenCard]) -> Pixels:
+        return self._filled(self._hull(self._outlines(pile)))
+
+    def beyond(self, card: SeenCard, way: int) -> Pixels:
+        """The strip past one end of a card, where the index of a card fanned beneath it would show."""
+        step = card.down * way * self.layout.px_per_mm
+        corners = (complex(CARD_LENGTH / 2 + out, side * CARD_WIDTH / 2) for out in STICKS_OUT for side in (1, -1))
+        return self._filled(self._hull([card.centre + corner * step for corner in corners]))
 
     @cached_property
     def lanes(self) -> list[Pixels]:
@@ -56,9 +66,11 @@ class Areas:
         return abs(point - self.layout.centre / self.shrink) / self.px_per_mm
 
     def _corners(self, spot: Spot, pile: Sequence[SeenCard]) -> list[complex]:
-        clear = [card for card in pile if card.glimpse.certainty > 0.5]
-        corners = [corner for card in clear for corner in outline(card.centre, card.down, self.layout.px_per_mm)]
+        corners = self._outlines([card for card in pile if card.glimpse.certainty > 0.5])
         return corners + self.layout.corners(spot, margin=-22 if corners else -4)
+
+    def _outlines(self, pile: Sequence[SeenCard]) -> list[complex]:
+        return [corner for card in pile for corner in outline(card.centre, card.down, self.layout.px_per_mm)]
 
     def _hull(self, points: Sequence[complex]) -> Pixels:
         return cv2.convexHull(

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.miniature import disc, gains_between, grown, logarithm, relit, strongest
+from vision.table.miniature import contrast, disc, gains_between, grown, logarithm, relit, strongest
 
 FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
 FAINTEST_LEVELS = 7  # of 255
@@ -65,7 +65,7 @@ class Backdrop:
         size = (then.shape[1], then.shape[0])
         shifted = cv2.warpAffine(then, transform, size, self._last.copy(), cv2.INTER_CUBIC, cv2.BORDER_TRANSPARENT)
         now = logarithm(self._last)
-        left, before = (cv2.mean(_contrast(_change(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
+        left, before = (cv2.mean(contrast(_change(now, logarithm(each))), landmarks)[0] for each in (shifted, then))
         if left > 0.75 * before:
             return None
         self.picture = self._kept = shifted
@@ -77,19 +77,15 @@ def _change(now: Pixels, then: Pixels) -> Pixels:
     return cv2.addWeighted(now, 1, then, -1, 128)
 
 
-def _contrast(picture: Pixels) -> Pixels:
-    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, disc(1)))
-
-
 def _edges(now: Pixels, then: Pixels, ratio: Pixels) -> Pixels:
     """Where the change has an edge both as a ratio and in plain levels, since ratios magnify noise in dark places."""
     return cv2.bitwise_and(_above_noise(ratio, FAINTEST_EDGE), _above_noise(_change(now, then), FAINTEST_LEVELS))
 
 
 def _above_noise(change: Pixels, least: float) -> Pixels:
-    contrast = _contrast(change)
-    noise = float(np.sort(sample := contrast[::8, ::8], axis=None)[sample.size * 2 // 5])
-    return cv2.threshold(contrast, min(max(least, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
+    edges = contrast(change)
+    noise = float(np.sort(sample := edges[::8, ::8], axis=None)[sample.size * 2 // 5])
+    return cv2.threshold(edges, min(max(least, EDGE_OVER_NOISE * noise), 30), 255, cv2.THRESH_BINARY)[1]
 
 
 def _without_specks(mask: Pixels) -> Pixels:

@@ -9,15 +9,14 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.table.backdrop import Difference
-from vision.table.colours import Palette, bins_of
-from vision.table.miniature import disc, grown, overlap
+from vision.table.miniature import contrast, disc, grown, logarithm, overlap
 from vision.table.surface import Surface
 
 IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
 MOVES = 8  # pixels
-GHOSTLY = 0.35  # of its area
+GHOSTLY = 2.0  # times more outline lost than gained
 SMALLEST_HAND = 6500.0  # mm²
-EDGE = 2  # pixels
+EDGE, RIM = 2, 20  # pixels
 
 
 @dataclass(frozen=True)
@@ -88,12 +87,17 @@ def _is_trick_of_light(blob: Pixels, difference: Difference, surface: Surface) -
 
 
 def _is_ghost(blob: Pixels, difference: Difference) -> bool:
-    """Only the place where something used to be: it now has the colours around it, and the backdrop has not."""
-    inside = cv2.erode(blob, disc(2)) > 0
-    around = difference.now[cv2.bitwise_xor(grown(blob, 5), blob) > 0]
-    palette = Palette(bins_of(around), rarest=0.005, darker=1, lighter=1, tints=0)
-    now, then = (palette.holds(bins_of(picture[inside])).sum() for picture in (difference.now, difference.then))
-    return bool(now - then >= GHOSTLY * inside.sum())
+    """Only the place where something used to be: its outline is in the backdrop, and not in the picture.
+
+    It is judged where it enters the picture, since further in it may have run together with cards just laid.
+    """
+    entry = blob.copy()
+    entry[EDGE:-EDGE, EDGE:-EDGE] = 0
+    near_entry = cv2.dilate(entry, np.ones((2 * RIM + 1,) * 2, np.uint8))
+    outline = cv2.bitwise_and(cv2.subtract(blob, cv2.erode(blob, disc(3))), near_entry)
+    now, then = (contrast(logarithm(picture)) for picture in (difference.now, difference.then))
+    gained, lost = (cv2.mean(cv2.subtract(one, other), outline)[0] for one, other in ((now, then), (then, now)))
+    return lost > GHOSTLY * gained
 
 
 def _is_long_fan(blob: Pixels, picture: Pixels, surface: Surface) -> bool:

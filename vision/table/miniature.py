@@ -60,6 +60,10 @@ def strongest(picture: Pixels) -> Pixels:
     return cv2.max(cv2.max(blue, green), red)
 
 
+def contrast(picture: Pixels) -> Pixels:
+    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, disc(1)))
+
+
 @cache
 def disc(radius: int) -> Pixels:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE if radius > 1 else cv2.MORPH_RECT, (2 * radius + 1,) * 2)

@@ -31,6 +31,12 @@ def sort_into_piles(cards: Sequence[SeenCard], layout: Layout) -> dict[Spot, lis
     return {spot: _bottom_first(pile) for spot, pile in piles.items()}
 
 
+def places_along(pile: Sequence[SeenCard], px_per_mm: float) -> tuple[float, ...]:
+    """How many millimetres up the fan each card lies."""
+    way = _towards_top(pile)
+    return tuple(((card.centre - pile[0].centre) / way).real * abs(way) / px_per_mm for card in pile) if way else ()
+
+
 def _off(card: SeenCard, centre: complex, spot: Spot, pile: Sequence[SeenCard], layout: Layout) -> float:
     outward, scale = layout.outward(spot), layout.px_per_mm
     first = _off_line(card, (centre - layout.anchor(spot)) / scale, outward, behind=40, ahead=60)
@@ -53,8 +59,12 @@ def _off_line(card: SeenCard, offset: complex, direction: complex, *, behind: fl
 
 
 def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:
-    """A buried card is covered from its far end, so those ends point to the top of the pile."""
-    towards_top = sum((card.down for card in pile if not card.whole), 0j)
+    towards_top = _towards_top(pile)
     if not towards_top:
         return pile
     return sorted(pile, key=lambda card: (card.whole, (card.centre / towards_top).real))
+
+
+def _towards_top(pile: Sequence[SeenCard]) -> complex:
+    """A buried card is covered from its far end, so those ends point to the top of the pile."""
+    return sum((card.down for card in pile if not card.whole), 0j)

@@ -9,18 +9,17 @@ from itertools import count
 import numpy as np
 
 from engine.moves import Spot
-from engine.referee import Reach
+from engine.referee import Halt, Reach
 from vision.frames import Pixels
 from vision.table.areas import Areas
 from vision.table.arms import Arm, arms_in
 from vision.table.cards import bearing
 from vision.table.draws import ON_THE_STOCK, SEEN, Backs, DrawWatch
 
-SLOW = 260.0  # mm a second
+SLOW, LINGERING = 260.0, 420.0  # mm a second
 FINGERS = 20.0  # mm behind the tip of the outline
 HAND = 150.0  # mm from the tip, with whatever it carries
 WITHIN_TOUCH = 22.0  # mm from a pile
-ELSEWHERE = 55.0  # mm between two halts that are not one
 SWING = 330.0  # mm that an arm's entry can move between two frames
 FLOATING = 0.6  # the handicap of a part that does not reach the edge of the picture
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
@@ -33,10 +32,20 @@ SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched 
 class _Visit:
     number: int
     seconds: float = 0.0
-    halts: int = 0
-    last_halt: complex | None = None
     stops: dict[Spot, float] = field(default_factory=dict)  # when the hand was last there
     covered: set[Spot] = field(default_factory=set)
+    halts: list[Halt] = field(default_factory=list)
+    _halted: tuple[set[Spot], float] = field(default_factory=lambda: (set(), 0.0))  # where last, and since when
+
+    def linger(self, spots: set[Spot], t: float, seconds: float) -> None:
+        """A halt lasts until the hand slows down at other piles, so that a twitch does not cut it in two."""
+        last, since = self._halted
+        if last & spots:
+            self.halts[-1] = Halt(self.halts[-1].spots | spots, t - since)
+        else:
+            since = t - seconds
+            self.halts.append(Halt(frozenset(spots), seconds))
+        self._halted = spots, since
 
 
 class _Track:
@@ -84,14 +93,15 @@ class _Track:
             self.visit.seconds += seconds
         if before is not None:
             step = fingers - before
+            if abs(step) < LINGERING * seconds * areas.px_per_mm or arm.tangled:
+                self._linger_at(fingers, t, seconds, areas)
             if abs(step) < SLOW * seconds * areas.px_per_mm:
                 self._stop_at(fingers, t, seconds, areas)
             elif arm.tangled:
                 self._stop_at(fingers, t, 0.0, areas)
-            elif (step * self._step.conjugate()).real < SHARP_TURN * abs(
-                step * self._step
-            ):  # a hurried hand only turns
+            elif _turns_sharply(self._step, step):  # a hurried hand only turns
                 self._stop_at(before, t, seconds / 2, areas)
+                self._linger_at(before, t - seconds, seconds, areas)
             self._step = step
         if (side := arm.side(self.tip, areas)) is not None:
             self._sides = [*self._sides[-40:], side]
@@ -111,9 +121,8 @@ class _Track:
         )
         stops, chance = frozenset(self.visit.stops), self._draws.chance
         draw = chance if left or chance >= SEEN else 0.0
-        return Reach(
-            self.visit.number, side, self.visit.seconds, stops, stops | self.visit.covered, draw, left, self.visit.halts
-        )
+        visit = self.visit
+        return Reach(visit.number, side, visit.seconds, stops, stops | visit.covered, draw, left, tuple(visit.halts))
 
     def _end_visit(self) -> Reach | None:
         reach = self.reach(left=True)
@@ -122,14 +131,17 @@ class _Track:
 
     def _stop_at(self, fingers: complex, t: float, seconds: float, areas: Areas) -> None:
         self._draws.note_stop(fingers, seconds, areas)
-        drawing = self._draws.lingered or areas.mm_from_stock(fingers) <= ON_THE_STOCK
-        if self.visit and not drawing and (spots := areas.near(fingers, WITHIN_TOUCH)):
-            self.visit.halts += self.visit.last_halt is None or abs(fingers - self.visit.last_halt) > areas.px(
-                ELSEWHERE
-            )
-            self.visit.last_halt = fingers
+        if self.visit and (spots := self._piles_at(fingers, areas)):
             self.visit.stops.update(dict.fromkeys(spots, t))
             self.handled |= spots
+
+    def _linger_at(self, fingers: complex, t: float, seconds: float, areas: Areas) -> None:
+        if self.visit and (spots := self._piles_at(fingers, areas)):
+            self.visit.linger(spots, t, seconds)
+
+    def _piles_at(self, fingers: complex, areas: Areas) -> set[Spot]:
+        drawing = self._draws.lingered or areas.mm_from_stock(fingers) <= ON_THE_STOCK
+        return set() if drawing else areas.near(fingers, WITHIN_TOUCH)
 
     def _find_fingers(self, body: Pixels, moving: Pixels, areas: Areas) -> complex:
         """The tip is sought among moving pixels, since a card just laid hangs on to the outline but lies still."""
@@ -218,6 +230,10 @@ def _distance(arm: Arm, track: _Track) -> float:
     if arm.entry is None or track.entry is None:
         return 2 * float(np.abs(arm.points - track.tip).min())
     return abs(arm.entry - track.entry)
+
+
+def _turns_sharply(step: complex, following: complex) -> bool:
+    return (following * step.conjugate()).real < SHARP_TURN * abs(following * step)
 
 
 def _furthest(points: Pixels, root: complex) -> complex:

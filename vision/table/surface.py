@@ -17,6 +17,8 @@ from vision.table.miniature import disc, grown
 
 GLARE = 0.6  # the share of a pile that is burnt out
 FOREIGN = 0.08  # the share of a spot that may be unlike the table, with the spot still bare
+INK_SHOWS = 0.02  # the same for the end of a card, of which on a white table only the index differs
+STOCK_SHOWS = 0.05  # the same for the stock, of whose back only the border may differ from the cloth
 
 
 class Surface:
@@ -27,8 +29,25 @@ class Surface:
         areas = self.areas
         neighbours = grown(union(area for other, area in areas.piles.items() if other is not spot), 2)
         patch = cv2.bitwise_and(areas.card_on(spot, margin=-10), cv2.bitwise_not(neighbours))
+        return not self.glares(spot) and self._like_table(patch)
+
+    def is_flush(self, spot: Spot, pile: Sequence[SeenCard]) -> bool:
+        """Whether the table shows just beyond both ends of these cards, where a card beneath them would."""
+        areas, clear = self.areas, [card for card in pile if card.glimpse.certainty > 0.5]
+        if not clear:
+            return False
+        others = union([areas.stock, *(area for other, area in areas.piles.items() if other is not spot)])
+        free = cv2.bitwise_not(grown(cv2.bitwise_or(others, areas.cards(clear)), 1))
+        ends = (areas.beyond(card, way) for card in (clear[0], clear[-1]) for way in (1, -1))
+        return all(self._like_table(cv2.bitwise_and(end, free), INK_SHOWS) for end in ends)
+
+    @cached_property
+    def stock_is_gone(self) -> bool:
+        return self._like_table(self.areas.card_on(None, margin=0), STOCK_SHOWS)
+
+    def _like_table(self, patch: Pixels, foreign: float = FOREIGN) -> bool:
         bins = bins_of(self._backdrop[patch > 0])
-        return not self.glares(spot) and (not len(bins) or float(np.mean(~self._table.holds(bins))) <= FOREIGN)
+        return not len(bins) or float(np.mean(~self._table.holds(bins))) <= foreign
 
     def glares(self, spot: Spot) -> bool:
         colours = self._backdrop[self.areas.piles[spot] > 0]

@@ -15,6 +15,7 @@ from vision.table.draws import Backs
 from vision.table.keepsake import Keepsake
 from vision.table.looks import Looks
 from vision.table.miniature import grown
+from vision.table.piles import places_along
 from vision.table.reaches import Reaches, Scene
 from vision.table.spread import Spread
 from vision.table.stirring import Stirring
@@ -104,11 +105,19 @@ class Table:
         if afresh or any(again.values()):
             self._learn_colours(stirring)
         for spot in afresh | again.keys():
-            glimpses = tuple(card.glimpse for card in spread.piles[spot])
-            self._views[spot] = PileView(glimpses, bare=spot not in spread.occupied and self.surface.is_bare(spot))
+            self._views[spot] = self._view_of(spot)
         unreadable = [spot for spot, view in self._views.items() if not view.glimpses and not view.bare]
         self.advice = advice.with_layout(stirring.picture, spread, self.surface, unreadable)
         return True
+
+    def _view_of(self, spot: Spot) -> PileView:
+        pile = self.spread.piles[spot]
+        return PileView(
+            tuple(card.glimpse for card in pile),
+            bare=spot not in self.spread.occupied and self.surface.is_bare(spot),
+            places=places_along(pile, self.spread.layout.px_per_mm),
+            flush=self.surface.is_flush(spot, pile),
+        )
 
     def _with_room(self, region: Pixels, clear: Pixels) -> Pixels:
         """A missed card may stick out beyond those that were read."""
@@ -117,4 +126,4 @@ class Table:
     def _learn_colours(self, stirring: Stirring) -> None:
         backdrop, spread = stirring.backdrop.picture, self.spread
         self.surface = Surface(backdrop, spread.areas, [card for pile in spread.piles.values() for card in pile])
-        self._backs = Backs(backdrop, spread.areas)
+        self._backs = Backs(backdrop, spread.areas, self.surface)

@@ -2,15 +2,18 @@
 
 import random
 from functools import cache
+from itertools import groupby
 
 from engine.cards import DECK, Card, Suit, parse_cards
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Play, Shift, Spot, parse_move
-from engine.referee import Glimpse, PileView, Reach, Referee, Sighting
+from engine.referee import Glimpse, Halt, PileView, Reach, Referee, Sighting
 from engine.rules import Rules
 
 LOOKS = (0.0, 0.1, 0.3, 0.7, 1.2, 2.0, 3.2)  # seconds after an arm has left
 SECONDS_A_MOVE = 0.8
+HALTED = 0.6  # of a visit
+FAN_STEP = 24.0  # mm
 
 
 @cache
@@ -69,10 +72,11 @@ class SightedTable:
     def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None):
         """Moves under one arm. `end` is a reach to the stock."""
         moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
-        spots = {spot for move in moves for spot in self.carry_out(move)}
-        shifts = sum(isinstance(move, Shift) for move in moves)
-        draw = draw if EndTurn() in moves else 0.0
-        self.visit(spots, by, pause=pause, draw=draw, seconds=seconds or SECONDS_A_MOVE * (len(moves) + shifts))
+        touched = [spot for move in moves for spot in self.carry_out(move)]
+        seconds = seconds or SECONDS_A_MOVE * (len(touched) + (EndTurn() in moves))
+        draw, touch = draw if EndTurn() in moves else 0.0, HALTED * seconds / (len(touched) + (EndTurn() in moves))
+        halts = tuple(Halt(frozenset({spot}), touch * len(list(run))) for spot, run in groupby(touched))
+        self.visit(set(touched), by, pause=pause, draw=draw, seconds=seconds, halts=halts)
 
     def lift(self, spot, count=1, to=None, *, by=None, pause=2.5):
         """Take cards off a pile, into the hand or back to another pile."""
@@ -84,22 +88,22 @@ class SightedTable:
     def carry_out(self, move):
         if isinstance(move, Play):
             self.piles[move.to].append(move.card)
-            return {move.to}
+            return [move.to]
         if isinstance(move, Shift):
             source = self.piles[move.source]
             place = source.index(move.from_card) if move.from_card else 0
             self.piles[move.to] += source[place:]
             del source[place:]
-            return {move.source, move.to}
-        return set()
+            return [move.source, move.to]
+        return []
 
-    def reach(self, spots, by=None, *, draw=0.0, seconds=SECONDS_A_MOVE, left=True):
+    def reach(self, spots, by=None, *, draw=0.0, seconds=SECONDS_A_MOVE, left=True, halts=()):
         players = self.match.players
         seat = players.index(by) if by else self.round.turn or 0
         side = (180 + 360 * seat / len(players) + self.random.uniform(-6, 6)) % 360
         self._reaches += 1
         self.t += seconds + 0.6
-        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left)
+        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left, halts)
 
     def visit(self, spots, by=None, *, pause=2.5, **reach):
         self.look(spots, pause, reaches=(self.reach(spots, by, **reach),))
@@ -135,7 +139,8 @@ class SightedTable:
             self.questions.append(verdict.question.text)
 
     def _view(self, spot, looks):
-        pile, glimpses = self.piles[spot], []
+        pile, glimpses, places = self.piles[spot], [], []
+        last_step = {"open": len(pile), "ends": 1, "squared": 0}[self.fan]
         for place, card in enumerate(pile):
             on_top = place == len(pile) - 1
             if on_top or self.fan == "open" or (self.fan == "ends" and place == 0):
@@ -143,4 +148,6 @@ class SightedTable:
                 seen = self.random.choice(DECK) if luck < self.wrong else self.misread.get(str(card), card)
                 if seen and luck < 1 - self.missing:
                     glimpses.append(glimpse(Card.parse(seen) if isinstance(seen, str) else seen, on_top, looks))
-        return PileView(tuple(glimpses), bare=not pile)
+                    places.append(FAN_STEP * min(place, last_step))
+        flush = places[:1] == [0] and places[-1] == FAN_STEP * min(len(pile) - 1, last_step)
+        return PileView(tuple(glimpses), bare=not pile, places=tuple(places), flush=flush)

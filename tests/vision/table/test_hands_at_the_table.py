@@ -146,3 +146,22 @@ def test_under_draw_first_a_reach_to_the_stock_begins_a_turn():
     table.stage.draw()
     table.stage.play("5S>E")
     assert (table.watch().moves, table.faults()) == ("8H>N end 5S>E", [])
+
+
+def test_with_no_stock_the_bare_place_that_a_pile_leaves_is_no_card_back():
+    table = WatchedStage(deal=None, surface="wood")
+    table.stage.join({"N": "9S 8H", "E": "6H", "S": "QD", "W": "7C 6D 5S"}, hands=(5, 6, 7), stock=0)
+    table.watch(3)
+    table.stage.play("W>N", hold=3)
+    assert table.watch().moves == "W>N"
+
+
+def test_a_slow_queen_in_a_corner_is_a_foul_at_a_table_where_a_king_beneath_it_would_show():
+    table = WatchedStage()
+    for move in ("8H>N", "5S>E", "JS>S", "end"):
+        table.stage.play(move)
+    table.stage.pace = 2.0
+    table.stage.play("KH>NW QC>NW")
+    table.stage.play("QS>NE")
+    assert table.watch().fouls == ["Bo QS>NE corner-needs-king"]
+    assert table.faults() == []

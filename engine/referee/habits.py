@@ -1,0 +1,75 @@
+"""How this family lays its cards, which says whether one can have been buried without showing."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+from enum import Enum, auto
+
+from engine.cards import Card
+from engine.referee.fit import Fit
+from engine.round import Pile
+
+A_HABIT = 3  # piles, all laid alike
+ENOUGH_STEPS = 2  # for one pile to speak for itself
+# In steps of the fan, short of what the unseen cards would take up.
+CROWDED, ROOMY = 0.55, 0.3
+TIGHTEST_STEP = 10.0  # mm; any less shows no rank
+
+
+class Room(Enum):
+    """For an unseen card, among those that show."""
+
+    NONE = auto()
+    UNKNOWN = auto()
+    PLENTY = auto()
+
+
+class Habits:
+    def __init__(self) -> None:
+        self.fanned = 0.0  # the share of buried cards that show
+        self.bottoms_show = False  # on most piles
+        self._steps: list[float] = []
+        # For every pile of this round, by its bottom card.
+        self._bottom_shows: dict[Card, bool] = {}
+        self._middle_shows: dict[Card, bool] = {}
+
+    def learn(self, piles: Sequence[tuple[Pile, Fit]]) -> None:
+        """From the piles that are seen as they are known to be."""
+        showing = [(pile, fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
+        self.bottoms_show = 2 * sum(0 in places for _, places in showing) > len(showing)
+        self._bottom_shows |= {pile[0].kind: 0 in places for pile, places in showing}
+        middles = {pile: len(places - {0, len(pile) - 1}) for pile, places in showing if len(pile) > 2}
+        if middles:
+            self.fanned = sum(middles.values()) / (sum(len(pile) - 2 for pile in middles) + 0.5)
+        self._middle_shows |= {pile[0].kind: 2 * shown >= len(pile) - 2 for pile, shown in middles.items()}
+        self._steps = [step for pile, fit in piles for step in _steps(fit.places(pile))] or self._steps
+
+    def room(self, fit: Fit, pile: Pile, place: int, assumed: Set[int]) -> Room:
+        """For the card at one of the places that are only `assumed` to hold one.
+
+        Where a known card is hidden beside it, the pile is seen to hide cards, whatever the habit.
+        """
+        shown, places = fit.pairs(pile), fit.places(pile)
+        if shown and place < min(shown):
+            habit = (len(shown) > 1 and self.bottoms_show) or _always(self._bottom_shows)
+            return Room.NONE if habit and fit.view.flush and assumed >= set(range(min(shown))) else Room.UNKNOWN
+        below = max((each for each in places if each < place), default=None)
+        above = min((each for each in places if each > place), default=None)
+        steps = _steps(places)
+        if len(steps) < ENOUGH_STEPS:
+            steps = self._steps if _always(self._middle_shows) else []
+        if below is None or above is None or not steps:
+            return Room.UNKNOWN
+        apart, wanted = places[above] - places[below], above - below
+        steps = sorted(steps)
+        if apart < (wanted - CROWDED) * steps[len(steps) // 4]:
+            return Room.NONE if assumed >= set(range(below + 1, above)) else Room.UNKNOWN
+        return Room.PLENTY if apart > (wanted - ROOMY) * max(steps[len(steps) // 2], TIGHTEST_STEP) else Room.UNKNOWN
+
+
+def _steps(places: dict[int, float]) -> list[float]:
+    return [places[place + 1] - mm for place, mm in places.items() if place + 1 in places]
+
+
+def _always(by_pile: dict[Card, bool]) -> bool:
+    return len(by_pile) >= A_HABIT and all(by_pile.values())
