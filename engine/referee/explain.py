@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from engine.cards import DECK, KING, Card
 from engine.match import Match
 from engine.moves import SIDES, Play, Shift, Spot
-from engine.referee.fit import AGREES, PLAUSIBLE, Fit
+from engine.referee.fit import AGREES, PLAUSIBLE, PUZZLING, Fit
 from engine.referee.gathered import round_of
 from engine.referee.habits import Habits, Room
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
@@ -25,7 +25,7 @@ UNSEEN = 0.4  # a card that was buried before it could be read
 UNSEEN_IN_A_FAN = 3.0  # more, at a table whose fans show every card
 NO_CHANCE = 10.0  # more again, where the arm had no time to lay it or the pile has no room for it
 STILL_THERE = 5.0  # more than any other stray, for a card that is said to be taken back
-BEAM, MOST_STEPS, MOST_FOULS = 5, 14, 2
+BEAM, WIDE_BEAM, MOST_STEPS, MOST_FOULS = 5, 20, 14, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +87,11 @@ class Search:
         return self._scored(Explanation(self._starts[0], round_of(self._starts[0].match)))
 
     def best(self, *, fouls: bool) -> Explanation:
+        """Where several piles stay unexplained, the right first step may have been crowded out of a narrow beam."""
+        best = self._best(BEAM, fouls)
+        return self._best(WIDE_BEAM, fouls) if best.misfit >= PUZZLING and len(self._fits) > 2 and not fouls else best
+
+    def _best(self, width: int, fouls: bool) -> Explanation:
         beam = [self._scored(Explanation(start, bottomless(round_of(start.match)))) for start in self._starts]
         best = min(beam, key=_rank)
         idle = 0
@@ -95,7 +100,7 @@ class Search:
                 self._scored(step) for old in beam if old.cost + MOVE < best.score for step in self._steps(old, fouls)
             )
             distinct = {step.table.piles: step for step in sorted(steps, key=_rank, reverse=True)}
-            beam = sorted(distinct.values(), key=_rank)[:BEAM]
+            beam = sorted(distinct.values(), key=_rank)[:width]
             idle = 0 if beam and beam[0].score < best.score else idle + 1
             if not beam or idle == 2:
                 break
@@ -160,13 +165,15 @@ class Search:
 
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
         strays = self._fits[to].strays(old.table.pile(to))
+        # Of two cards of one kind, either can have been taken for the one that is known.
+        alike = [g for g in self._fits[to].pairs(old.table.pile(to)).values() if g.kind in {s.kind for s in strays}]
         # A card that seems to be in two places was misread in one of them.
-        new = [glimpse for glimpse in strays if not old.table.on_table(glimpse.card)]
+        new = [glimpse for glimpse in (*strays, *alike) if not old.table.on_table(glimpse.card)]
         plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in new]
         # A pile that has moved brings its top card along.
         tops = {s: old.table.top(s) for s in self._fits}
         sources = [s for s, top in tops.items() if top and self._fits[to].best_glimpse(top)]
-        moves: list[Play | Shift] = [*plays, *(self._shifts(old, sources, to, None) if strays else ())]
+        moves: list[Play | Shift] = [*plays, *self._shifts(old, sources, to, None)]
         for move in moves:
             if old.table.reason(move):
                 yield replace(_after(old, move), fouls=(*old.fouls, move))

@@ -23,6 +23,7 @@ AGREES = 1.2  # a misfit below this is the same pile
 PUZZLING = 4.0  # and from here on it is worth a question
 SURE = 0.95
 PLAUSIBLE = 0.15
+TIGHTEST_STEP = 10.0  # mm between two cards of a fan; any less shows no rank
 
 
 class Fit:
@@ -89,6 +90,7 @@ class Fit:
         if pile:
             unseen[0] = BOTTOM_UNSEEN
             unseen[-1] = self._top_unseen
+        laid_on = self._laid_on(pile[-1]) if pile else None
         gains = [
             (
                 self._strays[seen] + unseen[place] - self._pairing_cost(glimpse, card, place == len(pile) - 1),
@@ -98,6 +100,7 @@ class Fit:
             for seen, glimpse in enumerate(self.view.glimpses)
             for place, card in enumerate(pile)
             if glimpse.ranks[card.rank - 1] > 0.005 and glimpse.chance(card) > 0.002
+            if place == len(pile) - 1 or seen != laid_on
         ]
         misfit = sum(self._strays) + sum(unseen)
         pairs: dict[int, int] = {}
@@ -114,6 +117,13 @@ class Fit:
             misfit -= max(self._strays[seen] - MISREAD, 0)
             pairs[-place] = seen
         return misfit, pairs
+
+    def _laid_on(self, top: Card) -> int | None:
+        """The glimpse of a card that lies open just beyond this half-covered one, and so is not beneath it."""
+        glimpses, mm = self.view.glimpses, self.view.places
+        if len(mm) < 2 or not glimpses[-1].whole or glimpses[-2].whole or glimpses[-2].chance(top) < SURE:
+            return None
+        return len(mm) - 1 if mm[-1] - mm[-2] > TIGHTEST_STEP else None
 
     def _pairing_cost(self, glimpse: Glimpse, card: Card, on_top: bool) -> float:
         cost = -log(max(glimpse.chance(card), 1e-9))

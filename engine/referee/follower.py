@@ -45,6 +45,7 @@ class Follower:
         if sighting.after_gap or seen.guessed:
             self.turns.lost_sight()
         changed = seen.misfitting(round_of(match))
+        self.judge.agreed(seen.fits.keys() - changed)
         # One odd reading of a pile that nobody has touched is not worth a search.
         if (seen.fresh | self._undecided) & changed & (self._odd | seen.visits.touched) and seen.fresh:
             match = self._enter_moves(match, t)
@@ -80,12 +81,12 @@ class Follower:
     def _enter_moves(self, match: Match, t: float) -> Match:
         table, visits = round_of(match), self.seen.visits
         visitors: Sequence[Visit | None] = visits.at(self.seen.misfitting(table)) or [None]
-        hands = sum(table.hands[player] for player in {self.turns.player_of(match, visit) for visit in visitors})
+        players = {self.turns.player_of(match, visit) for visit in visitors}
 
         def out_of_turn(spot: Spot) -> bool:
             return any(self.turns.is_out_of_turn(match, visit) for visit in visits.at([spot])[:1])
 
-        ruling = self.judge.rule(match, hands, out_of_turn, t)
+        ruling = self.judge.rule(match, players, out_of_turn, t)
         self._undecided = ruling.undecided
         self.counts_in_doubt |= ruling.assumed
         if not ruling.clearly_seen:

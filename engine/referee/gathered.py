@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Set
+from itertools import pairwise
 
 from engine.cards import Card
 from engine.match import Match
@@ -22,7 +23,9 @@ class Gathered:
         self.fresh: Set[Spot] = frozenset()  # looked at anew in the latest sighting
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
+        self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
         self.habits = Habits()
+        self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
         self._pardons = Pardons()
         self._cellars: dict[Card, int] = {}
@@ -53,8 +56,18 @@ class Gathered:
         self._pardons.grant(table, views)
         for spot, view in views.items():
             if not Fit(view).agrees(table.pile(spot)):  # their word is followed, but it is no ground to accuse
-                self.guessed.update(table.pile(spot))
+                self.guess(table.pile(spot))
         self.fits = {}
+
+    def guess(self, cards: Iterable[Card]) -> None:
+        self.guessed.update(cards)
+        self.muddled |= bool(self.guessed)
+
+    def knows_bottom(self, spot: Spot, pile: Pile) -> bool:
+        """After one guess, any pile may hold cards that are thought to be elsewhere, until its bottom card shows."""
+        if not self.muddled:
+            return True
+        return self.habits.bottoms_show and self.guessed.isdisjoint(pile) and self._seen_to_the_bottom.get(spot) == pile
 
     def misfitting(self, table: Round) -> set[Spot]:
         return {spot for spot, fit in self.fits.items() if not fit.agrees(table.pile(spot))}
@@ -75,8 +88,9 @@ class Gathered:
                 and fit.confirms(pile)
             ):
                 self.confirmed[spot] = pile
-            if self.guessed and spot in agreeing and len(pile) > 1 and 0 in fit.pairs(pile):
-                self.guessed.difference_update(pile)
+            if self.muddled and spot in agreeing and 0 in fit.pairs(pile) and _is_run(pile):
+                self._seen_to_the_bottom[spot] = pile
+                self.guessed.difference_update(pile if len(pile) > 1 else ())
         if self.fresh & agreeing & self.visits.touched:
             self.habits.learn([(table.pile(spot), self.fits[spot]) for spot in agreeing])
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
@@ -88,6 +102,10 @@ class Gathered:
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
+
+
+def _is_run(pile: Pile) -> bool:
+    return all(upper.fits_on(lower) for lower, upper in pairwise(pile))
 
 
 def round_of(match: Match) -> Round:

@@ -6,14 +6,13 @@ from collections.abc import Sequence, Set
 from enum import Enum, auto
 
 from engine.cards import Card
-from engine.referee.fit import Fit
+from engine.referee.fit import TIGHTEST_STEP, Fit
 from engine.round import Pile
 
 A_HABIT = 3  # piles, all laid alike
 ENOUGH_STEPS = 2  # for one pile to speak for itself
 # In steps of the fan, short of what the unseen cards would take up.
 CROWDED, ROOMY = 0.55, 0.3
-TIGHTEST_STEP = 10.0  # mm; any less shows no rank
 
 
 class Room(Enum):

@@ -42,13 +42,14 @@ class Judge:
         self._seen = gathered
         self._first_seen: dict[Play | Shift, float] = {}
 
-    def rule(self, match: Match, hands: int, out_of_turn: Callable[[Spot], bool], t: float) -> Ruling:
-        """`hands` is the number of cards that the visiting players hold."""
+    def rule(self, match: Match, visitors: Set[int], out_of_turn: Callable[[Spot], bool], t: float) -> Ruling:
+        """`visitors` are the players whose arms were at the piles that have changed."""
         known, seen = round_of(match), self._seen
-        best = self._explain(match, hands)
-        agreeing = seen.fits.keys() - seen.misfitting(known)
-        pending = {move: since for move, since in self._first_seen.items() if move.to not in agreeing}
-        self._first_seen = dict.fromkeys(best.moves, t) | pending
+        hands = sum(known.hands[player] for player in visitors)
+        # Where a turn ends with no draw, another player's arm means that it has ended, and its plays stand.
+        passed_on = known.turn not in visitors and not (known.draws_at_end or (known.stock and known.rules.draws_first))
+        best = self._explain(match, hands, len(match.events) if passed_on and self._moved(known) else self.floor)
+        self._first_seen = dict.fromkeys(best.moves, t) | self._first_seen
         settled: list[Explanation] = []
         undecided: set[Spot] = set()
         clearly_seen, most_votes = True, 0
@@ -78,27 +79,31 @@ class Judge:
         start = next((part.start for part in settled if part.start.undone), Start(match))
         accepted = [move for move in best.moves if any(move in part.moves for part in settled)]
         moves = tuple((move, self._first_seen[move]) for move in accepted)
-        self._first_seen = {
-            m: since for m, since in self._first_seen.items() if all(m.to is not a.to for a in accepted)
-        }
+        self.agreed({move.to for move in accepted})
         return Ruling(start, moves, best.fouls, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
 
-    def _explain(self, match: Match, hands: int) -> Explanation:
+    def agreed(self, spots: Set[Spot]) -> None:
+        """These piles are as they are known to be, so no move that seemed to show on them is still to come."""
+        self._first_seen = {move: since for move, since in self._first_seen.items() if move.to not in spots}
+
+    def _explain(self, match: Match, hands: int, floor: int) -> Explanation:
         known, seen = round_of(match), self._seen
         changed = seen.misfitting(known)
-        moved = [
-            s for s in changed if (top := known.top(s)) and any(seen.fits[o].best_glimpse(top) for o in changed - {s})
-        ]
-        beneath = 0 if seen.habits.bottoms_show else seen.cellars_under(known, moved)
+        beneath = 0 if seen.habits.bottoms_show else seen.cellars_under(known, self._moved(known))
         time_for = seen.visits.time_for(changed) if self._visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
-        starts = takebacks.starts(match, changed, at_rest, self.floor)
+        starts = takebacks.starts(match, changed, at_rest, floor)
         chances = Chances(time_for + beneath, seen.visits.touches(changed), hands + beneath, seen.habits)
         search = Search(known, seen.fits, starts, chances)
         innocent = search.best(fouls=False)
         guilty = search.best(fouls=True) if innocent.score > FOUL else innocent
         self.weighed = (search.no_change(), innocent, guilty)
         return guilty if guilty.score < innocent.score else innocent
+
+    def _moved(self, known: Round) -> list[Spot]:
+        """The changed piles whose top card shows on another."""
+        fits, changed = self._seen.fits, self._seen.misfitting(known)
+        return [s for s in changed if (top := known.top(s)) and any(fits[o].best_glimpse(top) for o in changed - {s})]
 
     def _visited_in_view(self, spots: Set[Spot]) -> bool:
         return all(visit.reach.stops <= self._seen.fits.keys() for visit in self._seen.visits.at(spots))
@@ -131,6 +136,8 @@ class Judge:
         cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
         if not seen.guessed.isdisjoint(cards):
             return False
+        if any(self._could_be_uncovered(move, known) for move in accused):
+            return False
         if not all(self._surely_lifted(move, part.table, known) for move in accused if isinstance(move, Shift)):
             return False
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
@@ -149,16 +156,17 @@ class Judge:
         had_time = cellar or between <= seen.visits.time_for({*spots_of(move)}) - effort([move])
         return between > 0 and bool(had_time) and (top.red != lowest.red) == (between % 2 == 0)
 
+    def _could_be_uncovered(self, move: Play | Shift, known: Round) -> bool:
+        """Whether the card may have lain unseen beneath a lone one, which has now been lifted."""
+        seen, alone = self._seen, len(known.pile(move.to)) == 1
+        return alone and not seen.habits.bottoms_show and seen.cellars_under(known, [move.to]) > 1
+
     def _surely_lifted(self, shift: Shift, after: Round, known: Round) -> bool:
         """The pile was known, an arm was at it, and its cards have plainly gone."""
         seen, source = self._seen, shift.source
-        visited = seen.visits.owe(source) or any(source in visit.reach.covered for visit in seen.visits.at([shift.to]))
-        if shift.from_card is None and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND):
-            known_well = True  # it is a foul whatever the pile holds
-        elif seen.habits.bottoms_show:
-            known_well = seen.guessed.isdisjoint(known.pile(source))
-        else:  # once one squared pile has been guessed, any other may hold cards that are thought to be elsewhere
-            known_well = not seen.guessed
+        visited = any(source in visit.unexplained for visit in seen.visits.all)
+        whatever_it_holds = not shift.from_card and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND)
+        known_well = whatever_it_holds or seen.knows_bottom(source, known.pile(source))
         return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
     def _note_cellars(self, part: Explanation) -> None:
@@ -166,7 +174,7 @@ class Judge:
         spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
         if spare >= 2 * SHUFFLE and not self._seen.habits.bottoms_show:
             stops = (spot for visit in self._seen.visits.at(part.spots) for spot in visit.reach.stops)
-            self._seen.guessed.update(card for spot in stops for card in part.table.pile(spot)[:-1])
+            self._seen.guess(card for spot in stops for card in part.table.pile(spot)[:-1])
         for move in part.moves:
             in_gap = isinstance(move, Play) and not move.to.is_corner and part.table.pile(move.to)[:1] == (move.card,)
             if spare > 0 and in_gap:

@@ -40,7 +40,9 @@ class Paces:
     def touches(self, reach: Reach, changed: Set[Spot]) -> int:
         """How often its hand can have put something down or picked it up."""
         own = [halt.seconds for each in _same_seat(reach, self._plain) for halt in each.halts]
-        usual = median([QUICK_HALT, *own]) + FRAME
+        # Of several halts, one at least is likely to be for a single touch.
+        shortest = min(halt.seconds for halt in reach.halts) if len(reach.halts) > 1 else 0.0
+        usual = median([max(QUICK_HALT, shortest), *own]) + FRAME
         halts = (halt for halt in reach.halts if halt.spots & changed or halt.seconds + FRAME > BRUSH * usual)
         return sum(_moves((halt.seconds + FRAME) / usual, SECOND_IN_A_HALT, FURTHER_IN_A_HALT) for halt in halts)
 

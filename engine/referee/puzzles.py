@@ -75,7 +75,7 @@ class Puzzles:
             mended = as_seen(match, fits, spots, touched, player)
             for spot in spots:
                 pile = round_of(mended).pile(spot)
-                self._seen.guessed.update(pile, round_of(match).pile(spot))
+                self._seen.guess((*pile, *round_of(match).pile(spot)))
                 for bottom in pile[:1]:
                     self._seen.note_cellar(bottom, ANY_NUMBER)
             return mended

@@ -28,14 +28,15 @@ class Turns:
         self._last_draw: tuple[int, float] | None = None
         self._doubtful_end: int | None = None  # the position of an `end` that rests on a draw that was not clear
         self._jump: tuple[int, int] | None = None  # the span of the `end`s by which a play skipped seats
+        self._turn_inferred = False  # one reach to the stock ended several turns, and no play has borne that out
         self._stock_touches = 0  # in this turn, each of which may have been a draw
-        self._stock_watched = False  # all through this turn
+        self._turns_watched = 0  # in a row, this one included, each with the stock in view and every draw seen
         table = match.round
         if table and table.turn is not None and table.drawn and not table.moved:
             self._draw_owed = (table.turn, inf)
 
     def lost_sight(self) -> None:
-        self._stock_watched = False
+        self._turns_watched = 0
 
     def player_of(self, match: Match, visit: Visit | None) -> int:
         turn = round_of(match).turn or 0
@@ -54,9 +55,10 @@ class Turns:
             table.turn is not None
             and (player - table.turn) % len(table.players) > 1
             and table.stock > 0
-            and self._stock_watched
+            and self._turns_watched >= len(table.players) - 1
             and not self._stock_touches
             and self._doubtful_end is None
+            and not self._turn_inferred
             and self.seats.certainly(visit.reach.side, player)
             and _end_since(match, visit, player) is None
         )
@@ -77,7 +79,7 @@ class Turns:
             return match.apply(replace(event, fate=Fate.LYING))
         match = self._hand_over(match, player, t)
         self.seats.learn(player, visit.reach.side if visit else None)
-        self._draw_owed = None
+        self._draw_owed, self._doubtful_end, self._turn_inferred = None, None, False
         self._stock_touches = 0  # whatever they were, they did not end this turn
         if player == table.turn and not table.rules.draws_first:
             self._press_owed_since = -inf
@@ -113,6 +115,7 @@ class Turns:
         if not table.rules.draws_first:
             match = self._end(match, player)
         self._draw_owed, self._press_owed_since = None, t
+        self._turn_inferred = player != table.turn and not table.rules.draws_first
         self._doubtful_end = len(match.events) - 1 if reach.draw < SURE_DRAW else None
         return match
 
@@ -132,7 +135,7 @@ class Turns:
 
     def overruled(self) -> None:
         self._draw_owed, self._press_owed_since, self._doubtful_end = None, -inf, None
-        self._stock_watched, self._jump = False, None
+        self._turns_watched, self._jump = 0, None
 
     def _was_owed(self, reach: Reach, t: float) -> bool:
         """Whether this draw belongs to a turn end that has been counted."""
@@ -162,13 +165,14 @@ class Turns:
                 text = f"Did {table.players[table.turn]} draw?"
                 self._questions.ask(f"draw {table.turn}", text, choices, until=t + QUIET_FOR)
             match = self._end(match, table.turn)
-        self._stock_watched &= stock - round_of(match).stock <= draws_seen  # an unseen draw is no ground to accuse
+        if stock - round_of(match).stock > draws_seen:
+            self.lost_sight()  # an unseen draw is no ground to accuse
         self._jump = (before, len(match.events)) if len(match.events) > before + 1 else None
         self._press_owed_since = t - SAME_ENDING / 2
         return match
 
     def _end(self, match: Match, player: int) -> Match:
-        self._stock_touches, self._stock_watched, self._doubtful_end = 0, True, None
+        self._stock_touches, self._turns_watched, self._doubtful_end = 0, self._turns_watched + 1, None
         return match.apply(Moved(player, EndTurn()))
 
 

@@ -15,7 +15,7 @@ from vision.frames import Pixels
 from vision.table.miniature import contrast, disc, gains_between, grown, logarithm, relit, strongest
 
 FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
-FAINTEST_LEVELS = 7  # of 255
+FAINTEST_LEVELS, FAINTEST_IN_THE_DARK = 7, 4  # of 255
 EDGE_OVER_NOISE = 2.6
 FAINTEST_FILL, SOLID = 9, 14
 SMALLEST_THING = 14  # pixels of the miniature
@@ -79,7 +79,9 @@ def _change(now: Pixels, then: Pixels) -> Pixels:
 
 def _edges(now: Pixels, then: Pixels, ratio: Pixels) -> Pixels:
     """Where the change has an edge both as a ratio and in plain levels, since ratios magnify noise in dark places."""
-    return cv2.bitwise_and(_above_noise(ratio, FAINTEST_EDGE), _above_noise(_change(now, then), FAINTEST_LEVELS))
+    lightest = float(then[::4, ::4].max())
+    levels = min(max(lightest / 30, FAINTEST_IN_THE_DARK), FAINTEST_LEVELS)
+    return cv2.bitwise_and(_above_noise(ratio, FAINTEST_EDGE), _above_noise(_change(now, then), levels))
 
 
 def _above_noise(change: Pixels, least: float) -> Pixels:

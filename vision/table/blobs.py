@@ -10,13 +10,15 @@ import numpy as np
 from vision.frames import Pixels
 from vision.table.backdrop import Difference
 from vision.table.miniature import contrast, disc, grown, logarithm, overlap
+from vision.table.shapes import EDGE, SMALLEST_PART, Blob, blobs_in
 from vision.table.surface import Surface
 
 IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
-MOVES = 8  # pixels
+FLOATS = 10.0  # the same for a hand with no arm to be seen
 GHOSTLY = 2.0  # times more outline lost than gained
 SMALLEST_HAND = 6500.0  # mm²
-EDGE, RIM = 2, 20  # pixels
+RIM = 20  # pixels
+SMALLEST_MOVING_HAND = 250  # pixels of area
 
 
 @dataclass(frozen=True)
@@ -34,36 +36,44 @@ class BlobSorter:
     def sort(self, t: float, difference: Difference, surface: Surface | None) -> Blobs:
         self._moved_at[difference.moving > 0] = t
         arms, loose, settled = (np.zeros_like(difference.things) for _ in range(3))
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(difference.things)
-        height, width = labels.shape
-        for label in range(1, count):
-            x, y, wide, high, area = stats[label].tolist()
-            blob = cv2.compare(labels, np.array([label], np.float64), cv2.CMP_EQ)
-            moves = overlap(blob, difference.moving) >= min(MOVES + area // 300, area // 2)
-            at_edge = min(x, y) < EDGE or x + wide > width - EDGE or y + high > height - EDGE
-            if not at_edge:
-                # A hand whose sleeve has the table's own colour seems to float, but it was an arm a moment ago.
-                was_arm = overlap(blob, self._arms) > area // 4
-                if moves:
-                    kind = arms if was_arm else loose
-                else:
-                    kind = arms if was_arm and self._is_hand(blob, t, difference, surface) else settled
-            elif moves:
+        entering: list[Blob] = []
+        for blob in sorted(blobs_in(difference.things, difference.moving), key=lambda blob: not blob.at_edge):
+            if not blob.at_edge:
+                if arm := self._arm_of(blob, entering):
+                    arm.join(blob, arms)
+                kind = arms if arm or self._is_hand(blob, t, difference, surface) else loose if blob.moves else settled
+            elif blob.moves or not _is_no_arm(blob.mask, self._still_for(blob.mask, t), difference, surface):
                 kind = arms
+                entering.append(blob)
             else:
-                kind = settled if _is_no_arm(blob, self._still_for(blob, t), difference, surface) else arms
-            cv2.bitwise_or(kind, blob, kind)
+                kind = settled
+            cv2.bitwise_or(kind, blob.mask, kind)
         self._arms = arms
         unsettled = cv2.bitwise_or(arms, loose)
         return Blobs(arms, unsettled, cv2.bitwise_and(settled, cv2.bitwise_not(grown(unsettled, 2))))
 
+    def _arm_of(self, part: Blob, entering: list[Blob]) -> Blob | None:
+        """An arm of the table's own colour falls apart. Its parts lie in line, and move or rest together."""
+        alike = [arm for arm in entering if arm.moves == part.moves] if part.area >= SMALLEST_PART else []
+        if not alike:
+            return None
+        _, before = cv2.connectedComponents(self._arms)
+        own = np.bincount(before[part.mask > 0]).argmax()
+        joined = [arm for arm in alike if own and (before[arm.mask > 0] == own).any()]
+        in_line = [arm for arm in (alike if part.moves else joined) if arm.points_at(part)]
+        return max(in_line or (joined if part.moves else []), key=lambda arm: arm.area, default=None)
+
     def _still_for(self, blob: Pixels, t: float) -> float:
         return t - cv2.minMaxLoc(self._moved_at, blob)[1]
 
-    def _is_hand(self, blob: Pixels, t: float, difference: Difference, surface: Surface | None) -> bool:
-        if surface is None or self._still_for(blob, t) >= FURNITURE:
+    def _is_hand(self, blob: Blob, t: float, difference: Difference, surface: Surface | None) -> bool:
+        """A hand whose whole sleeve has the table's colour seems to float. It moves, or did a moment ago."""
+        was_arm = overlap(blob.mask, self._arms) > blob.area // 4
+        if blob.moves:
+            return was_arm or blob.area >= SMALLEST_MOVING_HAND
+        if not was_arm or surface is None or self._still_for(blob.mask, t) >= FLOATS:
             return False
-        return surface.foreign_area(difference.now, cv2.bitwise_and(blob, difference.solid)) >= SMALLEST_HAND
+        return surface.foreign_area(difference.now, cv2.bitwise_and(blob.mask, difference.solid)) >= SMALLEST_HAND
 
 
 def _is_no_arm(blob: Pixels, still_for: float, difference: Difference, surface: Surface | None) -> bool:

@@ -11,6 +11,7 @@ from vision.table.layout import Layout
 
 ASTRAY = 55.0  # mm off a pile's line, beyond which a card is not in it
 LONGEST_GAP = 110.0  # mm between two cards that show
+CROSSWISE = 0.6  # a cosine
 ASKEW = 40.0  # mm counted for lying at 45 degrees to the pile
 
 
@@ -28,7 +29,7 @@ def sort_into_piles(cards: Sequence[SeenCard], layout: Layout) -> dict[Spot, lis
         off, side, spot = min(choices)
         if off < ASTRAY:
             piles[spot].append(replace(card, centres=(card.centres[side],)) if len(card.centres) > 1 else card)
-    return {spot: _bottom_first(pile) for spot, pile in piles.items()}
+    return {spot: _bottom_first(_without_art(pile)) for spot, pile in piles.items()}
 
 
 def places_along(pile: Sequence[SeenCard], px_per_mm: float) -> tuple[float, ...]:
@@ -56,6 +57,17 @@ def _off_line(card: SeenCard, offset: complex, direction: complex, *, behind: fl
     twice = ((card.down / direction) ** 2).real
     askew = ASKEW * 0.6 * (1 - twice**2) + ASKEW * 0.3 * (twice < 0)
     return abs(complex(beyond, place.imag)) + askew
+
+
+def _without_art(pile: list[SeenCard]) -> list[SeenCard]:
+    """A lone index that lies across its pile is a piece of a half-covered court card's figure."""
+
+    def across(card: SeenCard) -> bool:
+        others = [other for other in pile if other is not card and other.glimpse.certainty > 0.5]
+        crossed = sum(abs((card.down / other.down).real) < CROSSWISE for other in others)
+        return len(card.marks) == 1 and crossed >= 2 and crossed > len(others) / 2
+
+    return [card for card in pile if not across(card)]
 
 
 def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:

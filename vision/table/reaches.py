@@ -13,8 +13,9 @@ from engine.referee import Halt, Reach
 from vision.frames import Pixels
 from vision.table.areas import Areas
 from vision.table.arms import Arm, arms_in
+from vision.table.backs import Backs
 from vision.table.cards import bearing
-from vision.table.draws import ON_THE_STOCK, SEEN, Backs, DrawWatch
+from vision.table.draws import ON_THE_STOCK, SEEN, DrawWatch
 
 SLOW, LINGERING = 260.0, 420.0  # mm a second
 FINGERS = 20.0  # mm behind the tip of the outline
@@ -24,6 +25,7 @@ SWING = 330.0  # mm that an arm's entry can move between two frames
 FLOATING = 0.6  # the handicap of a part that does not reach the edge of the picture
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 STIRRED = 150  # moving pixels around the tip, which is more than a tremble makes
+SWEEPING = 900  # the same for the whole arm
 SHARP_TURN = 0.4  # a cosine
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 
@@ -130,7 +132,7 @@ class _Track:
         return reach
 
     def _stop_at(self, fingers: complex, t: float, seconds: float, areas: Areas) -> None:
-        self._draws.note_stop(fingers, seconds, areas)
+        self._draws.note_stop(fingers, seconds, areas, among_piles=self.among_piles)
         if self.visit and (spots := self._piles_at(fingers, areas)):
             self.visit.stops.update(dict.fromkeys(spots, t))
             self.handled |= spots
@@ -151,7 +153,7 @@ class _Track:
             self.tip = _furthest(moving if len(moving) > 8 else body, root)
         elif len(moving) > 8:
             tip = _furthest(moving, root)
-            stirred = (np.abs(moving - self.tip) < areas.px(125)).sum() > STIRRED
+            stirred = len(moving) > SWEEPING or (np.abs(moving - self.tip) < areas.px(125)).sum() > STIRRED
             if stirred or abs(tip - root) > abs(self.tip - root) + areas.px(10):
                 self.tip = tip
         back = root - self.tip
@@ -199,7 +201,8 @@ class Reaches:
         tracks = _matched(arms, gone, scene.areas.px(SWING))
         ended = [track.reach(left=True) for track in gone if track not in tracks.values()]
         for n, arm in enumerate(arms):
-            if n in tracks or arm.entry is not None:  # what floats free is mostly a card that was just let go
+            # What floats free beside a known arm is mostly a card that was just let go.
+            if n in tracks or arm.entry is not None or (len(arms) == 1 and not gone):
                 self._tracks.append(tracks.get(n) or _Track(arm, t, self._numbers))
                 ended.append(self._tracks[-1].advance(arm, t, seconds, scene))
         self._ended += [reach for reach in ended if reach and (reach.covered or reach.draw)]

@@ -18,6 +18,7 @@ from vision.table.miniature import disc, grown
 GLARE = 0.6  # the share of a pile that is burnt out
 FOREIGN = 0.08  # the share of a spot that may be unlike the table, with the spot still bare
 INK_SHOWS = 0.02  # the same for the end of a card, of which on a white table only the index differs
+SAME_TINT, DEEPEST_SHADE = 1.1, 0.5  # ratios
 STOCK_SHOWS = 0.05  # the same for the stock, of whose back only the border may differ from the cloth
 
 
@@ -69,10 +70,17 @@ class Surface:
             return np.zeros(picture.shape[:2], np.uint8)
         return cv2.inRange(picture, self._paper * 0.78, self._paper * 1.15 + 1)
 
+    def _like_shaded_paper(self, picture: Pixels) -> Pixels:
+        if self._paper is None:
+            return np.zeros(picture.shape[:2], np.uint8)
+        ratios = (picture + np.float32(8)) / (self._paper + 8).astype(np.float32)
+        most, least = ratios.max(axis=2), ratios.min(axis=2)
+        return np.where((most < SAME_TINT * least) & (least > DEEPEST_SHADE), np.uint8(255), np.uint8(0))
+
     def foreign_area(self, picture: Pixels, mask: Pixels) -> float:
         """How many mm² of the mask are neither table, nor paper, nor the stock."""
         areas = self.areas
-        foreign = cv2.bitwise_and(mask, cv2.bitwise_not(cv2.bitwise_or(self.like_paper(picture), areas.stock)))
+        foreign = cv2.bitwise_and(mask, cv2.bitwise_not(cv2.bitwise_or(self._like_shaded_paper(picture), areas.stock)))
         inside = foreign > 0
         foreign[inside] = ~self._table.holds(bins_of(picture[inside]))
         return cv2.countNonZero(cv2.morphologyEx(foreign, cv2.MORPH_OPEN, disc(3))) / areas.px_per_mm**2

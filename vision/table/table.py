@@ -11,7 +11,7 @@ from engine.moves import SPOTS, Spot
 from engine.referee import PileView, Sighting
 from vision.frames import Frame, Pixels
 from vision.table import advice
-from vision.table.draws import Backs
+from vision.table.backs import Backs
 from vision.table.keepsake import Keepsake
 from vision.table.looks import Looks
 from vision.table.miniature import grown
