@@ -223,7 +223,7 @@ class Search:
         if not isinstance(move, Play) or pile[:1] != (move.card,) or len(pile) == 1:
             return False
         fit = self._fits.get(move.to)
-        if fit is None or 0 in (shown := fit.pairs(pile)):
+        if fit is None or not fit.view.flush or 0 in (shown := fit.pairs(pile)):
             return False
         # A card and then a pile on top of it take three touches. Cards from the hand alone are judged by time.
         pile_on_it = len(new.moves) == 2 and isinstance(new.moves[1], Shift)

@@ -56,6 +56,8 @@ class Follower:
         match = self._enter_draws(match, t)
         match = self._mend_suits(self._open_cellars(match, t), t)
         table = round_of(match)
+        if table.turn != self._known.turn:
+            seen.shaky.clear()
         seen.learn_from(table, t)
         self.doubts = seen.puzzling(table)
         if table.over or any(table.pile(spot) != self._known.pile(spot) for spot in self.puzzles.asked_about):

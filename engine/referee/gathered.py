@@ -24,6 +24,7 @@ class Gathered:
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
         self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
+        self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
@@ -99,6 +100,9 @@ class Gathered:
     def note_cellar(self, bottom: Card, depth: int) -> None:
         """Up to `depth` cards may have been laid beneath this one unseen."""
         self._cellars[bottom.kind] = depth
+
+    def began_in_a_gap(self, pile: Pile) -> bool:
+        return bool(pile) and pile[0].kind in self._cellars
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])

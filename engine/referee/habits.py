@@ -32,6 +32,10 @@ class Habits:
         self._bottom_shows: dict[Card, bool] = {}
         self._middle_shows: dict[Card, bool] = {}
 
+    @property
+    def bottoms_always_show(self) -> bool:
+        return _always(self._bottom_shows)
+
     def learn(self, piles: Sequence[tuple[Pile, Fit]]) -> None:
         """From the piles that are seen as they are known to be."""
         showing = [(pile, fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
@@ -50,7 +54,9 @@ class Habits:
         """
         shown, places = fit.pairs(pile), fit.places(pile)
         if shown and place < min(shown):
-            habit = (len(shown) > 1 and self.bottoms_show) or _always(self._bottom_shows)
+            if not fit.view.flush and min(shown) == 1:
+                return Room.PLENTY
+            habit = (len(shown) > 1 and self.bottoms_show) or self.bottoms_always_show
             return Room.NONE if habit and fit.view.flush and assumed >= set(range(min(shown))) else Room.UNKNOWN
         below = max((each for each in places if each < place), default=None)
         above = min((each for each in places if each > place), default=None)

@@ -76,6 +76,7 @@ class Judge:
         for part in settled:
             self.votes.forget(part.spots)
             self._note_cellars(part)
+            self._note_guesses(part)
         start = next((part.start for part in settled if part.start.undone), Start(match))
         accepted = [move for move in best.moves if any(move in part.moves for part in settled)]
         moves = tuple((move, self._first_seen[move]) for move in accepted)
@@ -128,7 +129,7 @@ class Judge:
         stops = concerned.union(*(visit.reach.stops for visit in visits.at(concerned)))
         if not stops <= seen.fits.keys() or stops & seen.puzzling(part.table):
             return False
-        if any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
+        if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
             return False
         hides_cards = seen.habits.fanned < OPEN
         if hides_cards and (len(part.moves) > 2 or any(self._could_be_a_run(move, known) for move in accused)):
@@ -143,7 +144,8 @@ class Judge:
         if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
             return False
         rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
-        return all(_surely_read(move, part.table, seen.fits[move.to], known, rebuilt) for move in accused)
+        would_show = rebuilt or seen.habits.bottoms_always_show
+        return all(_surely_read(move, part.table, seen.fits[move.to], known, would_show) for move in accused)
 
     def _could_be_a_run(self, move: Play | Shift, known: Round) -> bool:
         """Whether there was time for cards between, whatever the counts and the cards that are thought to be out."""
@@ -152,9 +154,9 @@ class Judge:
         if top is None or lowest is None or (isinstance(move, Shift) and move.from_card):
             return False
         between = top.rank - lowest.rank - 1
-        cellar = isinstance(move, Shift) and not seen.habits.bottoms_show and seen.cellars_under(known, [move.source])
+        cellar = isinstance(move, Shift) and not seen.habits.bottoms_show and seen.began_in_a_gap(known.pile(move.source))
         had_time = cellar or between <= seen.visits.time_for({*spots_of(move)}) - effort([move])
-        return between > 0 and bool(had_time) and (top.red != lowest.red) == (between % 2 == 0)
+        return between > 0 and had_time and (top.red != lowest.red) == (between % 2 == 0)
 
     def _could_be_uncovered(self, move: Play | Shift, known: Round) -> bool:
         """Whether the card may have lain unseen beneath a lone one, which has now been lifted."""
@@ -169,6 +171,13 @@ class Judge:
         known_well = whatever_it_holds or seen.knows_bottom(source, known.pile(source))
         return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
+    def _note_guesses(self, part: Explanation) -> None:
+        """On squared piles, nothing bears out a buried card, or that one was lifted before the next was laid."""
+        seen, targets = self._seen, {move.to for move in part.moves}
+        if not seen.habits.bottoms_show:
+            seen.muddled |= part.unseen > 0
+            seen.guess(card for card, spot in part.start.plays_undone if spot in targets)
+
     def _note_cellars(self, part: Explanation) -> None:
         """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""
         spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
@@ -177,8 +186,8 @@ class Judge:
             self._seen.guess(card for spot in stops for card in part.table.pile(spot)[:-1])
         for move in part.moves:
             in_gap = isinstance(move, Play) and not move.to.is_corner and part.table.pile(move.to)[:1] == (move.card,)
-            if spare > 0 and in_gap:
-                self._seen.note_cellar(part.table.pile(move.to)[0], spare)
+            if in_gap:
+                self._seen.note_cellar(part.table.pile(move.to)[0], max(spare, 0))
 
 
 def _independent_parts(whole: Explanation, match: Match) -> list[Explanation]:
@@ -212,10 +221,10 @@ def _plain(fit: Fit, pile: Pile) -> bool:
     return fit.agrees(pile) and bool(clear or not pile)
 
 
-def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, maybe_rebuilt: bool) -> bool:
+def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, old_pile_must_show: bool) -> bool:
     pile = after.pile(move.to)
     shown = fit.pairs(pile)
-    if maybe_rebuilt and 0 < len(known.pile(move.to)) <= min(shown):
+    if old_pile_must_show and 0 < len(known.pile(move.to)) <= min(shown):
         return False  # nothing shows that the old pile is still beneath it
     card = move.card if isinstance(move, Play) else pile[-1]
     return any(

@@ -49,6 +49,8 @@ class Puzzles:
         if not ripe or not seen.all_in_view:
             return match
         self._turns.lost_sight()  # with moves unexplained, whose turn it is may be wrong too
+        seen.muddled = True
+        seen.shaky.update(ripe)
         for spot in ripe:
             seen.confirmed.pop(spot, None)
         if not self.asked_about:

@@ -26,7 +26,7 @@ class Turns:
         self._draw_owed: tuple[int, float] | None = None  # by whom and since when, for a turn that has already ended
         self._press_owed_since = -inf
         self._last_draw: tuple[int, float] | None = None
-        self._doubtful_end: int | None = None  # the position of an `end` that rests on a draw that was not clear
+        self._doubtful_end: tuple[int, int] | None = None  # the span of the `end`s that rest on an unclear draw
         self._jump: tuple[int, int] | None = None  # the span of the `end`s by which a play skipped seats
         self._turn_inferred = False  # one reach to the stock ended several turns, and no play has borne that out
         self._stock_touches = 0  # in this turn, each of which may have been a draw
@@ -111,12 +111,14 @@ class Turns:
             return match
         self.seats.learn(player, reach.side)
         self._last_draw = (player, t)
+        match = self._without_doubtful_end(match, player)
+        before = len(match.events)
         match = self._hand_over(match, player, t, draws_seen=int(table.rules.draws_first))
         if not table.rules.draws_first:
             match = self._end(match, player)
         self._draw_owed, self._press_owed_since = None, t
         self._turn_inferred = player != table.turn and not table.rules.draws_first
-        self._doubtful_end = len(match.events) - 1 if reach.draw < SURE_DRAW else None
+        self._doubtful_end = (before, len(match.events)) if reach.draw < SURE_DRAW else None
         return match
 
     def press(self, match: Match, t: float) -> Match:
@@ -150,14 +152,19 @@ class Turns:
         self._last_draw = (player, t)
         return True
 
+    def _without_doubtful_end(self, match: Match, player: int) -> Match:
+        """If the player whose turn it ended goes on, the stock was only touched."""
+        if self._doubtful_end and self._doubtful_end[1] == len(match.events) and round_of(match).turn != player:
+            for position in range(*self._doubtful_end):
+                if round_of(earlier := match.rewound(position)).turn == player:
+                    self._doubtful_end = None
+                    return earlier
+        return match
+
     def _hand_over(self, match: Match, player: int, t: float, draws_seen: int = 0) -> Match:
+        match = self._without_doubtful_end(match, player)
         if match.round is None or match.round.turn == player:
             return match
-        if self._doubtful_end == len(match.events) - 1:
-            earlier = match.rewound(len(match.events) - 1)
-            if earlier.round and earlier.round.turn == player:  # so they only touched the stock, and play on
-                self._doubtful_end = None
-                return earlier
         touches, before, stock = self._stock_touches, len(match.events), match.round.stock
         while (table := match.round) and table.turn is not None and table.turn != player:
             if table.draws_at_end and (touches := touches - 1) < 0:

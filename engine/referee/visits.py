@@ -95,7 +95,8 @@ def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> li
     """Give each move to a visit that came before it first showed. Those that showed together go to them in order."""
     shared: list[tuple[Visit | None, Play | Shift]] = []
     for number, (move, since) in enumerate(moves):
-        visitors = visits.at([move.to], since) or visits.at([move.to])
+        in_time = [visit for visit in visits.at([move.to], since) if move.to in visit.unexplained]
+        visitors = in_time or visits.at([move.to])
         still_to_come = sum(later.to is move.to and t == since for later, t in moves[number + 1 :])
         shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
     return shared

@@ -15,9 +15,9 @@ from vision.table.surface import Surface
 
 IDLE_AT_THE_EDGE, FURNITURE = 1.5, 45.0  # seconds without the least movement, away from the piles and over them
 FLOATS = 10.0  # the same for a hand with no arm to be seen
-GHOSTLY = 2.0  # times more outline lost than gained
+GHOSTLY, UNEVEN = 1.5, 3.0  # a ratio, and by how much a bare table differs from place to place
 SMALLEST_HAND = 6500.0  # mm²
-RIM = 20  # pixels
+RIM = 30  # pixels
 SMALLEST_MOVING_HAND = 250  # pixels of area
 
 
@@ -97,17 +97,25 @@ def _is_trick_of_light(blob: Pixels, difference: Difference, surface: Surface) -
 
 
 def _is_ghost(blob: Pixels, difference: Difference) -> bool:
-    """Only the place where something used to be: its outline is in the backdrop, and not in the picture.
+    """Only the place where something used to be: it stands out from what is around it in the backdrop, and not now.
 
     It is judged where it enters the picture, since further in it may have run together with cards just laid.
     """
     entry = blob.copy()
     entry[EDGE:-EDGE, EDGE:-EDGE] = 0
     near_entry = cv2.dilate(entry, np.ones((2 * RIM + 1,) * 2, np.uint8))
-    outline = cv2.bitwise_and(cv2.subtract(blob, cv2.erode(blob, disc(3))), near_entry)
-    now, then = (contrast(logarithm(picture)) for picture in (difference.now, difference.then))
-    gained, lost = (cv2.mean(cv2.subtract(one, other), outline)[0] for one, other in ((now, then), (then, now)))
-    return lost > GHOSTLY * gained
+    inside = cv2.bitwise_and(cv2.erode(blob, disc(1)), near_entry) > 0
+    around = cv2.bitwise_and(cv2.subtract(grown(blob, 12), grown(blob, 1)), near_entry) > 0
+    if not (inside.any() and around.any()):
+        return False
+
+    def stands_out(picture: Pixels) -> float:
+        """In colour or in pattern. From the most alike of what is around, since a mug or a phone may lie beside it."""
+        colours = logarithm(picture)
+        looks = cv2.blur(cv2.merge([colours, contrast(colours)]), (7, 7))
+        return float(np.percentile(np.linalg.norm(looks[around] - np.median(looks[inside], axis=0), axis=1), 25))
+
+    return stands_out(difference.then) > GHOSTLY * stands_out(difference.now) + UNEVEN
 
 
 def _is_long_fan(blob: Pixels, picture: Pixels, surface: Surface) -> bool:

@@ -47,7 +47,7 @@ class DrawWatch:
             return 0.0
         if not self.undecided:
             return SEEN if self._on_stock_for and self._stock and not self._stock.gone else FAIRLY_SURE
-        if self.lingered and (not self._back_shows or self._back_seen >= A_GLIMPSE):
+        if (self._on_stock_for and not self._back_shows) or (self.lingered and self._back_seen >= A_GLIMPSE):
             return LIKELY
         return TOUCHED if self._on_stock_for else 0.0
 
