@@ -69,7 +69,7 @@ class Match:
         pairs = enumerate(zip(self.events, wanted, strict=False))
         shared = next((n for n, (old, new) in pairs if old is not new and old != new), None)
         shared = min(len(self.events), len(wanted)) if shared is None else shared
-        return self.rewound(shared)._replaying((event, False) for event in wanted[shared:])
+        return self.rewound(shared)._replaying((event, None) for event in wanted[shared:])
 
     def rewound(self, count: int) -> Match:
         """The match as it was after its first `count` events."""
@@ -179,18 +179,27 @@ class Match:
         return match
 
     def _spliced(self, start: int, stop: int, *events: Event) -> Match:
-        later = ((self.events[n], self.steps[n + 1].foul is None) for n in range(stop, len(self.events)))
+        later = (
+            (self.events[n], _must_be_legal(self.events[n], self.steps[n + 1])) for n in range(stop, len(self.events))
+        )
         return self.rewound(start).apply(*events)._replaying(later)
 
-    def _replaying(self, later: Iterable[tuple[Event, bool]]) -> Match:
-        """Add what is still possible, of pairs of an event and whether it has to be legal."""
+    def _replaying(self, later: Iterable[tuple[Event, bool | None]]) -> Match:
+        """Add what is still possible, of pairs of an event and whether it has to be legal (None for either)."""
         events, steps = list(self.events), list(self.steps)
         for event, must_be_legal in later:
             try:
                 step = steps[-1].after(event)
             except ImpossibleError:
                 continue
-            if not (must_be_legal and step.foul):
+            if must_be_legal in (None, step.foul is None):
                 events.append(event)
                 steps.append(step)
         return self._holding(tuple(events), tuple(steps))
+
+
+def _must_be_legal(event: Event, step: Step) -> bool | None:
+    """A foul that was taken back must stay one: as a legal move, it would put its card on the table again."""
+    if step.foul is None:
+        return True
+    return False if isinstance(event, Moved) and event.fate is Fate.TAKEN_BACK else None

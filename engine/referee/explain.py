@@ -113,6 +113,7 @@ class Search:
                 continue
             yield from self._builds(old, spot)
             yield from self._round_trips(old, spot)
+            yield from self._detours(old, spot)
             if fouls and len(old.fouls) < MOST_FOULS:
                 yield from self._fouls(old, spot)
 
@@ -162,6 +163,15 @@ class Search:
                         return
                     new = _after(new, move, unseen=isinstance(move, Play) and not fit.best_glimpse(move.card))
                 yield new
+
+    def _detours(self, old: Explanation, spot: Spot) -> Iterator[Explanation]:
+        """A side pile also gets cards beneath it by going onto a pile that then comes to its spot."""
+        pile = old.table.pile(spot)
+        if not pile or spot.is_corner or not self._fits[spot].best_glimpse(pile[-1]):
+            return
+        for other in self._fits:
+            if other is not spot and not other.is_corner and old.table.reason(away := Shift(spot, other)) is None:
+                yield from self._builds(_after(old, away), spot)
 
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
         strays = self._fits[to].strays(old.table.pile(to))

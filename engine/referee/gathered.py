@@ -70,6 +70,10 @@ class Gathered:
             return True
         return self.habits.bottoms_show and self.guessed.isdisjoint(pile) and self._seen_to_the_bottom.get(spot) == pile
 
+    def visited_in_view(self, spots: Set[Spot]) -> bool:
+        """Whether every pile is in view at which the visitors of these spots have stopped."""
+        return all(visit.reach.stops <= self.fits.keys() for visit in self.visits.at(spots))
+
     def misfitting(self, table: Round) -> set[Spot]:
         return {spot for spot, fit in self.fits.items() if not fit.agrees(table.pile(spot))}
 

@@ -15,7 +15,7 @@ QUICK_HALT = 0.25  # seconds; until then, a player is taken to be quick
 FRAME = 0.1  # seconds added to each length, so that one frame more or less weighs little
 # In usual lengths: from which a visit, or one halt, can hold a second move, and the least that each further one adds.
 SECOND_IN_A_VISIT, FURTHER_IN_A_VISIT = 1.7, 0.5
-SECOND_IN_A_HALT, FURTHER_IN_A_HALT = 1.48, 0.7
+SECOND_IN_A_HALT, FURTHER_IN_A_HALT = 1.33, 0.7
 BRUSH = 0.4  # a halt this short, at a pile that has not changed, is only a hand in passing
 
 

@@ -11,6 +11,7 @@ from engine.referee.paces import Paces
 from engine.referee.sighting import Reach, Sighting
 
 RECENT, FORGOTTEN = 4.0, 90.0  # seconds after an arm has left
+IN_PASSING = 0.25  # seconds at a pile, at most
 ANY_NUMBER = 52
 
 
@@ -98,5 +99,12 @@ def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> li
         in_time = [visit for visit in visits.at([move.to], since) if move.to in visit.unexplained]
         visitors = in_time or visits.at([move.to])
         still_to_come = sum(later.to is move.to and t == since for later, t in moves[number + 1 :])
+        if len(visitors) > sum(other.to is move.to for other, _ in moves):
+            visitors = _without_passers_by(visitors, move.to)
         shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
     return shared
+
+
+def _without_passers_by(visitors: list[Visit], spot: Spot) -> list[Visit]:
+    stays = [sum(halt.seconds for halt in visit.reach.halts if spot in halt.spots) for visit in visitors]
+    return [visit for visit, stay in zip(visitors, stays, strict=True) if stay > IN_PASSING or stay >= max(stays) / 2]

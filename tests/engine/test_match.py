@@ -5,7 +5,7 @@ import pytest
 from engine.events import Fate, Moved
 from engine.fouls import ImpossibleError
 from engine.match import Match
-from engine.moves import parse_move
+from engine.moves import Spot, parse_move
 from engine.record import read_record
 from engine.rules import HouseRule
 from engine.summary import summarise
@@ -142,3 +142,8 @@ def test_a_match_can_be_hashed_and_sent_to_another_process():
     match = read_record(EXAMPLE)
     copy = pickle.loads(pickle.dumps(match))
     assert (hash(copy), copy.round, copy.fouls) == (hash(match), match.round, match.fouls)
+
+
+def test_a_foul_that_was_taken_back_does_not_come_back_when_the_card_beneath_it_goes():
+    match = read_record("players: Ann, Bo\ndeal: N=9S E=8H S=KD W=7C\nAnn: E>N 8D>E 5H>E")
+    assert match.without(match.moves[-1].position).round.pile(Spot.E) == ()

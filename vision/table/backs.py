@@ -14,7 +14,7 @@ from vision.table.miniature import logarithm
 from vision.table.surface import Surface
 
 # A carried card leaves any sheen that lies on the stock, and passes through shade.
-SHEENS, SHADES, ARM_SHADES = (0.0, 0.1, 0.2), (0.55, 0.75, 1.0), (0.8, 1.0, 1.2)
+SHEENS, SHADES, ARM_SHADES = (0.0, 0.1, 0.2), (0.55, 0.75, 1.0, 1.25), (0.8, 1.0, 1.2)
 LIGHTNESS, LIGHTNESS_OF_TABLE = 0.3, 0.12  # its weight beside the tints; an arm's shadow falls on the table
 # Distances between colours, in hundredths of a natural logarithm.
 FURTHEST, LEAD, ALIKE = 12.0, 1.5, 7.0

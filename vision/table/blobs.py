@@ -57,11 +57,16 @@ class BlobSorter:
         alike = [arm for arm in entering if arm.moves == part.moves] if part.area >= SMALLEST_PART else []
         if not alike:
             return None
-        _, before = cv2.connectedComponents(self._arms)
-        own = np.bincount(before[part.mask > 0]).argmax()
-        joined = [arm for arm in alike if own and (before[arm.mask > 0] == own).any()]
+        before = self._arm_before(part)
+        joined = [arm for arm in alike if overlap(arm.mask, before)]
         in_line = [arm for arm in (alike if part.moves else joined) if arm.points_at(part)]
         return max(in_line or (joined if part.moves else []), key=lambda arm: arm.area, default=None)
+
+    def _arm_before(self, part: Blob) -> Pixels:
+        """The whole of the arm that was here in the last frame, if one was."""
+        _, labels = cv2.connectedComponents(self._arms)
+        own = np.bincount(labels[part.mask > 0]).argmax()
+        return cv2.bitwise_and(self._arms, cv2.compare(labels, np.array([own], np.float64), cv2.CMP_EQ))
 
     def _still_for(self, blob: Pixels, t: float) -> float:
         return t - cv2.minMaxLoc(self._moved_at, blob)[1]
@@ -73,6 +78,8 @@ class BlobSorter:
             return was_arm or blob.area >= SMALLEST_MOVING_HAND
         if not was_arm or surface is None or self._still_for(blob.mask, t) >= FLOATS:
             return False
+        if overlap(self._arm_before(blob), difference.moving) >= SMALLEST_PART:
+            return False  # the arm has gone on, and left this behind
         return surface.foreign_area(difference.now, cv2.bitwise_and(blob.mask, difference.solid)) >= SMALLEST_HAND
 
 

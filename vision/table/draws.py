@@ -13,9 +13,10 @@ from vision.table.backs import BackFinder, Backs
 
 TOUCHED, LIKELY, FAIRLY_SURE, SEEN = 0.3, 0.6, 0.8, 0.99
 BESIDE_THE_STOCK, AT_THE_STOCK, ON_THE_STOCK = 120.0, 80.0, 45.0  # mm from its centre to the fingers
-A_GLIMPSE, ENOUGH, ENOUGH_IF_ALIKE = 450.0, 700.0, 1200.0  # mm² of card back, over all frames
+A_GLIMPSE, ENOUGH, ENOUGH_IF_ALIKE = 350.0, 700.0, 1200.0  # mm² of card back, over all frames
 MOST_IN_A_FRAME = 400.0  # so that no one frame makes a draw
 LINGERS, BUSY = 0.15, 0.25  # seconds
+CLEAR_LOOKS = 2  # at the leaving hand, for a missing back to mean anything
 ARRIVAL = 2  # frames at the stock in which the hand still shows only its own colours
 
 
@@ -28,7 +29,7 @@ class DrawWatch:
 
     def _start_afresh(self) -> None:
         self._stopped = False
-        self._frames_there, self._fingers = 0, 0j
+        self._frames_there, self._clear_looks, self._fingers = 0, 0, 0j
         self._on_stock_for = self._elsewhere_for = self._back_seen = 0.0
         self._stock: Backs | None = None  # as it looked when the hand came
         self._finder: BackFinder | None = None
@@ -47,7 +48,8 @@ class DrawWatch:
             return 0.0
         if not self.undecided:
             return SEEN if self._on_stock_for and self._stock and not self._stock.gone else FAIRLY_SURE
-        if (self._on_stock_for and not self._back_shows) or (self.lingered and self._back_seen >= A_GLIMPSE):
+        would_have_shown = self._back_shows and self._clear_looks >= CLEAR_LOOKS
+        if self._on_stock_for and (not would_have_shown or self._back_seen >= A_GLIMPSE):
             return LIKELY
         return TOUCHED if self._on_stock_for else 0.0
 
@@ -74,6 +76,7 @@ class DrawWatch:
             if self._on_stock_for and distance <= ON_THE_STOCK and abs(fingers - self._fingers) < areas.px(8):
                 self._back_seen = min(self._back_seen, A_GLIMPSE / 2)  # a long stay must not add up doubtful pixels
             elif self.undecided:
+                self._clear_looks += distance > AT_THE_STOCK
                 area = self._finder.area(picture, backs.backdrop, off_stock) / areas.px_per_mm**2
                 self._back_seen += min(area, MOST_IN_A_FRAME)
         self._fingers = fingers

@@ -1,0 +1,85 @@
+"""What it takes to accuse somebody, beyond a foul being the cheapest account of the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from engine.fouls import Reason
+from engine.moves import Play, Shift
+from engine.referee.explain import Explanation, spots_of
+from engine.referee.fit import SURE, Fit
+from engine.referee.gathered import Gathered
+from engine.referee.visits import effort
+from engine.round import Round
+
+FOUL_LOOKS = 3
+OPEN = 0.5  # the share of buried cards that show, from which fans count as open
+SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
+
+
+def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shift], known: Round) -> bool:
+    """An arm was seen there, it left nothing else unexplained, and the piles were surely read before and after."""
+    visits = seen.visits
+    concerned = {spot for move in accused for spot in spots_of(move)}
+    if visits.unwatched or not concerned <= visits.touched or not seen.visited_in_view(concerned):
+        return False
+    stops = concerned.union(*(visit.reach.stops for visit in visits.at(concerned)))
+    if not stops <= seen.fits.keys() or stops & seen.puzzling(part.table):
+        return False
+    if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
+        return False
+    hides_cards = seen.habits.fanned < OPEN
+    if hides_cards and (len(part.moves) > 2 or any(_could_be_a_run(seen, move, known) for move in accused)):
+        return False
+    cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
+    if not seen.guessed.isdisjoint(cards):
+        return False
+    if any(_could_be_uncovered(seen, move, known) for move in accused):
+        return False
+    if not all(_surely_lifted(seen, move, part.table, known) for move in accused if isinstance(move, Shift)):
+        return False
+    if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
+        return False
+    rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
+    would_show = rebuilt or seen.habits.bottoms_always_show
+    return all(_surely_read(move, part.table, seen.fits[move.to], known, would_show) for move in accused)
+
+
+def _could_be_a_run(seen: Gathered, move: Play | Shift, known: Round) -> bool:
+    """Whether there was time for cards between, whatever the counts and the cards that are thought to be out."""
+    top = known.top(move.to)
+    lowest = move.card if isinstance(move, Play) else next(iter(known.pile(move.source)), None)
+    if top is None or lowest is None or (isinstance(move, Shift) and move.from_card):
+        return False
+    between = top.rank - lowest.rank - 1
+    squared = not seen.habits.bottoms_show
+    cellar = squared and isinstance(move, Shift) and seen.began_in_a_gap(known.pile(move.source))
+    had_time = cellar or between <= seen.visits.time_for({*spots_of(move)}) - effort([move])
+    return between > 0 and had_time and (top.red != lowest.red) == (between % 2 == 0)
+
+
+def _could_be_uncovered(seen: Gathered, move: Play | Shift, known: Round) -> bool:
+    """Whether the card may have lain unseen beneath a lone one, which has now been lifted."""
+    alone = len(known.pile(move.to)) == 1
+    return alone and not seen.habits.bottoms_show and seen.cellars_under(known, [move.to]) > 1
+
+
+def _surely_lifted(seen: Gathered, shift: Shift, after: Round, known: Round) -> bool:
+    """The pile was known, an arm was at it, and its cards have plainly gone."""
+    source = shift.source
+    visited = any(source in visit.unexplained for visit in seen.visits.all)
+    whatever_it_holds = not shift.from_card and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND)
+    known_well = whatever_it_holds or seen.knows_bottom(source, known.pile(source))
+    return visited and known_well and seen.fits[source].agrees(after.pile(source))
+
+
+def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, old_pile_must_show: bool) -> bool:
+    pile = after.pile(move.to)
+    shown = fit.pairs(pile)
+    if old_pile_must_show and 0 < len(known.pile(move.to)) <= min(shown):
+        return False  # nothing shows that the old pile is still beneath it
+    card = move.card if isinstance(move, Play) else pile[-1]
+    return any(
+        pile[place] == card and glimpse.presence * glimpse.chance(card) >= SURE and glimpse.looks >= FOUL_LOOKS
+        for place, glimpse in shown.items()
+    )
