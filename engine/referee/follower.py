@@ -60,8 +60,9 @@ class Follower:
             seen.shaky.clear()
         seen.learn_from(table, t)
         self.doubts = seen.puzzling(table)
-        if table.over or any(table.pile(spot) != self._known.pile(spot) for spot in self.puzzles.asked_about):
-            self.puzzles.clear()
+        played_on = [spot for spot in self.puzzles.asked_about if table.pile(spot) != self._known.pile(spot)]
+        if table.over or played_on:
+            self.puzzles.clear(SPOTS if table.over else played_on)
         pondered = match if table.over or not ask else self.puzzles.ponder(match, self.doubts, t)
         self.counts_in_doubt |= pondered is not match
         self._known = round_of(pondered)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Set
+from collections.abc import Collection, Set
 
 from engine.cards import Card
 from engine.match import Match
@@ -30,8 +30,10 @@ class Puzzles:
         """Whether several piles have stayed unexplained for some looks."""
         return sum(looks >= 3 for _, looks in self._puzzling.values()) >= 3
 
-    def clear(self) -> None:
-        self._puzzling, self.asked_about = {}, ()
+    def clear(self, spots: Collection[Spot] = SPOTS) -> None:
+        """Drop the question. The other piles keep their age, so that they are not left to wait all over again."""
+        self._puzzling = {spot: age for spot, age in self._puzzling.items() if spot not in spots}
+        self.asked_about = ()
         self._questions.drop("pile")
 
     def ponder(self, match: Match, doubts: Set[Spot], t: float) -> Match:
@@ -62,7 +64,7 @@ class Puzzles:
             steady = tuple(spot for spot in ripe if self._readings[spot][0] == self._readings[spot][1])
             if steady and any(visit.t > asked_at for visit in seen.visits.all):
                 match = self._as_seen(match, steady)(match)
-                self.clear()
+                self.clear(steady)
         return match
 
     def _older_than(self, t: float) -> tuple[Spot, ...]:

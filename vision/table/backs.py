@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.table.areas import Areas
-from vision.table.miniature import logarithm
+from vision.table.miniature import disc, logarithm
 from vision.table.surface import Surface
 
 # A carried card leaves any sheen that lies on the stock, and passes through shade.
@@ -26,12 +26,12 @@ class Backs:
 
     def __init__(self, backdrop: Pixels, areas: Areas, surface: Surface) -> None:
         self.backdrop = backdrop
-        self._areas, self._surface = areas, surface
+        self._areas, self.surface = areas, surface
 
     @property
     def gone(self) -> bool:
         """With no stock its colours are the table's, and any spot that a pile has left can pass for a back."""
-        return self._surface.stock_is_gone
+        return self.surface.stock_is_gone
 
     @cached_property
     def elsewhere(self) -> Pixels:
@@ -47,7 +47,7 @@ class BackFinder:
     """For one arm, given the colours that it came with."""
 
     def __init__(self, backs: Backs, arm: Pixels) -> None:
-        arm = _some(arm, ARM_SAMPLES)
+        arm, self._surface = _some(arm, ARM_SAMPLES), backs.surface
         self._back = _points(_in_other_light(backs.colours, SHEENS, SHADES))
         self._arm = _points(_in_other_light(arm, (0.0,), ARM_SHADES))
         self.tells_apart = float(np.median(_distances(_points(backs.colours), _points(arm), second=True))) >= ALIKE
@@ -62,7 +62,13 @@ class BackFinder:
         is_back[is_back] = to_back[is_back] < _distances(points[is_back], self._arm, second=True)
         back = np.zeros(hand.shape, np.uint8)
         back[hand] = is_back
+        back[self._faces(picture, hand) > 0] = 0
         return cv2.countNonZero(cv2.morphologyEx(back, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)))
+
+    def _faces(self, picture: Pixels, hand: Pixels) -> Pixels:
+        """Cards that are carried face up, with their pips and figures. A back's white border is too thin to count."""
+        paper = cv2.bitwise_and(self._surface.like_paper(picture), hand.view(np.uint8) * np.uint8(255))
+        return cv2.morphologyEx(cv2.morphologyEx(paper, cv2.MORPH_OPEN, disc(1)), cv2.MORPH_CLOSE, disc(4))
 
 
 def _some(colours: Pixels, count: int) -> Pixels:
