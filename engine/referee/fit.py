@@ -90,7 +90,7 @@ class Fit:
         if pile:
             unseen[0] = BOTTOM_UNSEEN
             unseen[-1] = self._top_unseen
-        laid_on = self._laid_on(pile[-1]) if pile else None
+        laid_on = self._laid_on(pile)
         gains = [
             (
                 self._strays[seen] + unseen[place] - self._pairing_cost(glimpse, card, place == len(pile) - 1),
@@ -100,7 +100,7 @@ class Fit:
             for seen, glimpse in enumerate(self.view.glimpses)
             for place, card in enumerate(pile)
             if glimpse.ranks[card.rank - 1] > 0.005 and glimpse.chance(card) > 0.002
-            if place == len(pile) - 1 or seen != laid_on
+            if seen != laid_on
         ]
         misfit = sum(self._strays) + sum(unseen)
         pairs: dict[int, int] = {}
@@ -118,10 +118,12 @@ class Fit:
             pairs[-place] = seen
         return misfit, pairs
 
-    def _laid_on(self, top: Card) -> int | None:
-        """The glimpse of a card that lies open just beyond this half-covered one, and so is not beneath it."""
+    def _laid_on(self, pile: Pile) -> int | None:
+        """The glimpse of a card that lies open just beyond the half-covered top card, and so is not of this pile."""
         glimpses, mm = self.view.glimpses, self.view.places
-        if len(mm) < 2 or not glimpses[-1].whole or glimpses[-2].whole or glimpses[-2].chance(top) < SURE:
+        if not pile or len(mm) < 2 or (len(pile) > 1 and pile[-2].kind == pile[-1].kind):
+            return None
+        if not glimpses[-1].whole or glimpses[-2].whole or glimpses[-2].chance(pile[-1]) < SURE:
             return None
         return len(mm) - 1 if mm[-1] - mm[-2] > TIGHTEST_STEP else None
 

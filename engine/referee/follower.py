@@ -95,6 +95,9 @@ class Follower:
         if not ruling.clearly_seen:
             self.turns.lost_sight()  # so the turn moves on, and nobody is accused
         match = ruling.start.match
+        if ruling.start.undone and not ruling.moves:
+            for mending in visits.at(ruling.start.undone):
+                mending.draw_judged = True  # a pile that is carried back over the stock can pass for a draw
         if ruling.start.plays_undone and not ruling.moves:
             match = self.turns.after_take_back(match)
         moves = _in_order_of_visits(round_of(match), share_out(ruling.moves, visits))

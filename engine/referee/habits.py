@@ -32,9 +32,9 @@ class Habits:
         self._bottom_shows: dict[Card, bool] = {}
         self._middle_shows: dict[Card, bool] = {}
 
-    @property
-    def bottoms_always_show(self) -> bool:
-        return _always(self._bottom_shows)
+    def would_show(self, pile: Pile) -> bool:
+        """Whether this pile's bottom card would still show with another card laid on."""
+        return _always(self._bottom_shows) or (len(pile) > 1 and self._bottom_shows.get(pile[0].kind, False))
 
     def learn(self, piles: Sequence[tuple[Pile, Fit]]) -> None:
         """From the piles that are seen as they are known to be."""
@@ -56,7 +56,7 @@ class Habits:
         if shown and place < min(shown):
             if not fit.view.flush and min(shown) == 1:
                 return Room.PLENTY
-            habit = (len(shown) > 1 and self.bottoms_show) or self.bottoms_always_show
+            habit = (len(shown) > 1 and self.bottoms_show) or _always(self._bottom_shows)
             return Room.NONE if habit and fit.view.flush and assumed >= set(range(min(shown))) else Room.UNKNOWN
         below = max((each for each in places if each < place), default=None)
         above = min((each for each in places if each > place), default=None)

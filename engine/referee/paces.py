@@ -12,6 +12,7 @@ from engine.referee.sighting import Reach
 
 USUAL_PLAY = 0.8  # seconds among the piles, until a player's own pace is known
 QUICK_HALT = 0.25  # seconds; until then, a player is taken to be quick
+QUICKER = 0.7  # than the quickest halt so far, which a few halts cannot rule out
 FRAME = 0.1  # seconds added to each length, so that one frame more or less weighs little
 # In usual lengths: from which a visit, or one halt, can hold a second move, and the least that each further one adds.
 SECOND_IN_A_VISIT, FURTHER_IN_A_VISIT = 1.7, 0.5
@@ -42,7 +43,7 @@ class Paces:
         own = [halt.seconds for each in _same_seat(reach, self._plain) for halt in each.halts]
         # Of several halts, one at least is likely to be for a single touch.
         shortest = min(halt.seconds for halt in reach.halts) if len(reach.halts) > 1 else 0.0
-        usual = median([max(QUICK_HALT, shortest), *own]) + FRAME
+        usual = median([max(QUICK_HALT, shortest, QUICKER * min(own, default=0.0)), *own]) + FRAME
         halts = (halt for halt in reach.halts if halt.spots & changed or halt.seconds + FRAME > BRUSH * usual)
         return sum(_moves((halt.seconds + FRAME) / usual, SECOND_IN_A_HALT, FURTHER_IN_A_HALT) for halt in halts)
 

@@ -41,8 +41,12 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
         return False
     rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
-    would_show = rebuilt or seen.habits.bottoms_always_show
-    return all(_surely_read(move, part.table, seen.fits[move.to], known, would_show) for move in accused)
+    return all(
+        _surely_read(
+            move, part.table, seen.fits[move.to], known, rebuilt or seen.habits.would_show(known.pile(move.to))
+        )
+        for move in accused
+    )
 
 
 def _could_be_a_run(seen: Gathered, move: Play | Shift, known: Round) -> bool:
@@ -69,7 +73,9 @@ def _surely_lifted(seen: Gathered, shift: Shift, after: Round, known: Round) -> 
     source = shift.source
     visited = any(source in visit.unexplained for visit in seen.visits.all)
     whatever_it_holds = not shift.from_card and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND)
-    known_well = whatever_it_holds or seen.knows_bottom(source, known.pile(source))
+    bottom_shows = len(known.pile(shift.to)) in seen.fits[shift.to].pairs(after.pile(shift.to))
+    fanned = bottom_shows and len(known.pile(source)) > 1 and not shift.from_card
+    known_well = whatever_it_holds or fanned or seen.knows_bottom(source, known.pile(source))
     return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
 

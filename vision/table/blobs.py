@@ -33,9 +33,10 @@ class BlobSorter:
         self._moved_at = np.full(size[::-1], t)
         self._arms = np.zeros(size[::-1], np.uint8)
 
-    def sort(self, t: float, difference: Difference, surface: Surface | None) -> Blobs:
+    def sort(self, t: float, difference: Difference, surface: Surface | None) -> tuple[Blobs, Pixels]:
+        """Also gives a mask of the things that have settled at the edge."""
         self._moved_at[difference.moving > 0] = t
-        arms, loose, settled = (np.zeros_like(difference.things) for _ in range(3))
+        arms, loose, settled, parked = (np.zeros_like(difference.things) for _ in range(4))
         entering: list[Blob] = []
         for blob in sorted(blobs_in(difference.things, difference.moving), key=lambda blob: not blob.at_edge):
             if not blob.at_edge:
@@ -46,11 +47,11 @@ class BlobSorter:
                 kind = arms
                 entering.append(blob)
             else:
-                kind = settled
+                kind = parked
             cv2.bitwise_or(kind, blob.mask, kind)
         self._arms = arms
         unsettled = cv2.bitwise_or(arms, loose)
-        return Blobs(arms, unsettled, cv2.bitwise_and(settled, cv2.bitwise_not(grown(unsettled, 2))))
+        return Blobs(arms, unsettled, cv2.subtract(cv2.bitwise_or(settled, parked), grown(unsettled, 2))), parked
 
     def _arm_of(self, part: Blob, entering: list[Blob]) -> Blob | None:
         """An arm of the table's own colour falls apart. Its parts lie in line, and move or rest together."""
@@ -88,13 +89,20 @@ def _is_no_arm(blob: Pixels, still_for: float, difference: Difference, surface: 
     over_piles = surface is not None and overlap(blob, surface.areas.zone) > 0
     if still_for >= (FURNITURE if over_piles else IDLE_AT_THE_EDGE):
         return True
-    if still_for < 0.25:
+    if still_for < 0.25 or (surface and over_piles and _shows_a_hand(blob, difference, surface)):
         return False
     if _is_ghost(blob, difference):
         return True
     return surface is not None and (
         _is_trick_of_light(blob, difference, surface) or _is_long_fan(blob, difference.now, surface)
     )
+
+
+def _shows_a_hand(blob: Pixels, difference: Difference, surface: Surface) -> bool:
+    """Among the piles, where the colours of table and cards are known."""
+    part = cv2.bitwise_and(blob, surface.areas.zone)
+    now, then = (surface.foreign_area(picture, part) for picture in (difference.now, difference.then))
+    return now > 2 * then + SMALLEST_HAND / 2
 
 
 def _is_trick_of_light(blob: Pixels, difference: Difference, surface: Surface) -> bool:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from vision.frames import Pixels
 from vision.table.backdrop import Backdrop, Difference
 from vision.table.blobs import Blobs, BlobSorter
-from vision.table.miniature import miniature, overlap, size_of, strongest, thumbnail
+from vision.table.miniature import grown, miniature, overlap, size_of, strongest, thumbnail
+from vision.table.parking import Parking
 from vision.table.spread import Spread
 from vision.table.surface import Surface
 
@@ -28,6 +31,7 @@ class Stirring:
         self.bumped = False  # in this frame; the spread has been shifted along
         self.moved_at = t
         self._sorter = BlobSorter(size_of(pixels), t)
+        self._parking = Parking(self.picture, self.nothing)
         self._thumbnail = thumbnail(pixels)
         self._at_rest = True
 
@@ -48,13 +52,25 @@ class Stirring:
             calm = t - self.moved_at >= CALM_FOR
             self.blobs = Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing)))
         else:
-            self.blobs = self._sorter.sort(t, difference, surface)
+            self.blobs = self._sort(t, difference, surface)
         self._at_rest = not cv2.countNonZero(self.blobs.unsettled)
         if self._at_rest:
             self.backdrop.absorb()
         elif cv2.countNonZero(self.blobs.settled):
             self.backdrop.absorb(self.blobs.settled)
         return True
+
+    def _sort(self, t: float, difference: Difference, surface: Surface | None) -> Blobs:
+        piles = surface.areas.all if surface else self.nothing
+        vacated = self._parking.vacated(difference.things, difference.now, difference.then, piles)
+        if vacated is not None:
+            difference = replace(difference, things=cv2.subtract(difference.things, vacated))
+        blobs, parked = self._sorter.sort(t, difference, surface)
+        if cv2.countNonZero(parked):
+            self._parking.park(parked, difference.then)
+        if vacated is None:
+            return blobs
+        return replace(blobs, settled=cv2.bitwise_or(blobs.settled, cv2.subtract(vacated, grown(blobs.unsettled, 2))))
 
     def _compare(self, spread: Spread | None) -> Difference:
         difference = self.backdrop.compare(self.picture)
@@ -66,7 +82,7 @@ class Stirring:
         if (transform := self.backdrop.follow_bump(spread.areas.zone)) is None:
             return difference
         spread.shift(transform)
-        self.bumped = True
+        self.bumped, self._parking = True, Parking(self.picture, self.nothing)
         return self.backdrop.compare(self.picture)
 
 
