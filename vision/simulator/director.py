@@ -60,6 +60,7 @@ class Director:
         self._paces = [self._rng.uniform(*manner.paces) for _ in stage.players]
         self._leaning_until = 0.0
         self._just_drew = False
+        self._straightened: int | None = None  # the size of the stock when it was last touched without a draw
 
     def deal(self, *, by_hand: bool = False) -> None:
         self._hands = [[] for _ in self.stage.players]
@@ -194,6 +195,8 @@ class Director:
         known = {entry.player for entry in self.stage.match.moves if isinstance(entry.move, Play)}
         if table.turn is None or not table.stock or len(known) < count or not (table.moved or table.drawn):
             return []
+        if table.stock == self._straightened:  # that touch may have been a draw
+            return []
         return [seat for seat in range(count) if (seat - table.turn) % count > 1 and table.hands[seat] > 1]
 
     def _fidget(self, seat: int) -> None:
@@ -203,7 +206,7 @@ class Director:
             lambda: stage.point(spot, by=anybody),
             lambda: stage.hover(spot, rng.choice(SPOTS), seconds=rng.uniform(0.5, 2)),
             lambda: stage.tidy(spot, by=anybody),
-            lambda: stage.straighten_stock(by=anybody) if stage.round.stock else None,
+            lambda: self._straighten_stock(anybody),
             lambda: stage.cross_stock(by=anybody),
         ]
         if self.manner.upsets:
@@ -215,6 +218,11 @@ class Director:
                 self._upset_room,
             ]
         rng.choice(fidgets)()
+
+    def _straighten_stock(self, seat: int) -> None:
+        if self.stage.round.stock:
+            self._straightened = self.stage.round.stock
+            self.stage.straighten_stock(by=seat)
 
     def _lean(self, seat: int) -> None:
         has_room = self.stage.camera.edge(heading(self.stage.seats[seat])) > 600  # else piles would grow under it

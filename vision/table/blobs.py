@@ -55,13 +55,15 @@ class BlobSorter:
 
     def _arm_of(self, part: Blob, entering: list[Blob]) -> Blob | None:
         """An arm of the table's own colour falls apart. Its parts lie in line, and move or rest together."""
-        alike = [arm for arm in entering if arm.moves == part.moves] if part.area >= SMALLEST_PART else []
-        if not alike:
+        if part.area < SMALLEST_PART or not entering:
             return None
         before = self._arm_before(part)
-        joined = [arm for arm in alike if overlap(arm.mask, before)]
-        in_line = [arm for arm in (alike if part.moves else joined) if arm.points_at(part)]
-        return max(in_line or (joined if part.moves else []), key=lambda arm: arm.area, default=None)
+        joined = [arm for arm in entering if overlap(arm.mask, before)]
+        if not part.moves:
+            return next((arm for arm in joined if not arm.moves and arm.points_at(part)), None)
+        moving = [arm for arm in entering if arm.moves and arm.area >= SMALLEST_PART]
+        in_line = [arm for arm in moving if arm.points_at(part)]
+        return max(in_line or joined or (moving if len(moving) == 1 else []), key=lambda arm: arm.area, default=None)
 
     def _arm_before(self, part: Blob) -> Pixels:
         """The whole of the arm that was here in the last frame, if one was."""

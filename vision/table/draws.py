@@ -10,6 +10,7 @@ import numpy as np
 from vision.frames import Pixels
 from vision.table.areas import Areas
 from vision.table.backs import BackFinder, Backs
+from vision.table.miniature import overlap
 
 TOUCHED, LIKELY, FAIRLY_SURE, SEEN = 0.3, 0.6, 0.8, 0.99
 BESIDE_THE_STOCK, AT_THE_STOCK, ON_THE_STOCK = 120.0, 80.0, 45.0  # mm from its centre to the fingers
@@ -17,6 +18,7 @@ A_GLIMPSE, ENOUGH, ENOUGH_IF_ALIKE = 350.0, 700.0, 1200.0  # mm² of card back, 
 MOST_IN_A_FRAME = 400.0  # so that no one frame makes a draw
 LINGERS, BUSY = 0.15, 0.25  # seconds
 CLEAR_LOOKS = 2  # at the leaving hand, for a missing back to mean anything
+COVERS = 0.45  # of the stock
 ARRIVAL = 2  # frames at the stock in which the hand still shows only its own colours
 
 
@@ -28,7 +30,7 @@ class DrawWatch:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._stopped = False
+        self._stopped = self._reaches_on = False
         self._frames_there, self._clear_looks, self._fingers = 0, 0, 0j
         self._on_stock_for = self._elsewhere_for = self._back_seen = 0.0
         self._stock: Backs | None = None  # as it looked when the hand came
@@ -56,7 +58,7 @@ class DrawWatch:
     def note_stop(self, fingers: complex, seconds: float, areas: Areas, *, among_piles: bool) -> None:
         distance = areas.mm_from_stock(fingers)
         self._stopped |= distance <= AT_THE_STOCK
-        self._on_stock_for += seconds if distance <= ON_THE_STOCK else 0.0
+        self._on_stock_for += seconds if distance <= ON_THE_STOCK or self._reaches_on else 0.0
         self._elsewhere_for += seconds if self._stopped and among_piles and distance > BESIDE_THE_STOCK else 0.0
         if self._elsewhere_for >= BUSY and not self.lingered:  # a draw is the last thing that an arm does
             self._start_afresh()
@@ -65,6 +67,7 @@ class DrawWatch:
         """`hand` masks the end of the arm, with whatever it carries."""
         off_stock = cv2.bitwise_and(hand, backs.elsewhere) > 0
         distance = areas.mm_from_stock(fingers)
+        self._reaches_on = distance <= AT_THE_STOCK and _reaches_onto_stock(hand, fingers, areas)
         if distance > BESIDE_THE_STOCK and not self._stopped:
             self._frames_there, self._finder = 0, None  # it only passed over
         self._frames_there += bool(self._frames_there) or distance <= AT_THE_STOCK
@@ -84,3 +87,12 @@ class DrawWatch:
     @property
     def _back_shows(self) -> bool:
         return self._finder is not None and self._finder.tells_apart
+
+
+def _reaches_onto_stock(hand: Pixels, fingers: complex, areas: Areas) -> bool:
+    """Fingers of the back's own colour are found short of where they are, but the hand's outline goes on."""
+    if overlap(hand, areas.stock) < COVERS * cv2.countNonZero(areas.stock):
+        return False
+    palm = complex(*cv2.findNonZero(hand).reshape(-1, 2).mean(axis=0))
+    stock = areas.layout.centre / areas.shrink
+    return abs(fingers - palm) < abs(stock - palm)

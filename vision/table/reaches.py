@@ -202,7 +202,7 @@ class Reaches:
         ended = [track.reach(left=True) for track in gone if track not in tracks.values()]
         for n, arm in enumerate(arms):
             # What floats free beside a known arm is mostly a card that was just let go.
-            if n in tracks or arm.entry is not None or (len(arms) == 1 and not gone):
+            if n in tracks or arm.entry is not None or (not gone and arm is _main_part(arms)):
                 self._tracks.append(tracks.get(n) or _Track(arm, t, self._numbers))
                 ended.append(self._tracks[-1].advance(arm, t, seconds, scene))
         self._ended += [reach for reach in ended if reach and (reach.covered or reach.draw)]
@@ -227,6 +227,10 @@ def _matched(arms: list[Arm], tracks: list[_Track], swing: float) -> dict[int, _
         if n not in matched and tracks[m] not in matched.values():
             matched[n] = tracks[m]
     return matched
+
+
+def _main_part(arms: list[Arm]) -> Arm:
+    return max(arms, key=lambda arm: (arm.entry is not None, len(arm.points)))
 
 
 def _distance(arm: Arm, track: _Track) -> float:
