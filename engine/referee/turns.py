@@ -77,7 +77,7 @@ class Turns:
             return match.apply(replace(event, player=table.turn))
         if visit and self.is_out_of_turn(match, visit):
             return match.apply(replace(event, fate=Fate.LYING))
-        match = self._hand_over(match, player, t)
+        match = self._hand_over(self._without_doubtful_end(match, player), player, t)
         self.seats.learn(player, visit.reach.side if visit else None)
         self._draw_owed, self._doubtful_end, self._turn_inferred = None, None, False
         self._stock_touches = 0  # whatever they were, they did not end this turn
@@ -111,7 +111,8 @@ class Turns:
             return match
         self.seats.learn(player, reach.side)
         self._last_draw = (player, t)
-        match = self._without_doubtful_end(match, player)
+        if not table.rules.draws_first:  # there, a second draw begins a new turn
+            match = self._without_doubtful_end(match, player)
         before = len(match.events)
         match = self._hand_over(match, player, t, draws_seen=int(table.rules.draws_first))
         if not table.rules.draws_first:
@@ -162,7 +163,6 @@ class Turns:
         return match
 
     def _hand_over(self, match: Match, player: int, t: float, draws_seen: int = 0) -> Match:
-        match = self._without_doubtful_end(match, player)
         if match.round is None or match.round.turn == player:
             return match
         touches, before, stock = self._stock_touches, len(match.events), match.round.stock

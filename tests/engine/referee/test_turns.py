@@ -138,3 +138,12 @@ def test_a_fresh_cross_ends_the_round_which_is_scored_only_if_it_was_played_out(
     table.deal("2C 10H 4S JD")
     assert (table.match.round_number, table.match.scores, table.pile("N"), table.fouls) == (2, scores, "2C", [])
     assert 0 in table.referee.seats
+
+
+def test_under_draw_first_the_draw_after_a_doubtful_one_begins_another_turn():
+    table = SightedTable("Ann Bo", "draw-first").deal()
+    table.play("end", "Ann")
+    table.play("8H>N", "Ann")
+    table.play("end", "Bo", draw=0.6)
+    table.play("end", "Ann")
+    assert table.moves == "8H>N end end"
