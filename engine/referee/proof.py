@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from engine.fouls import Reason
-from engine.moves import Play, Shift
+from engine.moves import Play, Shift, Spot
 from engine.referee.explain import Explanation, spots_of
-from engine.referee.fit import SURE, Fit
+from engine.referee.fit import SURE
 from engine.referee.gathered import Gathered
 from engine.referee.visits import effort
 from engine.round import Round
@@ -28,7 +28,7 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
         return False
     if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
         return False
-    hides_cards = seen.habits.fanned < OPEN
+    hides_cards = seen.habits.fanned < OPEN and not all(_shows_all(seen, move.to, part.table) for move in accused)
     if hides_cards and (len(part.moves) > 2 or any(_could_be_a_run(seen, move, known) for move in accused)):
         return False
     cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
@@ -41,12 +41,13 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     if not all(seen.fits[spot].confirms(part.table.pile(spot)) for spot in concerned):
         return False
     rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
-    return all(
-        _surely_read(
-            move, part.table, seen.fits[move.to], known, rebuilt or seen.habits.would_show(known.pile(move.to))
-        )
-        for move in accused
-    )
+    return all(_surely_read(seen, move, part.table, known, rebuilt) for move in accused)
+
+
+def _shows_all(seen: Gathered, spot: Spot, table: Round) -> bool:
+    """Whether this pile is an open fan, whatever the others are."""
+    pile = table.pile(spot)
+    return len(seen.fits[spot].pairs(pile)) == len(pile) > 3
 
 
 def _could_be_a_run(seen: Gathered, move: Play | Shift, known: Round) -> bool:
@@ -79,9 +80,10 @@ def _surely_lifted(seen: Gathered, shift: Shift, after: Round, known: Round) -> 
     return visited and known_well and seen.fits[source].agrees(after.pile(source))
 
 
-def _surely_read(move: Play | Shift, after: Round, fit: Fit, known: Round, old_pile_must_show: bool) -> bool:
+def _surely_read(seen: Gathered, move: Play | Shift, after: Round, known: Round, maybe_rebuilt: bool) -> bool:
     pile = after.pile(move.to)
-    shown = fit.pairs(pile)
+    shown = seen.fits[move.to].pairs(pile)
+    old_pile_must_show = maybe_rebuilt or seen.habits.would_show(known.pile(move.to))
     if old_pile_must_show and 0 < len(known.pile(move.to)) <= min(shown):
         return False  # nothing shows that the old pile is still beneath it
     card = move.card if isinstance(move, Play) else pile[-1]
