@@ -27,12 +27,13 @@ class DrawWatch:
 
     def __init__(self) -> None:
         self._came_with: deque[Pixels] = deque(maxlen=7)
+        self._at_piles_for = 0.0
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         self._stopped = self._reaches_on = False
         self._frames_there, self._clear_looks, self._fingers = 0, 0, 0j
-        self._on_stock_for = self._elsewhere_for = self._back_seen = 0.0
+        self._on_stock_for = self._at_piles_since = self._back_seen = 0.0
         self._stock: Backs | None = None  # as it looked when the hand came
         self._finder: BackFinder | None = None
 
@@ -51,7 +52,8 @@ class DrawWatch:
         if not self.undecided:
             return SEEN if self._on_stock_for and self._stock and not self._stock.gone else FAIRLY_SURE
         would_have_shown = self._back_shows and self._clear_looks >= CLEAR_LOOKS
-        if self._on_stock_for and (not would_have_shown or self._back_seen >= A_GLIMPSE):
+        meant_the_stock = self.lingered or (self._on_stock_for and self._at_piles_for < BUSY)
+        if meant_the_stock and (not would_have_shown or self._back_seen >= A_GLIMPSE):
             return LIKELY
         return TOUCHED if self._on_stock_for else 0.0
 
@@ -59,8 +61,10 @@ class DrawWatch:
         distance = areas.mm_from_stock(fingers)
         self._stopped |= distance <= AT_THE_STOCK
         self._on_stock_for += seconds if distance <= ON_THE_STOCK or self._reaches_on else 0.0
-        self._elsewhere_for += seconds if self._stopped and among_piles and distance > BESIDE_THE_STOCK else 0.0
-        if self._elsewhere_for >= BUSY and not self.lingered:  # a draw is the last thing that an arm does
+        if among_piles and distance > AT_THE_STOCK:
+            self._at_piles_for += seconds
+            self._at_piles_since += seconds if self._stopped else 0.0
+        if self._at_piles_since >= BUSY and not self.lingered:  # a draw is the last thing that an arm does
             self._start_afresh()
 
     def note_hand(self, picture: Pixels, hand: Pixels, fingers: complex, backs: Backs, areas: Areas) -> None:

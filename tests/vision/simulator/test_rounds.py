@@ -52,7 +52,7 @@ def test_the_truth_is_fair(seed):
 
 
 def test_careless_rounds_have_every_visible_foul_and_empty_stocks():
-    truths = [careless(seed).truth() for seed in range(21)]
+    truths = [careless(seed).truth() for seed in range(21)] + [simulate_round(2, careless=True).truth()]
     invisible = {Reason.ROUND_OVER, Reason.CARD_ON_TABLE, Reason.EMPTY_PILE}
     assert {foul["reason"] for truth in truths for foul in truth["illegal"]} == set(Reason) - invisible
     assert {len(truth["players"]) for truth in truths} == {2, 3, 4, 5}
