@@ -53,7 +53,7 @@ class DrawWatch:
             return SEEN if self._on_stock_for and self._stock and not self._stock.gone else FAIRLY_SURE
         would_have_shown = self._back_shows and self._clear_looks >= CLEAR_LOOKS
         meant_the_stock = self.lingered or (self._on_stock_for and self._at_piles_for < BUSY)
-        if meant_the_stock and (not would_have_shown or self._back_seen >= A_GLIMPSE):
+        if (meant_the_stock and not would_have_shown) or (self._on_stock_for and self._back_seen >= A_GLIMPSE):
             return LIKELY
         return TOUCHED if self._on_stock_for else 0.0
 
@@ -63,7 +63,7 @@ class DrawWatch:
         self._on_stock_for += seconds if distance <= ON_THE_STOCK or self._reaches_on else 0.0
         if among_piles and distance > AT_THE_STOCK:
             self._at_piles_for += seconds
-            self._at_piles_since += seconds if self._stopped else 0.0
+            self._at_piles_since += seconds if self._stopped and distance > BESIDE_THE_STOCK else 0.0
         if self._at_piles_since >= BUSY and not self.lingered:  # a draw is the last thing that an arm does
             self._start_afresh()
 
