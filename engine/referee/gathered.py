@@ -37,6 +37,12 @@ class Gathered:
 
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
+        # A card laid where a pile has vanished, before that was explained, does not lie on that pile.
+        known = {visit.reach.number for visit in self.visits.all}
+        stops = {spot for reach in sighting.reaches if reach.number not in known for spot in reach.stops}
+        for spot in stops & self._views.keys():
+            if self._views[spot].bare and self.confirmed.get(spot):
+                del self.confirmed[spot]
         uncovered = sighting.piles.keys() - self.fits.keys()
         self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
         if self._pardons:

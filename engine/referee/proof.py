@@ -13,6 +13,7 @@ from engine.referee.visits import effort
 from engine.round import Round
 
 FOUL_LOOKS = 3
+MOST_MOVES = 3  # under one arm; after more, a legal route may just not have been found
 OPEN = 0.5  # the share of buried cards that show, from which fans count as open
 SHUFFLE = 3  # spare moves in which a pile could have been moved off and rebuilt
 
@@ -27,6 +28,8 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     if not stops <= seen.fits.keys() or stops & seen.puzzling(part.table):
         return False
     if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
+        return False
+    if len(part.moves) > MOST_MOVES:
         return False
     hides_cards = seen.habits.fanned < OPEN and not all(_shows_all(seen, move.to, part.table) for move in accused)
     if hides_cards and (len(part.moves) > 2 or any(_could_be_a_run(seen, move, known) for move in accused)):

@@ -8,8 +8,8 @@ from vision.reader.crops import finder_input, packed
 from vision.reader.outputs import CELL, CELL_VALUES, FINDER_RANK
 
 _STEP = 2 * CELL  # the net answers for four cells at a time
-_BAND = 640  # rows in one pass, which bounds memory on a large photo
-_BAND_OVERLAP = 64
+_PIXELS_A_PASS = 700_000  # which bounds memory on a whole frame or a large photo
+_NARROWEST_BAND, _BAND_OVERLAP = 128, 64  # rows
 
 
 def shrunk(pixels: Pixels, scale: float) -> Pixels:
@@ -22,11 +22,11 @@ def find(net: cv2.dnn.Net, pixels: Pixels, least_heat: float) -> tuple[Pixels, P
     rows, columns = pixels.shape[:2]
     padded = cv2.copyMakeBorder(pixels, 0, -rows % _STEP, 0, -columns % _STEP, cv2.BORDER_REPLICATE)
     values = finder_input(padded)[None]
-    bands = []
-    for top in range(0, rows, _BAND):
+    bands, band = [], max((_PIXELS_A_PASS // columns - 2 * _BAND_OVERLAP) // _STEP * _STEP, _NARROWEST_BAND)
+    for top in range(0, rows, band):
         start = max(top - _BAND_OVERLAP, 0)
-        net.setInput(packed(values[:, start : top + _BAND + _BAND_OVERLAP]))
-        bands.append(net.forward()[0, :, (top - start) // _STEP :][:, : _BAND // _STEP].copy())
+        net.setInput(packed(values[:, start : top + band + _BAND_OVERLAP]))
+        bands.append(net.forward()[0, :, (top - start) // _STEP :][:, : band // _STEP].copy())
     steps = np.concatenate(bands, axis=1)
     steps = steps.reshape(CELL_VALUES, 2, 2, *steps.shape[1:])
     logits = np.ascontiguousarray(steps[0].transpose(2, 0, 3, 1)).reshape(2 * steps.shape[3], -1)
