@@ -21,11 +21,10 @@ def find(net: cv2.dnn.Net, pixels: Pixels, least_heat: float) -> tuple[Pixels, P
     """Poses and their heat (0 to 1), hottest first, in a picture scaled to ranks of about FINDER_RANK px."""
     rows, columns = pixels.shape[:2]
     padded = cv2.copyMakeBorder(pixels, 0, -rows % _STEP, 0, -columns % _STEP, cv2.BORDER_REPLICATE)
-    values = finder_input(padded)[None]
     bands, band = [], max((_PIXELS_A_PASS // columns - 2 * _BAND_OVERLAP) // _STEP * _STEP, _NARROWEST_BAND)
     for top in range(0, rows, band):
         start = max(top - _BAND_OVERLAP, 0)
-        net.setInput(packed(values[:, start : top + band + _BAND_OVERLAP]))
+        net.setInput(packed(finder_input(padded[start : top + band + _BAND_OVERLAP])[None]))
         bands.append(net.forward()[0, :, (top - start) // _STEP :][:, : band // _STEP].copy())
     steps = np.concatenate(bands, axis=1)
     steps = steps.reshape(CELL_VALUES, 2, 2, *steps.shape[1:])

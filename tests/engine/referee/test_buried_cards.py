@@ -47,3 +47,10 @@ def test_the_same_rank_in_the_other_colour_is_a_foul_where_it_covers_the_top_car
     table = table_that_has_been_played_on("ends")
     table.play("4S>E")
     assert table.fouls == ["Cy 4S>E wrong-rank"]
+
+
+def test_a_card_laid_where_a_pile_has_just_vanished_is_no_foul():
+    table = SightedTable(fan="squared").deal()
+    table.lift("E", pause=1)
+    table.play("10S>E")
+    assert table.fouls == []
