@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import TypeAlias, TypeVar
 
 from engine.cards import DECK, KING, Card, first_repeat
@@ -241,3 +241,8 @@ class Round:
             bottom = self.pile(move.source)[0]
             return f"A pile only moves as a whole. The {lowest.name} cannot leave the {bottom.name} behind."
         return placing_sentence(reason, lowest, move.to, self.top(move.to))
+
+
+def is_run(pile: Pile) -> bool:
+    """Whether every card fits on the one beneath it."""
+    return all(upper.fits_on(lower) for lower, upper in pairwise(pile))

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -18,7 +17,7 @@ from numpy.typing import NDArray
 
 from engine.cards import KING, Card, first_repeat
 from engine.moves import CORNERS, SIDES
-from engine.round import Round
+from engine.round import Round, is_run
 from engine.rules import HouseRule
 
 Ints: TypeAlias = NDArray[np.int64]
@@ -174,6 +173,6 @@ class Positions(NamedTuple):
 
 def is_regular(table: Round) -> bool:
     """Whether this copy of the rulebook holds for the table. An allowed foul or a correction can break it."""
-    runs = all(upper.fits_on(lower) for pile in table.piles for lower, upper in pairwise(pile))
+    runs = all(map(is_run, table.piles))
     corners = all(table.pile(corner)[0].rank == KING for corner in CORNERS if table.pile(corner))
     return runs and corners and first_repeat(table.table_cards()) is None

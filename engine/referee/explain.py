@@ -176,7 +176,8 @@ class Search:
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
         strays = self._fits[to].strays(old.table.pile(to))
         # Of two cards of one kind, either can have been taken for the one that is known.
-        alike = [g for g in self._fits[to].pairs(old.table.pile(to)).values() if g.kind in {s.kind for s in strays}]
+        kinds = {stray.kind for stray in strays}
+        alike = [seen for seen in self._fits[to].pairs(old.table.pile(to)).values() if seen.kind in kinds]
         # A card that seems to be in two places was misread in one of them.
         new = [glimpse for glimpse in (*strays, *alike) if not old.table.on_table(glimpse.card)]
         plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in new]

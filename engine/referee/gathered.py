@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Set
-from itertools import pairwise
 
 from engine.cards import Card
 from engine.match import Match
@@ -13,7 +12,7 @@ from engine.referee.habits import Habits
 from engine.referee.pardons import Pardons
 from engine.referee.sighting import PileView, Sighting
 from engine.referee.visits import Visits
-from engine.round import Pile, Round
+from engine.round import Pile, Round, is_run
 
 
 class Gathered:
@@ -99,7 +98,7 @@ class Gathered:
                 and fit.confirms(pile)
             ):
                 self.confirmed[spot] = pile
-            if self.muddled and spot in agreeing and 0 in fit.pairs(pile) and _is_run(pile):
+            if self.muddled and spot in agreeing and 0 in fit.pairs(pile) and is_run(pile):
                 self._seen_to_the_bottom[spot] = pile
                 self.guessed.difference_update(pile if len(pile) > 1 else ())
         if self.fresh & agreeing & self.visits.touched:
@@ -116,10 +115,6 @@ class Gathered:
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
-
-
-def _is_run(pile: Pile) -> bool:
-    return all(upper.fits_on(lower) for lower, upper in pairwise(pile))
 
 
 def round_of(match: Match) -> Round:

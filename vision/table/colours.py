@@ -1,4 +1,4 @@
-"""Sets of colours, learned from this very table: its card backs, its cloth, each arm. None is assumed."""
+"""The set of this very table's colours, learned from the picture. None is assumed."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from vision.table.miniature import logarithm
 
 TINT_STEP, LIGHT_STEP = 5, 10  # in hundredths of a natural logarithm
 TINTS, LIGHTS = 64, 26
+RAREST = 0.002  # of a sample
 
 
 def bins_of(colours: Pixels) -> Pixels:
@@ -23,13 +24,13 @@ def bins_of(colours: Pixels) -> Pixels:
 
 
 class Palette:
-    """The colours that are common in a sample, with some room around them."""
+    """The colours that are common in a sample, and the bins next to them."""
 
-    def __init__(self, bins: Pixels, *, rarest: float, darker: int, lighter: int, tints: int = 1) -> None:
+    def __init__(self, bins: Pixels) -> None:
         counts = np.bincount(bins, minlength=TINTS * TINTS * LIGHTS)
-        common = (counts > max(rarest * len(bins), 1)).astype(np.uint8).reshape(TINTS * TINTS, LIGHTS)
-        shaded = cv2.dilate(common, np.ones((1, darker + lighter + 1), np.uint8), anchor=(lighter, 0))
-        spread = np.ones((2 * tints + 1,) * 2, np.uint8)
+        common = (counts > max(RAREST * len(bins), 1)).astype(np.uint8).reshape(TINTS * TINTS, LIGHTS)
+        shaded = cv2.dilate(common, np.ones((1, 3), np.uint8))
+        spread = np.ones((3, 3), np.uint8)
         self._holds = cv2.dilate(shaded.reshape(TINTS, TINTS, LIGHTS), spread).reshape(-1).astype(bool)
 
     def holds(self, bins: Pixels) -> Pixels:

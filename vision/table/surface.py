@@ -88,4 +88,4 @@ class Surface:
     @cached_property
     def _table(self) -> Palette:
         around = cv2.bitwise_and(self.areas.zone, cv2.bitwise_not(grown(self.areas.all, self.areas.px(10))))
-        return Palette(bins_of(self._backdrop[around > 0]), rarest=0.002, darker=1, lighter=1)
+        return Palette(bins_of(self._backdrop[around > 0]))
