@@ -1,7 +1,7 @@
 """From sightings of the table to verdicts. docs/referee.md says how they are reached."""
 
 from engine.referee.referee import Referee
-from engine.referee.sighting import Glimpse, Halt, PileView, Reach, Sighting
+from engine.referee.sighting import Glimpse, Halt, PileView, Reach, Shown, Sighting
 from engine.referee.verdict import Call, Kind, Question, Verdict
 
-__all__ = ["Call", "Glimpse", "Halt", "Kind", "PileView", "Question", "Reach", "Referee", "Sighting", "Verdict"]
+__all__ = ["Call", "Glimpse", "Halt", "Kind", "PileView", "Question", "Reach", "Referee", "Shown", "Sighting", "Verdict"]

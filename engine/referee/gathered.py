@@ -24,6 +24,7 @@ class Gathered:
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
         self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
         self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
+        self.meanwhile: dict[Spot, Fit] = {}  # as one hand left it, unexplained, before the next came
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
@@ -36,12 +37,10 @@ class Gathered:
 
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
-        # A card laid where a pile has vanished, before that was explained, does not lie on that pile.
-        known = {visit.reach.number for visit in self.visits.all}
-        stops = {spot for reach in sighting.reaches if reach.number not in known for spot in reach.stops}
-        for spot in stops & self._views.keys():
-            if self._views[spot].bare and self.confirmed.get(spot):
-                del self.confirmed[spot]
+        for spot in self.visits.new_stops(sighting) & self._views.keys():
+            fit = Fit(self._views[spot])
+            if self.visits.owe(spot) and not fit.view.handled and fit.misfit(round_of(match).pile(spot)) >= PUZZLING:
+                self.meanwhile.setdefault(spot, fit)
         uncovered = sighting.piles.keys() - self.fits.keys()
         self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
         if self._pardons:
@@ -90,6 +89,7 @@ class Gathered:
         """From the piles that agree with the round."""
         agreeing = self.fits.keys() - self.misfitting(table)
         self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
+        self.meanwhile = {spot: fit for spot, fit in self.meanwhile.items() if self.visits.owe(spot)}
         for spot, fit in self.fits.items():
             pile = table.pile(spot)
             if (

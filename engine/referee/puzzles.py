@@ -22,7 +22,7 @@ class Puzzles:
     def __init__(self, gathered: Gathered, questions: Questions, turns: Turns) -> None:
         self._seen, self._questions, self._turns = gathered, questions, turns
         self._puzzling: dict[Spot, tuple[float, int]] = {}  # since when, and in how many looks
-        self._readings: dict[Spot, deque[list[Card]]] = {}  # the last two of each
+        self._readings: dict[Spot, deque[list[Card]]] = {}  # the last few of each
         self.asked_about: tuple[Spot, ...] = ()
 
     @property
@@ -43,7 +43,7 @@ class Puzzles:
             if spot in doubts and not fit.view.handled:
                 self._puzzling[spot] = (since, looks + (spot in seen.fresh))
                 if spot in seen.fresh:
-                    self._readings.setdefault(spot, deque(maxlen=2)).append([g.kind for g in fit.view.glimpses])
+                    self._readings.setdefault(spot, deque(maxlen=LOOKS)).append([g.kind for g in fit.view.glimpses])
         if self.asked_about and not self._puzzling.keys() & self.asked_about:
             self._questions.drop("pile")
             self.asked_about = ()
@@ -61,7 +61,7 @@ class Puzzles:
             self.asked_about = ripe
         elif stale := self._older_than(t - GIVE_IN_AFTER):
             asked_at = min(self._puzzling[spot][0] for spot in stale) + ASK_AFTER
-            steady = tuple(spot for spot in ripe if self._readings[spot][0] == self._readings[spot][1])
+            steady = tuple(spot for spot in ripe if self._readings[spot].count(self._readings[spot][-1]) > 1)
             if steady and any(visit.t > asked_at for visit in seen.visits.all):
                 match = self._as_seen(match, steady)(match)
                 self.clear(steady)
@@ -73,10 +73,11 @@ class Puzzles:
 
     def _as_seen(self, match: Match, spots: tuple[Spot, ...]) -> Effect:
         fits, touched, visitors = self._seen.fits, self._seen.visits.touched, self._seen.visits.at(spots)
+        covered = {spot for spot in touched if not self._seen.habits.would_show(round_of(match).pile(spot))}
         player = self._turns.player_of(match, visitors[0] if visitors else None)
 
         def effect(match: Match) -> Match:
-            mended = as_seen(match, fits, spots, touched, player)
+            mended = as_seen(match, fits, spots, covered, player)
             for spot in spots:
                 pile = round_of(mended).pile(spot)
                 self._seen.guess((*pile, *round_of(match).pile(spot)))

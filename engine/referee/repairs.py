@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
 
-from engine.cards import first_repeat
+from engine.cards import Card, first_repeat
 from engine.events import Event, SetHand, SetPile
 from engine.match import Match
 from engine.moves import SPOTS, Spot
 from engine.referee.deals import READABLE, run_seen
 from engine.referee.fit import Fit
 from engine.referee.gathered import round_of
+from engine.referee.suits import twin
 from engine.round import Pile, Round
 
 
@@ -29,24 +30,18 @@ def puzzle_text(table: Round, fits: Mapping[Spot, Fit], spots: Sequence[Spot]) -
     return f"I cannot see the {top.name} on the {spot.label} pile. Has it gone?"
 
 
-def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], touched: Set[Spot], player: int) -> Match:
-    """The match with these piles as they are seen. A card that one pile alone has gained or lost is `player`'s."""
+def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], covered: Set[Spot], player: int) -> Match:
+    """The match with these piles as they are seen. A card that one pile alone has gained or lost is `player`'s.
+
+    On the `covered` spots, a lone card may have been laid squarely on all that was there.
+    """
     table, alone = round_of(match), len(spots) == 1
     piles = dict(zip(SPOTS, table.piles, strict=True))
     for spot in spots:
-        piles[spot] = _pile_seen(table.pile(spot), fits[spot], laid_on=alone and spot in touched)
-    # A card that shows outranks one that is only remembered.
+        piles[spot] = _pile_seen(table.pile(spot), fits[spot], laid_on=alone and spot in covered)
     while repeat := first_repeat(card for pile in piles.values() for card in pile):
-        unseen = [
-            (card != repeat, spot, place)
-            for spot, pile in piles.items()
-            for place, card in enumerate(pile)
-            if card.kind == repeat.kind and spot in fits and place not in fits[spot].pairs(pile)
-        ]
-        if not unseen:
+        if not _give_way(piles, fits, repeat):
             return match
-        _, spot, place = min(unseen)
-        piles[spot] = piles[spot][:place] + piles[spot][place + 1 :]
     changed = [spot for spot in SPOTS if piles[spot] != table.pile(spot)]
     # All are emptied first, so that no card is ever in two places.
     events: list[Event] = [SetPile(spot, ()) for spot in changed if len(changed) > 1 and piles[spot]]
@@ -55,6 +50,26 @@ def as_seen(match: Match, fits: Mapping[Spot, Fit], spots: Sequence[Spot], touch
     if alone and abs(gained) == 1:
         events.append(SetHand(player, max(table.hands[player] - gained, 1)))
     return match.apply(*events)
+
+
+def _give_way(piles: dict[Spot, Pile], fits: Mapping[Spot, Fit], repeat: Card) -> bool:
+    """A card that shows outranks one that is only remembered. Of two that show, one has the other suit."""
+    alike = {
+        (spot, place): fits[spot].pairs(pile).get(place)
+        for spot, pile in piles.items()
+        for place, card in enumerate(pile)
+        if card.kind == repeat.kind and spot in fits
+    }
+    instead: Pile = ()
+    if unseen := [(piles[spot][place] != repeat, spot, place) for (spot, place), seen in alike.items() if not seen]:
+        _, spot, place = min(unseen)
+    elif len(alike) == 2 and repeat.suit is not None:
+        _, spot, place = min((seen.suit_chance(repeat.suit), *where) for where, seen in alike.items() if seen)
+        instead = (twin(repeat),)
+    else:
+        return False
+    piles[spot] = piles[spot][:place] + instead + piles[spot][place + 1 :]
+    return True
 
 
 def _pile_seen(pile: Pile, fit: Fit, *, laid_on: bool) -> Pile:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from itertools import combinations, pairwise
 
 SAME_SEAT = 15.0  # degrees within which two reaches surely come from one chair
 NEAR, CLEAR_OF, ELSEWHERE = 30.0, 35.0, 45.0
@@ -24,6 +25,18 @@ class Seats:
             sides.append(side)
             # The most central one, so that a neighbour's helping hand does not move the seat.
             self.bearings[player] = min(sides, key=lambda one: sum(apart(one, other) for other in sides))
+            if len(self.bearings) == len(self._sides):
+                self._put_in_order()
+
+    def _put_in_order(self) -> None:
+        """Turns go round the table. If they seem not to, somebody's first turn was missed and the names have slipped."""
+        first, players = next(iter(self.bearings)), range(len(self._sides))
+        clockwise = sorted(players, key=lambda player: (self.bearings[player] - self.bearings[first]) % 360)
+        steps = {(after - before) % len(players) for before, after in pairwise(clockwise)}
+        told_apart = all(apart(one, other) > NEAR for one, other in combinations(self.bearings.values(), 2))
+        if told_apart and steps not in ({1}, {len(players) - 1}):
+            self.bearings = {(first + n) % len(players): self.bearings[was] for n, was in enumerate(clockwise)}
+            self._sides = [self._sides[clockwise[(player - first) % len(players)]] for player in players]
 
     def whose(self, side: float | None, expected: int) -> int:
         """The player whose arm this is: the expected one, unless the side says otherwise."""

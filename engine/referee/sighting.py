@@ -76,6 +76,14 @@ class Halt:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """A card that was read in a hand, or under it as it was laid."""
+
+    glimpse: Glimpse
+    after: float  # seconds for which that hand had halted at piles when it first showed
+
+
+@dataclass(frozen=True)
 class Reach:
     """One visit of one arm. It is reported again, under the same number, until it has left."""
 
@@ -87,6 +95,7 @@ class Reach:
     draw: float  # the chance that it took a card from the stock; above zero if it so much as touched it
     left: bool
     halts: tuple[Halt, ...] = ()
+    shown: tuple[Shown, ...] = ()  # in order, and without those that already lay there
 
 
 @dataclass(frozen=True)

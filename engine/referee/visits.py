@@ -56,6 +56,11 @@ class Visits:
             self._note_touched()
         return touched
 
+    def new_stops(self, sighting: Sighting) -> set[Spot]:
+        """Where the hands of a sighting that has not been noted yet have stopped since the last one."""
+        known = {visit.reach.number: visit.reach.stops for visit in self.all}
+        return {spot for reach in sighting.reaches for spot in reach.stops - known.get(reach.number, frozenset())}
+
     def explained(self, spots: Set[Spot], t: float) -> None:
         """These spots agree with the known round, so no visit owes them an explanation."""
         for visit in self.all:

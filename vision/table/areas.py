@@ -15,7 +15,8 @@ from vision.table.layout import Layout
 from vision.table.miniature import grown, overlap
 
 ROOM_TO_GROW = 45.0  # mm around the piles in which an arm counts as being at the table
-LANE_LENGTH = 420.0
+LANE_START, LANE_LENGTH = 130.0, 420.0
+WITHIN_TOUCH, AS_NEAR = 32.0, 7.0  # mm from a pile, and by which two distances must differ
 STICKS_OUT = (6.0, 18.0)  # mm past the end of a card, clear of its shadow
 
 
@@ -45,6 +46,11 @@ class Areas:
         return self._filled(self._hull([card.centre + corner * step for corner in corners]))
 
     @cached_property
+    def back(self) -> Pixels:
+        """The middle of the stock, clear of its border."""
+        return self.card_on(None, margin=-14)
+
+    @cached_property
     def lanes(self) -> list[Pixels]:
         """The strips along which the piles can grow."""
         layout = self.layout
@@ -62,8 +68,21 @@ class Areas:
         distances = {s: -cv2.pointPolygonTest(hull, (point.real, point.imag), True) for s, hull in self._hulls.items()}
         return {spot for spot, distance in distances.items() if distance <= mm * self.px_per_mm}
 
-    def mm_from_stock(self, point: complex) -> float:
-        return abs(point - self.layout.centre / self.shrink) / self.px_per_mm
+    def touched_at(self, point: complex) -> frozenset[Spot]:
+        """The pile that fingers at this point are on, or would add to. It is two only between two."""
+        at, layout = self.from_stock(point), self.layout
+        distances = {}
+        for spot, hull in self._hulls.items():
+            along = at / layout.outward(spot)
+            off_lane = abs(along - min(max(along.real, LANE_START), LANE_LENGTH)) - CARD_WIDTH / 2
+            off_pile = -cv2.pointPolygonTest(hull, (point.real, point.imag), True) / self.px_per_mm
+            distances[spot] = min(max(off_pile, 0), max(off_lane, 0) + AS_NEAR)
+        within = min(min(distances.values()) + AS_NEAR, WITHIN_TOUCH)
+        return frozenset(spot for spot, distance in distances.items() if distance < within)
+
+    def from_stock(self, point: complex) -> complex:
+        """In mm, for a point of the miniature."""
+        return (point - self.layout.centre / self.shrink) / self.px_per_mm
 
     def _corners(self, spot: Spot, pile: Sequence[SeenCard]) -> list[complex]:
         corners = self._outlines([card for card in pile if card.glimpse.certainty > 0.5])

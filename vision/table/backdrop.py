@@ -17,17 +17,14 @@ from vision.table.miniature import contrast, disc, gains_between, grown, logarit
 FAINTEST_EDGE = 10  # in hundredths of a natural logarithm
 FAINTEST_LEVELS, FAINTEST_IN_THE_DARK = 7, 4  # of 255
 EDGE_OVER_NOISE = 2.6
-FAINTEST_FILL, SOLID = 9, 14
+FAINTEST_FILL = 9
 SMALLEST_THING = 14  # pixels of the miniature
 
 
 @dataclass(frozen=True)
 class Difference:
     things: Pixels  # mask of what is not as in the backdrop
-    solid: Pixels  # mask of what differs through and through, not only along an edge
     moving: Pixels  # mask of what is not as in the frame before
-    now: Pixels
-    then: Pixels  # the backdrop, in the same light
 
 
 class Backdrop:
@@ -44,8 +41,7 @@ class Backdrop:
         then = self.picture = relit(self._kept, self._gains)
         ratio = _change(now, logarithm(then))
         change = strongest(cv2.absdiff(ratio, np.full_like(ratio, 128)))
-        solid = cv2.morphologyEx(cv2.threshold(change, SOLID, 255, cv2.THRESH_BINARY)[1], cv2.MORPH_OPEN, disc(2))
-        return Difference(_things(_edges(picture, then, ratio), change), solid, _without_specks(moving), picture, then)
+        return Difference(_things(_edges(picture, then, ratio), change), _without_specks(moving))
 
     def absorb(self, mask: Pixels | None = None) -> None:
         """Take the last frame, or a part of it, as the table at rest."""

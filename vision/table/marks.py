@@ -22,6 +22,9 @@ class Marks:
     def within(self, inside: Callable[[complex], bool]) -> list[Mark]:
         return [mark for mark in self.all if inside(mark.place)]
 
+    def holds(self, new: Mark) -> bool:
+        return any(abs(old.place - new.place) < 0.6 * new.index.size and old.likeness(new) > 0.1 for old in self.all)
+
     def forget(self, marks: Sequence[Mark]) -> None:
         gone = set(map(id, marks))
         self.all = [mark for mark in self.all if id(mark) not in gone]

@@ -19,6 +19,7 @@ from vision.table.miniature import grown, size_of
 from vision.table.piles import sort_into_piles
 
 SCALES = (1.0, 0.85, 1.15)  # each search of a pile takes the next, so that they do not all miss the same index
+GLANCE = 62.0  # mm to every side of a card's likely centre
 CREEP = 0.1  # the share of a misplacement by which the layout follows the cards
 
 
@@ -70,6 +71,16 @@ class Spread:
             self._search(pixels, region)
         self._sort(self.layout)
         self._seek_far_ends(pixels, spots)
+
+    def glance(self, pixels: Pixels, point: complex) -> list[SeenCard]:
+        """The cards around a point of the miniature that do not lie there already. Nothing is kept of them."""
+        deck, middle = self.layout.deck, (point + 0.5 + 0.5j) * self._shrink
+        corner = GLANCE * deck.px_per_mm * (1 + 1j)
+        first, last = middle - corner, middle + corner
+        box = round(first.real), round(first.imag), round(last.real), round(last.imag)
+        marks = [Mark(index) for index in self._reader.read_region(pixels, deck.rank_height, box)]
+        sized = [mark for mark in marks if 0.8 < mark.index.size / deck.rank_height < 1.4]
+        return cards_of([mark for mark in sized if not self._marks.holds(mark)], deck)
 
     def shift(self, transform: Pixels) -> None:
         """Follow a bump, given as a transform of the miniature."""

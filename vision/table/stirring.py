@@ -8,51 +8,46 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
+from vision.hands import Hand, HandFinder
 from vision.table.backdrop import Backdrop, Difference
 from vision.table.blobs import Blobs, BlobSorter
-from vision.table.miniature import grown, miniature, overlap, size_of, strongest, thumbnail
-from vision.table.parking import Parking
+from vision.table.miniature import miniature, overlap, size_of, strongest, thumbnail
 from vision.table.spread import Spread
-from vision.table.surface import Surface
 
 NOTICEABLE = 11  # grey levels, in the thumbnail
 EVERYWHERE = 0.4  # of the picture, which is more than arms can cover
 CALM = 0.004  # of the picture in motion
 CALM_FOR = 0.25  # seconds, before a wholly changed view is taken as it is
+RESTING_LOOK = 1.0  # seconds between looks at an arm that lies still
 
 
 class Stirring:
-    def __init__(self, pixels: Pixels, t: float) -> None:
+    def __init__(self, finder: HandFinder, pixels: Pixels, t: float) -> None:
         self.picture = miniature(pixels)
         self.backdrop = Backdrop(self.picture)
         self.nothing: Pixels = np.zeros(self.picture.shape[:2], np.uint8)
         self.blobs = Blobs(self.nothing, self.nothing, self.nothing)
-        self.moving = self.solid = self.nothing
+        self.hands: list[Hand] = []
+        self.moving = self.nothing
         self.bumped = False  # in this frame; the spread has been shifted along
         self.moved_at = t
-        self._sorter = BlobSorter(size_of(pixels), t)
-        self._parking = Parking(self.picture, self.nothing)
+        self._finder, self._sorter = finder, BlobSorter(size_of(pixels), t)
         self._thumbnail = thumbnail(pixels)
-        self._at_rest = True
+        self._at_rest, self._looked_at = True, t
 
-    def advance(self, pixels: Pixels, t: float, spread: Spread | None, surface: Surface | None) -> bool:
-        """Take in a frame. False if it shows nothing new, which takes almost no work to tell."""
+    def advance(self, pixels: Pixels, t: float, spread: Spread | None) -> bool:
+        """Take in a frame. False if it shows nothing new and no arm, which takes almost no work to tell."""
         small = thumbnail(pixels)
         self.bumped = False
-        if self._at_rest and np.count_nonzero(strongest(cv2.absdiff(small, self._thumbnail)) > NOTICEABLE) < 3:
-            self.blobs, self.moving = Blobs(self.nothing, self.nothing, self.nothing), self.nothing
-            return False
-        self._thumbnail, self.picture = small, miniature(pixels)
+        if np.count_nonzero(strongest(cv2.absdiff(small, self._thumbnail)) > NOTICEABLE) < 3 and self._can_wait(t):
+            self.blobs, self.moving = replace(self.blobs, settled=self.nothing), self.nothing
+            return not self._at_rest
+        self._thumbnail, self.picture, self._looked_at = small, miniature(pixels), t
         difference = self._compare(spread)
-        self.moving, self.solid = difference.moving, difference.solid
+        self.moving = difference.moving
         if _share(self.moving) > CALM:
             self.moved_at = t
-        if _share(difference.things) > EVERYWHERE:
-            everything = cv2.bitwise_not(self.nothing)
-            calm = t - self.moved_at >= CALM_FOR
-            self.blobs = Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing)))
-        else:
-            self.blobs = self._sort(t, difference, surface)
+        self.blobs, self.hands = self._sort(t, difference)
         self._at_rest = not cv2.countNonZero(self.blobs.unsettled)
         if self._at_rest:
             self.backdrop.absorb()
@@ -60,17 +55,18 @@ class Stirring:
             self.backdrop.absorb(self.blobs.settled)
         return True
 
-    def _sort(self, t: float, difference: Difference, surface: Surface | None) -> Blobs:
-        piles = surface.areas.all if surface else self.nothing
-        vacated = self._parking.vacated(difference.things, difference.now, difference.then, piles)
-        if vacated is not None:
-            difference = replace(difference, things=cv2.subtract(difference.things, vacated))
-        blobs, parked = self._sorter.sort(t, difference, surface)
-        if cv2.countNonZero(parked):
-            self._parking.park(parked, difference.then)
-        if vacated is None:
-            return blobs
-        return replace(blobs, settled=cv2.bitwise_or(blobs.settled, cv2.subtract(vacated, grown(blobs.unsettled, 2))))
+    def _can_wait(self, t: float) -> bool:
+        arms_lie_still = bool(self.hands) and not cv2.countNonZero(self.moving)
+        return self._at_rest or (arms_lie_still and t - self._looked_at < RESTING_LOOK)
+
+    def _sort(self, t: float, difference: Difference) -> tuple[Blobs, list[Hand]]:
+        if _share(difference.things) > EVERYWHERE:
+            everything = cv2.bitwise_not(self.nothing)
+            calm = t - self.moved_at >= CALM_FOR
+            return Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing))), []
+        arms, hands = self._finder.find(self.picture, self.backdrop.picture, difference.things)
+        blobs = self._sorter.sort(t, difference, arms, hands)
+        return blobs, hands if cv2.countNonZero(blobs.unsettled) else []
 
     def _compare(self, spread: Spread | None) -> Difference:
         difference = self.backdrop.compare(self.picture)
@@ -82,7 +78,7 @@ class Stirring:
         if (transform := self.backdrop.follow_bump(spread.areas.zone)) is None:
             return difference
         spread.shift(transform)
-        self.bumped, self._parking = True, Parking(self.picture, self.nothing)
+        self.bumped = True
         return self.backdrop.compare(self.picture)
 
 

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from math import inf
 
 import cv2
+import numpy as np
 
 from engine.moves import SPOTS, Spot
 from engine.referee import PileView, Sighting
 from vision.frames import Frame, Pixels
+from vision.hands import GripReader
 from vision.table import advice
-from vision.table.backs import Backs
 from vision.table.keepsake import Keepsake
 from vision.table.looks import Looks
 from vision.table.miniature import grown
 from vision.table.piles import places_along
-from vision.table.reaches import Reaches, Scene
+from vision.table.reaches import Reaches
 from vision.table.spread import Spread
 from vision.table.stirring import Stirring
 from vision.table.surface import Surface
+from vision.table.tracks import Scene
 
 HEARTBEAT = 0.5  # seconds between sightings when there is no news, since the referee has no clock of its own
 UPHEAVAL = 6  # piles that change at once, which puts the layout itself in doubt
@@ -38,7 +41,6 @@ class Table:
         self._covered = spread.areas.under(stirring.blobs.unsettled)
         self._views: dict[Spot, PileView] = {}
         self._sighted_at = -inf
-        self._learn_colours(stirring)
 
     @property
     def in_doubt(self) -> bool:
@@ -50,13 +52,12 @@ class Table:
         """Whether the cards have gone, which is more than having become hard to read."""
         return not self.hidden and sum(map(bool, self.spread.piles.values())) < 2
 
-    def note_change(self, stirring: Stirring, t: float, seconds: float) -> None:
-        areas, blobs = self.spread.areas, stirring.blobs
-        if stirring.bumped or not self.reaches:
-            self._learn_colours(stirring)
-        self.reaches.advance(
-            t, seconds, Scene(stirring.picture, blobs.arms, stirring.solid, stirring.moving, areas, self._backs)
-        )
+    def note_change(self, frame: Frame, stirring: Stirring, grips: GripReader) -> None:
+        t, areas, blobs = frame.t, self.spread.areas, stirring.blobs
+        then = stirring.backdrop.picture
+        back = np.array(cv2.mean(then, areas.back)[:3])
+        grip = partial(grips.read, pixels=frame.pixels, then=then, px_per_mm=areas.px_per_mm, back=back)
+        self.reaches.advance(t, stirring.hands, Scene(blobs, areas, grip, partial(self.spread.glance, frame.pixels)))
         self._covered = areas.under(blobs.unsettled) | areas.under(stirring.moving, least=25)
         if cv2.countNonZero(blobs.settled):
             self._changed = cv2.bitwise_or(self._changed, blobs.settled)
@@ -102,28 +103,22 @@ class Table:
             spread.read_again(
                 frame.pixels, again, self._with_room(region(searched, stirring.nothing), clear) if searched else None
             )
-        if afresh or any(again.values()):
-            self._learn_colours(stirring)
+        surface = Surface(stirring.backdrop.picture, spread.areas)
         for spot in afresh | again.keys():
-            self._views[spot] = self._view_of(spot)
+            self._views[spot] = self._view_of(spot, surface)
         unreadable = [spot for spot, view in self._views.items() if not view.glimpses and not view.bare]
-        self.advice = advice.with_layout(stirring.picture, spread, self.surface, unreadable)
+        self.advice = advice.with_layout(stirring.picture, spread, surface, unreadable)
         return True
 
-    def _view_of(self, spot: Spot) -> PileView:
+    def _view_of(self, spot: Spot, surface: Surface) -> PileView:
         pile = self.spread.piles[spot]
         return PileView(
             tuple(card.glimpse for card in pile),
-            bare=spot not in self.spread.occupied and self.surface.is_bare(spot),
+            bare=spot not in self.spread.occupied and surface.is_bare(spot),
             places=places_along(pile, self.spread.layout.px_per_mm),
-            flush=self.surface.is_flush(spot, pile),
+            flush=surface.is_flush(spot, pile),
         )
 
     def _with_room(self, region: Pixels, clear: Pixels) -> Pixels:
         """A missed card may stick out beyond those that were read."""
         return cv2.bitwise_and(grown(region, self.spread.areas.px(20)), clear)
-
-    def _learn_colours(self, stirring: Stirring) -> None:
-        backdrop, spread = stirring.backdrop.picture, self.spread
-        self.surface = Surface(backdrop, spread.areas, [card for pile in spread.piles.values() for card in pile])
-        self._backs = Backs(backdrop, spread.areas, self.surface)

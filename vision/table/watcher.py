@@ -11,6 +11,7 @@ import cv2
 from engine.moves import Spot
 from engine.referee import Sighting
 from vision.frames import Frame, Pixels
+from vision.hands import GripReader, HandFinder
 from vision.reader import CardReader, Index
 from vision.table import advice
 from vision.table.areas import union
@@ -42,7 +43,7 @@ class TableWatcher:
     def __init__(self, reader: CardReader) -> None:
         self.status = TableStatus()
         self._reader = reader
-        self._surveyor = Surveyor(reader)
+        self._surveyor, self._hands, self._grips = Surveyor(reader), HandFinder(), GripReader()
         self._stirring: Stirring | None = None
         self._table: Table | None = None
         self._keepsake: Keepsake | None = None
@@ -64,12 +65,12 @@ class TableWatcher:
             or self._keepsake.picture.shape != pixels.shape
             or seconds < 0
         ):
-            self._stirring, self._keepsake, self._table = Stirring(pixels, t), Keepsake(pixels), None
+            self._stirring, self._keepsake, self._table = Stirring(self._hands, pixels, t), Keepsake(pixels), None
             self._surveyed_at, self._surveys_owed = -inf, len(SCALES)
         stirring, table = self._stirring, self._table
-        if stirring.advance(pixels, t, table.spread if table else None, table.surface if table else None):
+        if stirring.advance(pixels, t, table.spread if table else None):
             if table:
-                table.note_change(stirring, t, min(seconds, BLIND))
+                table.note_change(frame, stirring, self._grips)
             if cv2.countNonZero(stirring.blobs.settled) and (table is None or table.in_doubt):
                 self._surveys_owed = 1 if table else len(SCALES)
         if self._survey_due(stirring, t):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -58,6 +59,12 @@ def load_materials(*, held_out: bool) -> Materials:
     for suit in range(4):
         suits[suit] += font_suits[suit][::2] + [_trimmed(suit_shape(suit, rng)) for _ in range(150)]
     return Materials([(fonts, 0.42), (drawn, 0.43), (cut_glyphs, 0.15)], suits, decks, _photos())
+
+
+@cache
+def load_pictures() -> Materials:
+    """Only the card art and the photographs that training may use, which spares fetching the fonts."""
+    return Materials([], [], [load_deck(name) for name in TRAINING_DECKS], _photos())
 
 
 def _trimmed(mask: Pixels) -> Pixels:

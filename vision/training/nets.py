@@ -5,7 +5,9 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from vision.hands import planes
 from vision.reader import outputs
 from vision.reader.crops import PLANES
 
@@ -68,3 +70,36 @@ class GreySuit(nn.Module):
     def forward(self, crops: Tensor) -> Tensor:
         suits: Tensor = self.head(self.body(crops).flatten(1))
         return suits
+
+
+class HandNet(nn.Module):
+    """For each cell of 8x8 px: what `vision.hands.planes` describes. The coarse branch takes in a whole forearm."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_conv(planes.PLANES, 32, 2), _conv(32, 48, 2), _conv(48, 48))
+        self.coarse = nn.Sequential(_conv(48, 64, 2), _Residual(64), _conv(64, 48, kernel=1))
+        self.joined = _conv(48, 48)
+        self.head = nn.Conv2d(48, planes.CELL_VALUES, 1)
+        nn.init.constant_(self.head.bias[planes.FINGERTIPS], -4.0)  # type: ignore[index]
+
+    def forward(self, picture: Tensor) -> Tensor:
+        fine = self.fine(picture)
+        cells: Tensor = self.head(self.joined(fine + functional.interpolate(self.coarse(fine), scale_factor=2.0)))
+        return cells
+
+
+class GripNet(nn.Module):
+    """For a close-up of one hand: what `vision.hands.planes` describes."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _conv(planes.PLANES, 32, 2), _conv(32, 32), _conv(32, 48, 2), _Residual(48), _conv(48, 64, 2)
+        )
+        self.neck = nn.Sequential(nn.Linear(64 * 4 * 4, 96, bias=False), nn.BatchNorm1d(96), nn.ReLU())
+        self.head = nn.Linear(96, planes.GRIP_VALUES)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        rows: Tensor = self.head(self.neck(self.body(crops).flatten(1)))
+        return rows

@@ -30,6 +30,17 @@ def draw_table(materials: Materials, rng: np.random.Generator, side: int, rank_h
     if rng.random() < 0.15:
         for _ in range(rng.integers(1, 6)):
             _chip(table, materials, rng, rank_height * rng.uniform(1.3, 3))
+    return _turned(table, rng)
+
+
+def draw_bare_table(materials: Materials, rng: np.random.Generator, side: int, rank_height: float) -> Pixels:
+    """With no print on it, so it needs no fonts."""
+    kind = pick(rng, (_plain, _plain, _plain, _grain, _grain, _grain, _photo, _woven, _woven))
+    return _turned(kind(materials, rng, side, rank_height), rng)
+
+
+def _turned(table: Pixels, rng: np.random.Generator) -> Pixels:
+    side = len(table)
     matrix = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     return cv2.warpAffine(table, matrix, (side, side), borderMode=cv2.BORDER_REFLECT)
 
@@ -88,6 +99,18 @@ def _pattern(materials: Materials, rng: np.random.Generator, side: int, rank_hei
             blot = rank_height * rng.uniform(0.4, 2)
             field = _noise(rng, side, blot, blot)
             table[field > 0.7 if rng.random() < 0.5 else np.abs(field) < 0.15] = any_colour(rng)
+    return table
+
+
+def _woven(materials: Materials, rng: np.random.Generator, side: int, rank_height: float) -> Pixels:
+    """Gingham, tartan or stripes."""
+    table = _plain(materials, rng, side, rank_height)
+    if rng.random() < 0.6:
+        table = cv2.addWeighted(table, 0.1, table, 0, rng.uniform(190, 220))
+    for _ in range(pick(rng, (1, 1, 1, 2))):
+        threads = np.sin(np.arange(side) * rng.uniform(1.2, 5) / rank_height) > pick(rng, (0, 0, 0.6))
+        dyed = (threads[:, None] * pick(rng, (0, 1, 1, 1)) + threads * 1.0)[..., None] / 2
+        table = (table * (1 - dyed) + dyed * any_colour(rng, 30, 220)).astype(np.uint8)
     return table
 
 

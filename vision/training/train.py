@@ -72,7 +72,14 @@ def _orthogonalised(update: Tensor) -> Tensor:
     return matrix.float()
 
 
-def fit(net: nn.Module, batches: Iterator[tuple[Pixels, Pixels]], loss: Loss, steps: int, rate: float) -> None:
+def fit(
+    net: nn.Module,
+    batches: Iterator[tuple[Pixels, Pixels]],
+    loss: Loss,
+    steps: int,
+    rate: float,
+    prepare: Callable[[Pixels], Pixels] = packed,
+) -> None:
     """Trains with Muon on the inner weights and Adam on the rest. The rate warms up, then falls to nothing.
 
     PyTorch's own Muon takes no convolutions, hence the few lines here.
@@ -87,7 +94,7 @@ def fit(net: nn.Module, batches: Iterator[tuple[Pixels, Pixels]], loss: Loss, st
     for step, (inputs, target) in zip(range(1, steps + 1), batches, strict=False):
         now = rate * min(step / 100, 1, 1.25 * (1 - step / steps) + 0.005)
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            said = net(torch.from_numpy(packed(inputs)).contiguous(memory_format=torch.channels_last))
+            said = net(torch.from_numpy(prepare(inputs)).contiguous(memory_format=torch.channels_last))
         parts = loss(said.float(), torch.from_numpy(target))
         net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]

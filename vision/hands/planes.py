@@ -1,0 +1,50 @@
+"""What the two hand nets take and what they give."""
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+
+PLANES = 16  # OpenCV runs a convolution several times faster on a multiple of 16
+
+# The finder answers for each cell. Its mask has a value for each quarter, and places are in cells from the middle.
+CELL, SMALLEST_SIDE = 8, 16  # px; a picture's sides are multiples of the second
+ARM, FINGERTIPS, PLACE, TO_ELBOW = slice(0, 4), 4, slice(5, 7), slice(7, 9)
+CELL_VALUES = 9
+
+# The grip net sees one hand from close by, with its elbow to the right. Its correction is in CLOSE_STEPs.
+CLOSE_SIDE, CLOSE_FINGERTIPS, CLOSE_STEP, CLOSE_MM = 64, 34 + 32j, 8, 2.0  # px, px, px, and mm for each px
+CORRECTION, HOLDS_BACK = slice(0, 2), 2
+GRIP_VALUES = 3
+
+LIGHTNESS = 0.35  # its weight beside the tints, since a carried card passes through shade and sheen
+_LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
+
+
+def planes_of(now: Pixels, then: Pixels) -> Pixels:
+    """At half the size: the picture's 2x2 px of 3 colours, their mean ratio to the table at rest, and the largest."""
+    logs = cv2.LUT(now, _LOGARITHM)
+    ratio = cv2.addWeighted(logs, 2, cv2.LUT(then, _LOGARITHM), -2, 128)
+    rows, columns = len(now) // 2, now.shape[1] // 2
+    planes = np.empty((PLANES, rows, columns), np.float32)
+    planes[:12] = logs.reshape(rows, 2, columns, 6).transpose(1, 3, 0, 2).reshape(12, rows, columns)
+    planes[12:15] = cv2.split(cv2.resize(ratio, (columns, rows), interpolation=cv2.INTER_AREA))
+    blue, green, red = cv2.split(cv2.absdiff(ratio, np.full_like(ratio, 128)))
+    planes[15] = cv2.dilate(cv2.max(cv2.max(blue, green), red), np.ones((2, 2), np.uint8))[1::2, 1::2]
+    planes[:15] -= 128
+    planes /= 48
+    return planes
+
+
+def close_planes_of(now: Pixels, then: Pixels, back: Pixels) -> Pixels:
+    """The same, but the last plane is each place's likeness to the mean colour of the card backs."""
+    planes = planes_of(now, then)
+    colour = (_LOGARITHM[back.astype(np.uint8)] - np.float32(128)) / 48
+    off = planes[:12].reshape(4, 3, *planes.shape[1:]).mean(axis=0) - colour[:, None, None]
+    off -= off.mean(axis=0) * (1 - LIGHTNESS)
+    planes[15] = 2 * np.exp(-3 * np.sqrt((off * off).sum(axis=0)))
+    return planes
+
+
+def chance(logits: Pixels) -> Pixels:
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)

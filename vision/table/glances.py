@@ -1,0 +1,34 @@
+"""Reading a card while it is being laid. It may never show again."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from engine.cards import Card
+from engine.referee import Glimpse
+from vision.table.cards import SeenCard
+
+SHOWS = 0.85  # certainty
+UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
+SAME_PLACE = 3.0  # mm
+RESTING_LOOK = 0.35  # seconds between glances at a hand that stays there
+
+
+class Glances:
+    """For one visit of one hand."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+        self.shown: dict[Card, tuple[float, Glimpse]] = {}  # by kind: when it first showed, and its best reading
+        self._place: complex | None = None
+
+    def due(self, t: float, place: complex, speed: float) -> bool:
+        moved = self._place is None or abs(place - self._place) > SAME_PLACE
+        return speed < UNHURRIED and (moved or t - self.times[-1] > RESTING_LOOK)
+
+    def note(self, t: float, place: complex, cards: Sequence[SeenCard]) -> None:
+        self.times.append(t)
+        self._place = place
+        for glimpse in (card.glimpse for card in cards if card.glimpse.certainty >= SHOWS):
+            since, best = self.shown.get(glimpse.kind, (t, glimpse))
+            self.shown[glimpse.kind] = since, max(best, glimpse, key=lambda each: each.certainty * max(each.suits))
