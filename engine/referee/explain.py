@@ -17,12 +17,17 @@ from engine.referee.gathered import round_of
 from engine.referee.habits import Habits, Room
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
 from engine.referee.visits import effort
+from engine.referee.suits import shows_plainly
+from engine.referee.witness import Witness
 from engine.round import Round
 
 MOVE = 1.2
 FOUL = 8.0  # more than any one index can weigh, so that no single reading makes a foul
 UNSEEN = 0.4  # a card that was buried before it could be read
 UNSEEN_IN_A_FAN = 3.0  # more, at a table whose fans show every card
+NEVER_SHOWN = 4.0  # more, where the cards of that hand could be read as they were laid
+LEFT_OUT = 1.6  # a card that showed in a hand, and is not played
+TWIN = 8.0  # the same, where it now lies on top and would otherwise pass for the other suit
 NO_CHANCE = 10.0  # more again, where the arm had no time to lay it or the pile has no room for it
 STILL_THERE = 5.0  # more than any other stray, for a card that is said to be taken back
 BEAM, WIDE_BEAM, MOST_STEPS, MOST_FOULS = 5, 20, 14, 2
@@ -46,6 +51,7 @@ class Chances:
     touches: int  # that their hands halted for; none if no arm was seen
     cards: int  # in the hand that played
     habits: Habits
+    witness: Witness
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Explanation:
     table: Round
     moves: tuple[Play | Shift, ...] = ()
     fouls: tuple[Play | Shift, ...] = ()
-    unseen: int = 0
+    unseen: tuple[Play, ...] = ()  # whose cards do not show now
     cost: float = 0.0  # of its moves and assumptions
     misfit: float = 0.0  # that remains
 
@@ -126,7 +132,8 @@ class Search:
             wanted = [Card(KING, True), Card(KING, False)]
         else:  # a gap takes a card that shows, or one that a moved pile has buried
             bottoms = (old.table.pile(source)[:1] for source in self._fits if not source.is_corner)
-            wanted = [*dict.fromkeys([*kinds, *(_beneath(c) for bottom in bottoms for c in bottom if c.rank < KING)])]
+            beneath = (_beneath(card) for bottom in bottoms for card in bottom if card.rank < KING)
+            wanted = [*dict.fromkeys([*kinds, *beneath, *self._chances.witness.brought])]
         lowest = min((kind.rank for kind in kinds), default=KING + 1)
         for kind in wanted:
             if kind.rank < lowest:
@@ -174,10 +181,13 @@ class Search:
                 yield from self._builds(_after(old, away), spot)
 
     def _fouls(self, old: Explanation, to: Spot) -> Iterator[Explanation]:
-        strays = self._fits[to].strays(old.table.pile(to))
-        # Of two cards of one kind, either can have been taken for the one that is known.
+        fit, pile = self._fits[to], old.table.pile(to)
+        strays = fit.strays(pile)
+        # Of two cards of one kind, either can have been taken for the one that is known, even for a buried one.
         kinds = {stray.kind for stray in strays}
-        alike = [seen for seen in self._fits[to].pairs(old.table.pile(to)).values() if seen.kind in kinds]
+        pairs = fit.pairs(pile).items()
+        alike = [seen for place, seen in pairs if seen.kind in kinds or (seen.whole and place < len(pile) - 1)]
+        alike += [seen for _, seen in pairs if seen.card == self._chances.witness.twins.get(to)]
         # A card that seems to be in two places was misread in one of them.
         new = [glimpse for glimpse in (*strays, *alike) if not old.table.on_table(glimpse.card)]
         plays = [Play(_free_card(old.table, glimpse.kind, glimpse), to) for glimpse in new]
@@ -198,34 +208,52 @@ class Search:
     def _scored(self, new: Explanation) -> Explanation:
         plays = sum(isinstance(move, Play) for move in new.moves)
         too_many = max(effort(new.moves) - self._chances.effort, plays - self._chances.cards, 0)
-        habits = self._chances.habits
-        rooms = self._rooms(new) if new.unseen else []
-        in_doubt = max(new.unseen - rooms.count(Room.PLENTY), 0)  # a gap in a fan is a card that was not read
+        habits, witness = self._chances.habits, self._chances.witness
+        laid = self._seen_laid(new.moves)
+        assumed = [play for play in new.unseen if play not in laid]
+        rooms = self._rooms(new, assumed) if assumed else []
+        in_doubt = max(len(assumed) - rooms.count(Room.PLENTY), 0)  # a gap in a fan is a card that was not read
+        too_late = sum(self._covered_at_once(play, new.moves) for play in assumed)
         cost = (
             new.start.cost
-            + MOVE * (len(new.moves) - new.unseen - len(new.fouls))
+            + MOVE * (len(new.moves) - len(new.unseen) - len(new.fouls))
             + FOUL * len(new.fouls)
-            + UNSEEN * new.unseen
-            + UNSEEN_IN_A_FAN * habits.fanned * in_doubt
-            + NO_CHANCE * max(min(too_many, in_doubt), rooms.count(Room.NONE))
+            + UNSEEN * len(new.unseen)
+            + (UNSEEN_IN_A_FAN * habits.fanned + NEVER_SHOWN * witness.reads_cards) * in_doubt
+            + NO_CHANCE * max(min(too_many, in_doubt), rooms.count(Room.NONE), too_late)
         )
         misfit = sum(fit.misfit(new.table.pile(spot)) for spot, fit in self._fits.items())
+        misfit += LEFT_OUT * (len(witness.brought) - len({play.card.kind for play in laid}))
+        misfit += TWIN * sum(self._twin_on_top(spot, card, new.table) for spot, card in witness.twins.items())
         if habits.bottoms_show:
-            cost += NO_CHANCE * sum(self._hidden_bottom(move, new) for move in new.moves)
+            cost += NO_CHANCE * sum(self._hidden_bottom(move, new) for move in new.moves if move not in laid)
         if new.start.plays_undone:
             cost += NO_CHANCE * self._swapped_in_no_time(new)
             misfit += STILL_THERE * sum(self._still_there(card, spot, new) for card, spot in new.start.plays_undone)
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
 
-    def _rooms(self, new: Explanation) -> list[Room]:
-        """For each card that was played and does not show."""
+    def _seen_laid(self, moves: Sequence[Play | Shift]) -> list[Play]:
+        witness = self._chances.witness
+        plays = ((n, move) for n, move in enumerate(moves, 1) if isinstance(move, Play)) if witness.brought else ()
+        return [play for number, play in plays if witness.saw_laid(play, moves[number:])]
+
+    def _twin_on_top(self, spot: Spot, card: Card, table: Round) -> bool:
+        on_top = [seen for seen in self._fits[spot].view.glimpses if seen.whole] if spot in self._fits else []
+        return not table.on_table(card) and any(shows_plainly(seen, card) for seen in on_top)
+
+    def _covered_at_once(self, play: Play, moves: Sequence[Play | Shift]) -> bool:
+        later = moves[moves.index(play) + 1 :]
+        return any(move.to is play.to and self._chances.witness.came_first(move) for move in later)
+
+    def _rooms(self, new: Explanation, plays: Sequence[Play]) -> list[Room]:
+        """For each of these cards that does not show."""
         rooms: list[Room] = []
         for spot, fit in self._fits.items():
             pile = new.table.pile(spot)
-            played = [move.card for move in new.moves if isinstance(move, Play) and move.to is spot]
-            if played:
-                assumed = {place for place, card in enumerate(pile) if card in played} - fit.pairs(pile).keys()
-                rooms += [self._chances.habits.room(fit, pile, place, assumed) for place in assumed]
+            if cards := [play.card for play in plays if play.to is spot]:
+                played = [move.card for move in new.moves if isinstance(move, Play) and move.to is spot]
+                hidden = {place for place, card in enumerate(pile) if card in played} - fit.pairs(pile).keys()
+                rooms += [self._chances.habits.room(fit, pile, place, hidden) for place in hidden if pile[place] in cards]
         return rooms
 
     def _hidden_bottom(self, move: Play | Shift, new: Explanation) -> bool:
@@ -256,7 +284,8 @@ def _rank(explanation: Explanation) -> tuple[float, int]:
 
 
 def _after(old: Explanation, move: Play | Shift, *, unseen: bool = False) -> Explanation:
-    return Explanation(old.start, old.table.force(move), (*old.moves, move), old.fouls, old.unseen + unseen)
+    buried = (move,) if unseen and isinstance(move, Play) else ()
+    return Explanation(old.start, old.table.force(move), (*old.moves, move), old.fouls, old.unseen + buried)
 
 
 def _beneath(card: Card) -> Card:

@@ -121,7 +121,7 @@ class Fit:
     def _laid_on(self, pile: Pile) -> int | None:
         """The glimpse of a card that lies open just beyond the half-covered top card, and so is not of this pile."""
         glimpses, mm = self.view.glimpses, self.view.places
-        if not pile or len(mm) < 2 or (len(pile) > 1 and pile[-2].kind == pile[-1].kind):
+        if not pile or len(mm) < 2 or any(card.kind == pile[-1].kind for card in pile[:-1]):
             return None
         if not glimpses[-1].whole or glimpses[-2].whole or glimpses[-2].chance(pile[-1]) < SURE:
             return None

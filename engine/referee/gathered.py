@@ -11,8 +11,12 @@ from engine.referee.fit import PUZZLING, Fit
 from engine.referee.habits import Habits
 from engine.referee.pardons import Pardons
 from engine.referee.sighting import PileView, Sighting
+from engine.referee.suits import shows_plainly
 from engine.referee.visits import Visits
+from engine.referee.witness import Witness
 from engine.round import Pile, Round, is_run
+
+STREAK = 2  # looks, since one can be a misreading
 
 
 class Gathered:
@@ -25,9 +29,11 @@ class Gathered:
         self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
         self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
         self.meanwhile: dict[Spot, Fit] = {}  # as one hand left it, unexplained, before the next came
+        self._streaks = dict.fromkeys(SPOTS, 0)  # looks in a row that agreed or, below zero, that puzzled
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
+        self._suits_seen: set[Card] = set()  # at both ends, and beyond doubt
         self._pardons = Pardons()
         self._cellars: dict[Card, int] = {}
 
@@ -37,10 +43,9 @@ class Gathered:
 
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
-        for spot in self.visits.new_stops(sighting) & self._views.keys():
-            fit = Fit(self._views[spot])
-            if self.visits.owe(spot) and not fit.view.handled and fit.misfit(round_of(match).pile(spot)) >= PUZZLING:
-                self.meanwhile.setdefault(spot, fit)
+        for spot in self.visits.new_stops(sighting):
+            if self._streaks[spot] <= -STREAK:
+                self.meanwhile.setdefault(spot, Fit(self._views[spot]))
         uncovered = sighting.piles.keys() - self.fits.keys()
         self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
         if self._pardons:
@@ -78,6 +83,10 @@ class Gathered:
         """Whether every pile is in view at which the visitors of these spots have stopped."""
         return all(visit.reach.stops <= self.fits.keys() for visit in self.visits.at(spots))
 
+    def witness(self, table: Round, spots: Set[Spot]) -> Witness:
+        reaches = [] if self.visits.unwatched else [visit.reach for visit in self.visits.at(spots)]
+        return Witness(reaches, table, spots, self._suits_seen)
+
     def misfitting(self, table: Round) -> set[Spot]:
         return {spot for spot, fit in self.fits.items() if not fit.agrees(table.pile(spot))}
 
@@ -89,7 +98,7 @@ class Gathered:
         """From the piles that agree with the round."""
         agreeing = self.fits.keys() - self.misfitting(table)
         self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
-        self.meanwhile = {spot: fit for spot, fit in self.meanwhile.items() if self.visits.owe(spot)}
+        self._count_looks(table, agreeing)
         for spot, fit in self.fits.items():
             pile = table.pile(spot)
             if (
@@ -98,13 +107,25 @@ class Gathered:
                 and fit.confirms(pile)
             ):
                 self.confirmed[spot] = pile
+                if (top := fit.pairs(pile).get(len(pile) - 1)) and top.whole and shows_plainly(top, pile[-1]):
+                    self._suits_seen.add(pile[-1])
             if self.muddled and spot in agreeing and 0 in fit.pairs(pile) and is_run(pile):
                 self._seen_to_the_bottom[spot] = pile
                 self.guessed.difference_update(pile if len(pile) > 1 else ())
         if self.fresh & agreeing & self.visits.touched:
-            self.habits.learn([(table.pile(spot), self.fits[spot]) for spot in agreeing])
+            self.habits.learn({spot: (table.pile(spot), self.fits[spot]) for spot in agreeing})
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
             self.visits.unwatched = False
+
+    def _count_looks(self, table: Round, agreeing: Set[Spot]) -> None:
+        for spot in self.fresh & self.fits.keys():
+            fit, streak = self.fits[spot], self._streaks[spot]
+            if spot in agreeing:
+                self._streaks[spot] = max(streak, 0) + 1
+            elif not fit.view.handled and fit.misfit(table.pile(spot)) >= PUZZLING:
+                self._streaks[spot] = min(streak, 0) - 1
+            if self._streaks[spot] >= STREAK:
+                self.meanwhile.pop(spot, None)
 
     def note_cellar(self, bottom: Card, depth: int) -> None:
         """Up to `depth` cards may have been laid beneath this one unseen."""

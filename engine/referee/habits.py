@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Set
 from enum import Enum, auto
 
 from engine.cards import Card
+from engine.moves import Spot
 from engine.referee.fit import TIGHTEST_STEP, Fit
 from engine.round import Pile
 
@@ -28,24 +29,30 @@ class Habits:
         self.fanned = 0.0  # the share of buried cards that show
         self.bottoms_show = False  # on most piles
         self._steps: list[float] = []
-        # For every pile of this round, by its bottom card.
-        self._bottom_shows: dict[Card, bool] = {}
-        self._middle_shows: dict[Card, bool] = {}
+        # For every pile of this round, by its spot and bottom card.
+        self._bottom_shows: dict[tuple[Spot, Card], bool] = {}
+        self._middle_shows: dict[tuple[Spot, Card], bool] = {}
 
-    def would_show(self, pile: Pile) -> bool:
+    def would_show(self, spot: Spot, pile: Pile) -> bool:
         """Whether this pile's bottom card would still show with another card laid on."""
-        return _always(self._bottom_shows) or (len(pile) > 1 and self._bottom_shows.get(pile[0].kind, False))
+        return _always(self._bottom_shows) or (len(pile) > 1 and self._bottom_shows.get((spot, pile[0].kind), False))
 
-    def learn(self, piles: Sequence[tuple[Pile, Fit]]) -> None:
+    def learn(self, piles: Mapping[Spot, tuple[Pile, Fit]]) -> None:
         """From the piles that are seen as they are known to be."""
-        showing = [(pile, fit.pairs(pile).keys()) for pile, fit in piles if len(pile) > 1]
-        self.bottoms_show = 2 * sum(0 in places for _, places in showing) > len(showing)
-        self._bottom_shows |= {pile[0].kind: 0 in places for pile, places in showing}
-        middles = {pile: len(places - {0, len(pile) - 1}) for pile, places in showing if len(pile) > 2}
+        bottoms, middles = {}, {}
+        for spot, (pile, fit) in piles.items():
+            places = fit.pairs(pile).keys()
+            if len(pile) > 1:
+                bottoms[spot, pile[0].kind] = 0 in places
+            if len(pile) > 2:
+                middles[spot, pile[0].kind] = len(places - {0, len(pile) - 1}), len(pile) - 2
+        self.bottoms_show = 2 * sum(bottoms.values()) > len(bottoms)
         if middles:
-            self.fanned = sum(middles.values()) / (sum(len(pile) - 2 for pile in middles) + 0.5)
-        self._middle_shows |= {pile[0].kind: 2 * shown >= len(pile) - 2 for pile, shown in middles.items()}
-        self._steps = [step for pile, fit in piles for step in _steps(fit.places(pile))] or self._steps
+            showing, buried = map(sum, zip(*middles.values(), strict=True))
+            self.fanned = showing / (buried + 0.5)
+        self._bottom_shows |= bottoms
+        self._middle_shows |= {key: 2 * shown >= count for key, (shown, count) in middles.items()}
+        self._steps = [step for pile, fit in piles.values() for step in _steps(fit.places(pile))] or self._steps
 
     def room(self, fit: Fit, pile: Pile, place: int, assumed: Set[int]) -> Room:
         """For the card at one of the places that are only `assumed` to hold one.
@@ -76,5 +83,5 @@ def _steps(places: dict[int, float]) -> list[float]:
     return [places[place + 1] - mm for place, mm in places.items() if place + 1 in places]
 
 
-def _always(by_pile: dict[Card, bool]) -> bool:
+def _always(by_pile: Mapping[tuple[Spot, Card], bool]) -> bool:
     return len(by_pile) >= A_HABIT and all(by_pile.values())

@@ -14,6 +14,7 @@ from engine.referee.gathered import Gathered, round_of
 from engine.referee.proof import FOUL_LOOKS, SHUFFLE, beyond_doubt
 from engine.referee.visits import effort
 from engine.referee.votes import Tally, Votes
+from engine.referee.witness import Witness
 from engine.round import Pile, Round
 
 FOUL_GRACE = 1.15  # seconds in which a wrong card may be lifted again unremarked
@@ -73,8 +74,9 @@ class Judge:
             settled, undecided = [], set(best.spots)
         for part in settled:
             self.votes.forget(part.spots)
-            self._note_cellars(part)
-            self._note_guesses(part)
+            witness = seen.witness(known, part.spots)
+            self._note_cellars(part, witness)
+            self._note_guesses(part, witness)
         start = next((part.start for part in settled if part.start.undone), Start(match))
         accepted = [move for move in best.moves if any(move in part.moves for part in settled)]
         moves = tuple((move, self._first_seen[move]) for move in accepted)
@@ -92,7 +94,8 @@ class Judge:
         time_for = seen.visits.time_for(changed) if seen.visited_in_view(changed) else 0
         at_rest = {spot for spot, fit in seen.fits.items() if spot in seen.visits.touched and not fit.view.handled}
         starts = takebacks.starts(match, changed, at_rest - ignored, floor)
-        chances = Chances(time_for + beneath, seen.visits.touches(changed), hands + beneath, seen.habits)
+        witness = seen.witness(known, changed)
+        chances = Chances(time_for + beneath, seen.visits.touches(changed), hands + beneath, seen.habits, witness)
         return Search(known, {spot: fit for spot, fit in seen.fits.items() if spot not in ignored}, starts, chances)
 
     def _explain(self, match: Match, hands: int, floor: int) -> Explanation:
@@ -123,16 +126,16 @@ class Judge:
         elsewhere = self._seen.misfitting(round_of(match)) - part.spots
         return bool(elsewhere) and self._search(match, hands, self.floor, elsewhere).best(fouls=False).score < FOUL
 
-    def _note_guesses(self, part: Explanation) -> None:
+    def _note_guesses(self, part: Explanation, witness: Witness) -> None:
         """On squared piles, nothing bears out a buried card, or that one was lifted before the next was laid."""
         seen, targets = self._seen, {move.to for move in part.moves}
         if not seen.habits.bottoms_show:
-            seen.muddled |= part.unseen > 0
+            seen.muddled |= any(not witness.saw_laid(play, ()) for play in part.unseen)
             seen.guess(card for card, spot in part.start.plays_undone if spot in targets)
 
-    def _note_cellars(self, part: Explanation) -> None:
+    def _note_cellars(self, part: Explanation, witness: Witness) -> None:
         """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""
-        spare = self._seen.visits.time_for(part.spots) - effort(part.moves)
+        spare = 0 if witness.reads_cards else self._seen.visits.time_for(part.spots) - effort(part.moves)
         if spare >= 2 * SHUFFLE and not self._seen.habits.bottoms_show:
             stops = (spot for visit in self._seen.visits.at(part.spots) for spot in visit.reach.stops)
             self._seen.guess(card for spot in stops for card in part.table.pile(spot)[:-1])

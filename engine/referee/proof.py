@@ -65,7 +65,9 @@ def _could_be_a_run(seen: Gathered, move: Play | Shift, known: Round) -> bool:
     between = top.rank - lowest.rank - 1
     squared = not seen.habits.bottoms_show
     cellar = squared and isinstance(move, Shift) and seen.began_in_a_gap(known.pile(move.source))
-    had_time = cellar or between <= seen.visits.time_for({*spots_of(move)}) - effort([move])
+    spots = {*spots_of(move)}
+    at_once = seen.witness(known, spots).came_first(move)
+    had_time = cellar or (not at_once and between <= seen.visits.time_for(spots) - effort([move]))
     return between > 0 and had_time and (top.red != lowest.red) == (between % 2 == 0)
 
 
@@ -89,7 +91,7 @@ def _surely_lifted(seen: Gathered, shift: Shift, after: Round, known: Round) -> 
 def _surely_read(seen: Gathered, move: Play | Shift, after: Round, known: Round, maybe_rebuilt: bool) -> bool:
     pile = after.pile(move.to)
     shown = seen.fits[move.to].pairs(pile)
-    old_pile_must_show = maybe_rebuilt or seen.habits.would_show(known.pile(move.to))
+    old_pile_must_show = maybe_rebuilt or seen.habits.would_show(move.to, known.pile(move.to))
     if old_pile_must_show and 0 < len(known.pile(move.to)) <= min(shown):
         return False  # nothing shows that the old pile is still beneath it
     card = move.card if isinstance(move, Play) else pile[-1]

@@ -73,7 +73,7 @@ class Puzzles:
 
     def _as_seen(self, match: Match, spots: tuple[Spot, ...]) -> Effect:
         fits, touched, visitors = self._seen.fits, self._seen.visits.touched, self._seen.visits.at(spots)
-        covered = {spot for spot in touched if not self._seen.habits.would_show(round_of(match).pile(spot))}
+        covered = {spot for spot in touched if not self._seen.habits.would_show(spot, round_of(match).pile(spot))}
         player = self._turns.player_of(match, visitors[0] if visitors else None)
 
         def effect(match: Match) -> Match:

@@ -46,11 +46,12 @@ class Seats:
         nearest = min(off, key=off.__getitem__)
         if expected not in off:
             return nearest if off[nearest] < SAME_SEAT else expected
-        if off[expected] < off[nearest] + SAME_SEAT and (off[expected] < ELSEWHERE or len(off) == len(self._sides)):
+        count = len(self._sides)
+        elsewhere = min(ELSEWHERE, 0.45 * 360 / count)
+        if off[expected] < off[nearest] + SAME_SEAT and (off[expected] < elsewhere or len(off) == count):
             return expected
         if off[nearest] < NEAR:
             return nearest
-        count = len(self._sides)
         later = ((expected + step) % count for step in range(1, count))
         return next((player for player in later if player not in off), nearest)
 

@@ -80,6 +80,7 @@ class Shown:
     """A card that was read in a hand, or under it as it was laid."""
 
     glimpse: Glimpse
+    spots: frozenset[Spot]  # where the hand was then, or was just coming
     after: float  # seconds for which that hand had halted at piles when it first showed
 
 

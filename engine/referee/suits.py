@@ -29,7 +29,7 @@ def misread_suit(table: Round, fits: Mapping[Spot, Fit], spots: Iterable[Spot]) 
             continue
         for place, glimpse in fits[spot].pairs(table.pile(spot)).items():
             card = table.pile(spot)[place]
-            if card.suit and glimpse.looks >= 3 and _shows(glimpse, twin(card), SUIT_BEYOND_DOUBT):
+            if card.suit and glimpse.looks >= 3 and shows_plainly(glimpse, twin(card)):
                 return spot, card
     return None
 
@@ -50,6 +50,10 @@ def with_suits_swapped(match: Match, card: Card) -> Match:
     swapped = match.rewritten((*match.events[:start], *(_swapped(event, swap) for event in match.events[start:])))
     same_story = len(swapped.events) == len(match.events) and swapped.fouls == match.fouls
     return swapped if same_story else match
+
+
+def shows_plainly(glimpse: Glimpse, card: Card) -> bool:
+    return _shows(glimpse, card, SUIT_BEYOND_DOUBT)
 
 
 def twin(card: Card) -> Card:

@@ -114,12 +114,19 @@ def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> li
         visitors = in_time or visits.at([move.to])
         still_to_come = sum(later.to is move.to and t == since for later, t in moves[number + 1 :])
         laid_there = sum(other.to is move.to for other, _ in moves)
-        if len(visitors) > laid_there:
+        if bringers := [visit for visit in visits.all if _brought(visit, move)]:
+            visitors = bringers[:1]
+        elif len(visitors) > laid_there:
             visitors = _without_passers_by(visitors, move.to)
         elif len(visitors) == 1 and visits.too_brief(visitors[0], move.to, laid_there):
             visitors += visits.next_over(visitors[0], move.to)
         shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
     return shared
+
+
+def _brought(visit: Visit, move: Play | Shift) -> bool:
+    stopped = move.to in visit.reach.stops and move.to in visit.unexplained
+    return stopped and isinstance(move, Play) and any(each.glimpse.kind == move.card.kind for each in visit.reach.shown)
 
 
 def _without_passers_by(visitors: list[Visit], spot: Spot) -> list[Visit]:

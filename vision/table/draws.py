@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import log
 
 from vision.table.paths import Stay, Step
 
 TOUCHED, LIKELY, FAIRLY_SURE, SEEN = 0.3, 0.6, 0.8, 0.99
 OVER_THE_STOCK, CLEAR_OF_THE_STOCK = 75.0, 60.0  # mm from its centre to the fingers
-# Evidence of a back is in natural logarithms of odds, summed over the frames of the hand's leaving.
-MOST_IN_A_FRAME, ENOUGH, NONE_AT_ALL = 3.0, 4.0, -4.0
-LINGERS = 0.15  # seconds
+# Evidence of a back is in natural logarithms of odds. Two frames count, since a cloth of its own colour soon hides it.
+MOST_IN_A_FRAME, ENOUGH, A_GLIMPSE, IN_ONE_FRAME = 5.0, 4.0, 2.5, 2.0
+LINGERS, BUSY = 0.15, 0.3  # seconds
+ARRIVAL = 4  # frames
 
 
 def chance_of_draw(path: Sequence[Step], stays: Sequence[Stay]) -> float:
@@ -21,19 +22,27 @@ def chance_of_draw(path: Sequence[Step], stays: Sequence[Stay]) -> float:
     if not (touches or passes):
         return 0.0
     there = touches[-1] if touches else Stay(frozenset(), passes[0], passes[-1])
-    # A draw is the last thing that an arm does.
-    if any(stay.spots and stay.since > there.until and stay.until - stay.since > 2 * LINGERS for stay in stays):
-        return TOUCHED if touches else 0.0
-    clear = [step for step in path if abs(step.at) > CLEAR_OF_THE_STOCK]
-    came_with = _evidence([step for step in clear if step.t < there.since][-4:])
-    left_with = _evidence([step for step in clear if step.t > there.until])
-    if left_with >= ENOUGH and came_with < ENOUGH:
+    # A hand that goes on to a pile has drawn only if it still has the card afterwards.
+    since = max([there.since, *(stay.until for stay in stays if stay.spots and stay.until - stay.since > BUSY)])
+    leaving = [step for step in path if step.t > since]
+    came_with = _evidence([step for step in path if step.t < there.since and _is_clear(step)][-ARRIVAL:])
+    left_with, carried_off = _evidence(leaving), max(map(_odds, filter(_is_clear, leaving)), default=0.0)
+    if came_with < ENOUGH <= left_with and carried_off >= IN_ONE_FRAME:
         return SEEN if touches else FAIRLY_SURE
     if not touches:
         return 0.0
-    return LIKELY if left_with > NONE_AT_ALL and there.until - there.since >= LINGERS else TOUCHED
+    return LIKELY if left_with >= A_GLIMPSE and carried_off >= 0 and there.until - there.since >= LINGERS else TOUCHED
 
 
-def _evidence(steps: Sequence[Step]) -> float:
-    odds = (log(max(step.holds_back, 1e-6) / max(1 - step.holds_back, 1e-6)) for step in steps)
-    return sum(min(max(each, -MOST_IN_A_FRAME), MOST_IN_A_FRAME) for each in odds)
+def _is_clear(step: Step) -> bool:
+    """Of the stock, whose top card may only have been nudged."""
+    return abs(step.at) > CLEAR_OF_THE_STOCK
+
+
+def _evidence(steps: Iterable[Step]) -> float:
+    return sum(sorted(map(_odds, steps))[-2:])
+
+
+def _odds(step: Step) -> float:
+    odds = log(max(step.holds_back, 1e-6) / max(1 - step.holds_back, 1e-6))
+    return min(max(odds, -MOST_IN_A_FRAME), MOST_IN_A_FRAME)

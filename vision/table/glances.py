@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from engine.cards import Card
-from engine.referee import Glimpse
+from engine.referee import Glimpse, Shown
 from vision.table.cards import SeenCard
+from vision.table.paths import Stay
 
 SHOWS = 0.85  # certainty
 UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
 SAME_PLACE = 3.0  # mm
+ON_ITS_WAY = 0.12  # seconds before a hand leaves one pile, from which a card in it may be for the next
 RESTING_LOOK = 0.35  # seconds between glances at a hand that stays there
 
 
@@ -32,3 +34,11 @@ class Glances:
         for glimpse in (card.glimpse for card in cards if card.glimpse.certainty >= SHOWS):
             since, best = self.shown.get(glimpse.kind, (t, glimpse))
             self.shown[glimpse.kind] = since, max(best, glimpse, key=lambda each: each.certainty * max(each.suits))
+
+    def report(self, stays: Sequence[Stay]) -> tuple[Shown, ...]:
+        def shown(since: float, glimpse: Glimpse) -> Shown:
+            there = [next((stay for stay in stays if stay.until >= t), None) for t in (since, since + ON_ITS_WAY)]
+            spots = frozenset(spot for stay in there if stay for spot in stay.spots)
+            return Shown(glimpse, spots, sum(max(min(since, stay.until) - stay.since, 0) for stay in stays))
+
+        return tuple(shown(*each) for each in self.shown.values())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from engine.moves import SPOTS, Spot
@@ -11,19 +11,27 @@ from vision.table.layout import Layout
 
 ASTRAY = 55.0  # mm off a pile's line, beyond which a card is not in it
 LONGEST_GAP = 110.0  # mm between two cards that show
-CROSSWISE = 0.6  # a cosine
+UNMOVED = 30.0  # mm
+CROSSWISE, ITS_SIDE = 0.6, 0.5  # cosines
 ASKEW = 40.0  # mm counted for lying at 45 degrees to the pile
 
 
-def sort_into_piles(cards: Sequence[SeenCard], layout: Layout) -> dict[Spot, list[SeenCard]]:
-    """Grow each pile outward from the stock, card by card, so that a crooked fan is followed."""
+def sort_into_piles(
+    cards: Sequence[SeenCard], layout: Layout, before: Mapping[Spot, Sequence[SeenCard]]
+) -> dict[Spot, list[SeenCard]]:
+    """Grow each pile outward from the stock, card by card, so that a crooked fan is followed.
+
+    A card stays in the pile that it was in `before`, even when those between it and the stock have been taken away.
+    """
     piles: dict[Spot, list[SeenCard]] = {spot: [] for spot in SPOTS}
     for card in sorted(cards, key=lambda card: abs(card.centre - layout.centre)):
         if abs(card.centre - layout.centre) < 35 * layout.px_per_mm:
             continue
+        way = (card.centre - layout.centre) / abs(card.centre - layout.centre)
         choices = (
-            (_off(card, centre, spot, piles[spot], layout), n, spot)
+            (_off(card, centre, spot, piles[spot] or _stayed(card, before.get(spot, ()), layout), layout), n, spot)
             for spot in SPOTS
+            if (way / layout.outward(spot)).real > ITS_SIDE
             for n, centre in enumerate(card.centres)
         )
         off, side, spot = min(choices)
@@ -36,6 +44,11 @@ def places_along(pile: Sequence[SeenCard], px_per_mm: float) -> tuple[float, ...
     """How many millimetres up the fan each card lies."""
     way = _towards_top(pile)
     return tuple(((card.centre - pile[0].centre) / way).real * abs(way) / px_per_mm for card in pile) if way else ()
+
+
+def _stayed(card: SeenCard, pile: Sequence[SeenCard], layout: Layout) -> list[SeenCard]:
+    near = (old for old in pile if abs(old.centre - card.centre) < UNMOVED * layout.px_per_mm)
+    return [old for old in near if old.glimpse.kind == card.glimpse.kind]
 
 
 def _off(card: SeenCard, centre: complex, spot: Spot, pile: Sequence[SeenCard], layout: Layout) -> float:

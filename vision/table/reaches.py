@@ -9,9 +9,9 @@ from engine.moves import Spot
 from engine.referee import Reach
 from vision.hands import Hand
 from vision.table.areas import Areas
-from vision.table.blobs import SURELY_A_HAND
 from vision.table.tracks import Scene, Track, shoulder_of
 
+SURELY_A_HAND = 0.5  # for a new one
 FASTEST, LEAP = 3200.0, 60.0  # mm a second, and mm more, that a hand can go
 SWING = 330.0  # mm by which two guesses at one shoulder can differ
 SAME_HAND, SAME_WAY = 75.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb

@@ -31,6 +31,7 @@ class Spread:
         self._marks = Marks()
         self._marks.all = list(marks)
         self._searches = 0
+        self.piles: dict[Spot, list[SeenCard]] = {}
         self._sort(layout)
 
     @property
@@ -133,5 +134,5 @@ class Spread:
             )
 
     def _sort(self, layout: Layout) -> None:
-        self.piles: dict[Spot, list[SeenCard]] = sort_into_piles(cards_of(self._marks.all, layout.deck), layout)
+        self.piles = sort_into_piles(cards_of(self._marks.all, layout.deck), layout, self.piles)
         self.areas = Areas(layout, self.piles, self._size, self._shrink)

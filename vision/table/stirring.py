@@ -65,8 +65,8 @@ class Stirring:
             calm = t - self.moved_at >= CALM_FOR
             return Blobs(self.nothing, *((self.nothing, everything) if calm else (everything, self.nothing))), []
         arms, hands = self._finder.find(self.picture, self.backdrop.picture, difference.things)
-        blobs = self._sorter.sort(t, difference, arms, hands)
-        return blobs, hands if cv2.countNonZero(blobs.unsettled) else []
+        blobs = self._sorter.sort(t, difference, arms)
+        return blobs, [hand for hand in hands if _is_near(blobs.unsettled, hand.fingers)]
 
     def _compare(self, spread: Spread | None) -> Difference:
         difference = self.backdrop.compare(self.picture)
@@ -80,6 +80,11 @@ class Stirring:
         spread.shift(transform)
         self.bumped = True
         return self.backdrop.compare(self.picture)
+
+
+def _is_near(mask: Pixels, point: complex, reach: int = 10) -> bool:
+    top, left = max(round(point.imag) - reach, 0), max(round(point.real) - reach, 0)
+    return bool(mask[top : top + 2 * reach, left : left + 2 * reach].any())
 
 
 def _share(mask: Pixels) -> float:

@@ -13,10 +13,11 @@ from vision.frames import Pixels
 from vision.table.areas import Areas, union
 from vision.table.cards import SeenCard
 from vision.table.colours import Palette, bins_of
-from vision.table.miniature import grown
+from vision.table.miniature import contrast, grown
 
 GLARE = 0.6  # the share of a pile that is burnt out
 FOREIGN = 0.08  # the share of a spot that may be unlike the table, with the spot still bare
+FAINTEST_EDGE = 16  # levels
 INK_SHOWS = 0.02  # the same for the end of a card, of which on a white table only the index differs
 
 
@@ -27,8 +28,9 @@ class Surface:
     def is_bare(self, spot: Spot) -> bool:
         areas = self.areas
         neighbours = grown(union(area for other, area in areas.piles.items() if other is not spot), 2)
-        patch = cv2.bitwise_and(areas.card_on(spot, margin=-10), cv2.bitwise_not(neighbours))
-        return not self.glares(spot) and self._like_table(patch)
+        free = cv2.bitwise_not(cv2.bitwise_or(neighbours, areas.stock))
+        inner, outer = (cv2.bitwise_and(areas.card_on(spot, margin), free) for margin in (-10, 8))
+        return not self.glares(spot) and (self._like_table(inner) or self._featureless(outer))
 
     def is_flush(self, spot: Spot, pile: Sequence[SeenCard]) -> bool:
         """Whether the table shows just beyond both ends of these cards, where a card beneath them would."""
@@ -43,6 +45,11 @@ class Surface:
     def _like_table(self, patch: Pixels, foreign: float = FOREIGN) -> bool:
         bins = bins_of(self._backdrop[patch > 0])
         return not len(bins) or float(np.mean(~self._table.holds(bins))) <= foreign
+
+    def _featureless(self, patch: Pixels) -> bool:
+        """Under a sheen or a shadow the table has other colours, but still no edge."""
+        edges = contrast(self._backdrop)[patch > 0]
+        return bool(len(edges)) and float(np.percentile(edges, 98)) < FAINTEST_EDGE
 
     def glares(self, spot: Spot) -> bool:
         colours = self._backdrop[self.areas.piles[spot] > 0]

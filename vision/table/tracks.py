@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from engine.moves import Spot
-from engine.referee import Halt, Reach, Shown
+from engine.referee import Halt, Reach
 from vision.frames import Pixels
 from vision.hands import Grip, Hand
 from vision.table.areas import Areas
@@ -118,10 +118,7 @@ class Track:
         at_piles, chance = [stay for stay in visit.stays if stay.spots], chance_of_draw(visit.path, visit.stays)
         halts = tuple(Halt(stay.spots, stay.until - stay.since) for stay in at_piles)
         stops = frozenset(spot for halt in halts for spot in halt.spots)
-        shown = tuple(
-            Shown(glimpse, sum(max(min(since, stay.until) - stay.since, 0) for stay in at_piles))
-            for since, glimpse in visit.glances.shown.values()
-        )
+        shown = visit.glances.report(at_piles)
         draw, side = chance if left or chance >= SEEN else 0.0, bearing(self.shoulder)
         return Reach(visit.number, side, visit.seconds, stops, stops | visit.covered, draw, left, halts, shown)
 

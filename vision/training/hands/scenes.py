@@ -132,8 +132,8 @@ class _Set:
 
     def _pile(self, at: complex, way: complex, *, face_down: bool) -> list[_Placed]:
         rng = self._rng
-        count = int(rng.integers(1, 4)) if face_down else pick(rng, (1, 1, 1, 2, 2, 3, 4, 6, 9))
-        step = 0 if face_down else pick(rng, (0, 12, 22, 28, -22))
+        count = int(rng.integers(1, 4)) if face_down else pick(rng, (1, 1, 1, 1, 2, 2, 3, 4, 6, 9, 13))
+        step = 0 if face_down else pick(rng, (0, 8, 14, 22, 28, -22))
         return [
             self._piece(
                 self._back if face_down else pick(rng, self._faces),
