@@ -4,4 +4,16 @@ from engine.referee.referee import Referee
 from engine.referee.sighting import Glimpse, Halt, PileView, Reach, Shown, Sighting
 from engine.referee.verdict import Call, Kind, Question, Verdict
 
-__all__ = ["Call", "Glimpse", "Halt", "Kind", "PileView", "Question", "Reach", "Referee", "Shown", "Sighting", "Verdict"]
+__all__ = [
+    "Call",
+    "Glimpse",
+    "Halt",
+    "Kind",
+    "PileView",
+    "Question",
+    "Reach",
+    "Referee",
+    "Shown",
+    "Sighting",
+    "Verdict",
+]

@@ -16,8 +16,8 @@ from engine.referee.fit import AGREES, PLAUSIBLE, PUZZLING, Fit
 from engine.referee.gathered import round_of
 from engine.referee.habits import Habits, Room
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse
-from engine.referee.visits import effort
 from engine.referee.suits import shows_plainly
+from engine.referee.visits import effort
 from engine.referee.witness import Witness
 from engine.round import Round
 
@@ -209,7 +209,7 @@ class Search:
         plays = sum(isinstance(move, Play) for move in new.moves)
         too_many = max(effort(new.moves) - self._chances.effort, plays - self._chances.cards, 0)
         habits, witness = self._chances.habits, self._chances.witness
-        laid = self._seen_laid(new.moves)
+        laid = [move for move in new.moves if isinstance(move, Play) and witness.saw_laid(move)]
         assumed = [play for play in new.unseen if play not in laid]
         rooms = self._rooms(new, assumed) if assumed else []
         in_doubt = max(len(assumed) - rooms.count(Room.PLENTY), 0)  # a gap in a fan is a card that was not read
@@ -232,11 +232,6 @@ class Search:
             misfit += STILL_THERE * sum(self._still_there(card, spot, new) for card, spot in new.start.plays_undone)
         return Explanation(new.start, new.table, new.moves, new.fouls, new.unseen, cost, misfit)
 
-    def _seen_laid(self, moves: Sequence[Play | Shift]) -> list[Play]:
-        witness = self._chances.witness
-        plays = ((n, move) for n, move in enumerate(moves, 1) if isinstance(move, Play)) if witness.brought else ()
-        return [play for number, play in plays if witness.saw_laid(play, moves[number:])]
-
     def _twin_on_top(self, spot: Spot, card: Card, table: Round) -> bool:
         on_top = [seen for seen in self._fits[spot].view.glimpses if seen.whole] if spot in self._fits else []
         return not table.on_table(card) and any(shows_plainly(seen, card) for seen in on_top)
@@ -253,7 +248,9 @@ class Search:
             if cards := [play.card for play in plays if play.to is spot]:
                 played = [move.card for move in new.moves if isinstance(move, Play) and move.to is spot]
                 hidden = {place for place, card in enumerate(pile) if card in played} - fit.pairs(pile).keys()
-                rooms += [self._chances.habits.room(fit, pile, place, hidden) for place in hidden if pile[place] in cards]
+                rooms += [
+                    self._chances.habits.room(fit, pile, place, hidden) for place in hidden if pile[place] in cards
+                ]
         return rooms
 
     def _hidden_bottom(self, move: Play | Shift, new: Explanation) -> bool:

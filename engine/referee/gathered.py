@@ -30,6 +30,7 @@ class Gathered:
         self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
         self.meanwhile: dict[Spot, Fit] = {}  # as one hand left it, unexplained, before the next came
         self._streaks = dict.fromkeys(SPOTS, 0)  # looks in a row that agreed or, below zero, that puzzled
+        self._repeats = dict.fromkeys(SPOTS, 0)  # of the latest reading
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
@@ -40,6 +41,11 @@ class Gathered:
     @property
     def all_in_view(self) -> bool:
         return len(self.fits) == len(SPOTS)
+
+    @property
+    def steady(self) -> set[Spot]:
+        """The spots whose reading has been borne out by further looks."""
+        return {spot for spot, repeats in self._repeats.items() if repeats >= STREAK}
 
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
@@ -54,6 +60,9 @@ class Gathered:
         else:
             kept = {spot: fit for spot, fit in self.fits.items() if spot not in self.fresh}
             self.fits = {spot: kept.get(spot) or Fit(view) for spot, view in sighting.piles.items()}
+        for spot in self.fresh:
+            same = spot in self._views and _reading(sighting.piles[spot]) == _reading(self._views[spot])
+            self._repeats[spot] = self._repeats[spot] + 1 if same else 0
         self._views.update(sighting.piles)
         touched = self.visits.note(sighting, len(match.events))
         # What was made of an arm's other piles, while this one was hidden, was made without it.
@@ -136,6 +145,10 @@ class Gathered:
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
+
+
+def _reading(view: PileView) -> list[Card]:
+    return [glimpse.kind for glimpse in view.glimpses]
 
 
 def round_of(match: Match) -> Round:

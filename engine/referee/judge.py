@@ -53,6 +53,8 @@ class Judge:
         clearly_seen, most_votes = True, 0
         for part in _independent_parts(best, match):
             targets = (part.start.undone | {move.to for move in part.moves}) & seen.fits.keys() or part.spots
+            if not part.fouls:  # a pile that has lain in view for a while is seldom looked at
+                targets = targets - seen.steady or targets
             tally = self.votes.cast(_claim(part), part.spots, t, awaiting=targets - seen.fresh)
             jumped = [move for move in part.moves[:1] if out_of_turn(move.to)]
             if part.fouls:
@@ -70,7 +72,9 @@ class Judge:
                 undecided |= part.spots
         plays = sum(isinstance(move, Play) for move in best.moves)
         # Nothing can be entered after a win, so it waits for the rest of its visit.
-        if plays >= hands and most_votes < WIN_LOOKS and (undecided or seen.puzzling(best.table)):
+        may_win = max(plays, len(seen.witness(known, best.spots).brought)) >= hands
+        unfinished = undecided or seen.puzzling(best.table) or not seen.visited_in_view(best.spots)
+        if may_win and unfinished and most_votes < WIN_LOOKS:
             settled, undecided = [], set(best.spots)
         for part in settled:
             self.votes.forget(part.spots)
@@ -130,7 +134,7 @@ class Judge:
         """On squared piles, nothing bears out a buried card, or that one was lifted before the next was laid."""
         seen, targets = self._seen, {move.to for move in part.moves}
         if not seen.habits.bottoms_show:
-            seen.muddled |= any(not witness.saw_laid(play, ()) for play in part.unseen)
+            seen.muddled |= not all(map(witness.saw_laid, part.unseen))
             seen.guess(card for card, spot in part.start.plays_undone if spot in targets)
 
     def _note_cellars(self, part: Explanation, witness: Witness) -> None:

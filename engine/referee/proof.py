@@ -30,7 +30,9 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
         return False
     # A card laid on a pile that had already changed may not lie on what is thought to be there.
-    if any(seen.meanwhile[spot].misfit(part.table.pile(spot)) >= PUZZLING for spot in concerned & seen.meanwhile.keys()):
+    if any(
+        seen.meanwhile[spot].misfit(part.table.pile(spot)) >= PUZZLING for spot in concerned & seen.meanwhile.keys()
+    ):
         return False
     if len(part.moves) > MOST_MOVES:
         return False

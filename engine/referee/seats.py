@@ -29,7 +29,7 @@ class Seats:
                 self._put_in_order()
 
     def _put_in_order(self) -> None:
-        """Turns go round the table. If they seem not to, somebody's first turn was missed and the names have slipped."""
+        """Turns go round the table. If they seem not to, a first turn was missed and the names have slipped."""
         first, players = next(iter(self.bearings)), range(len(self._sides))
         clockwise = sorted(players, key=lambda player: (self.bearings[player] - self.bearings[first]) % 360)
         steps = {(after - before) % len(players) for before, after in pairwise(clockwise)}

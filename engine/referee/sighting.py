@@ -81,7 +81,7 @@ class Shown:
 
     glimpse: Glimpse
     spots: frozenset[Spot]  # where the hand was then, or was just coming
-    after: float  # seconds for which that hand had halted at piles when it first showed
+    after: float  # seconds for which that hand had halted at piles when it first showed; infinite if not known
 
 
 @dataclass(frozen=True)

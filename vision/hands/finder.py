@@ -29,7 +29,7 @@ class HandFinder:
         self._net = load_net(models / "hands.onnx")
 
     def find(self, now: Pixels, then: Pixels, where: Pixels) -> tuple[Pixels, list[Hand]]:
-        """A mask of arms, and their hands, likeliest first. `then` is the table at rest, and `where` a mask to search."""
+        """A mask of arms, and the hands, likeliest first. `then` is the table at rest; `where` masks the search."""
         arms = np.zeros(where.shape, np.uint8)
         x, y, wide, high = cv2.boundingRect(where)
         if not wide:
@@ -43,7 +43,7 @@ class HandFinder:
         quarters = cells[planes.ARM].reshape(2, 2, *cells.shape[1:]).transpose(2, 0, 3, 1)
         logits = cv2.resize(quarters.reshape(2 * cells.shape[1], -1), None, fx=CELL // 2, fy=CELL // 2)
         arms[window][logits[:rows, :columns] > 0] = 255
-        return arms, _hands(cells, complex(window[1].start, window[0].start))
+        return arms, hands_in(cells, complex(window[1].start, window[0].start))
 
 
 def _span(start: int, length: int, whole: int) -> slice:
@@ -53,7 +53,7 @@ def _span(start: int, length: int, whole: int) -> slice:
     return slice(first, first + steps)
 
 
-def _hands(cells: Pixels, origin: complex) -> list[Hand]:
+def hands_in(cells: Pixels, origin: complex) -> list[Hand]:
     """Each peak, with what the cells around it say."""
     logits = cells[planes.FINGERTIPS]
     heat = chance(logits)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
+from math import inf
 
 from engine.cards import Card
 from engine.referee import Glimpse, Shown
 from vision.table.cards import SeenCard
-from vision.table.paths import Stay
+from vision.table.paths import Stay, Step
 
 SHOWS = 0.85  # certainty
 UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
 SAME_PLACE = 3.0  # mm
+BLINK = 0.25  # seconds between two frames
 ON_ITS_WAY = 0.12  # seconds before a hand leaves one pile, from which a card in it may be for the next
 RESTING_LOOK = 0.35  # seconds between glances at a hand that stays there
 
@@ -20,25 +23,29 @@ class Glances:
     """For one visit of one hand."""
 
     def __init__(self) -> None:
-        self.times: list[float] = []
         self.shown: dict[Card, tuple[float, Glimpse]] = {}  # by kind: when it first showed, and its best reading
         self._place: complex | None = None
+        self._t = -inf
 
     def due(self, t: float, place: complex, speed: float) -> bool:
         moved = self._place is None or abs(place - self._place) > SAME_PLACE
-        return speed < UNHURRIED and (moved or t - self.times[-1] > RESTING_LOOK)
+        return speed < UNHURRIED and (moved or t - self._t > RESTING_LOOK)
 
     def note(self, t: float, place: complex, cards: Sequence[SeenCard]) -> None:
-        self.times.append(t)
-        self._place = place
+        self._t, self._place = t, place
         for glimpse in (card.glimpse for card in cards if card.glimpse.certainty >= SHOWS):
             since, best = self.shown.get(glimpse.kind, (t, glimpse))
             self.shown[glimpse.kind] = since, max(best, glimpse, key=lambda each: each.certainty * max(each.suits))
 
-    def report(self, stays: Sequence[Stay]) -> tuple[Shown, ...]:
+    def report(self, path: Sequence[Step], stays: Sequence[Stay]) -> tuple[Shown, ...]:
+        gaps = (before.t for before, after in pairwise(path) if after.t - before.t > BLINK)
+        # In frames that were missed, or before the hand was found, it may have laid anything.
+        watched_until = -inf if stays and stays[0].since <= path[0].t else next(gaps, inf)
+
         def shown(since: float, glimpse: Glimpse) -> Shown:
             there = [next((stay for stay in stays if stay.until >= t), None) for t in (since, since + ON_ITS_WAY)]
             spots = frozenset(spot for stay in there if stay for spot in stay.spots)
-            return Shown(glimpse, spots, sum(max(min(since, stay.until) - stay.since, 0) for stay in stays))
+            halted = sum(max(min(since, stay.until) - stay.since, 0) for stay in stays)
+            return Shown(glimpse, spots, halted if since <= watched_until else inf)
 
         return tuple(shown(*each) for each in self.shown.values())

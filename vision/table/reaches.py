@@ -9,11 +9,13 @@ from engine.moves import Spot
 from engine.referee import Reach
 from vision.hands import Hand
 from vision.table.areas import Areas
+from vision.table.miniature import grown
 from vision.table.tracks import Scene, Track, shoulder_of
 
 SURELY_A_HAND = 0.5  # for a new one
 FASTEST, LEAP = 3200.0, 60.0  # mm a second, and mm more, that a hand can go
 SWING = 330.0  # mm by which two guesses at one shoulder can differ
+UP_THE_ARM, OFF_LINE = (120, 240, 360, 480), 35  # mm
 SAME_HAND, SAME_WAY = 75.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb
 
 
@@ -46,7 +48,7 @@ class Reaches:
         ended = [track.end_visit() for track in gone]
         self._tracks = [track for track in self._tracks if track not in gone]
         for hand in hands:
-            if hand not in tracks and hand.presence >= SURELY_A_HAND:
+            if hand not in tracks and hand.presence >= SURELY_A_HAND and _has_an_arm(hand, scene):
                 tracks[hand] = Track(hand, t, self._numbers)
                 self._tracks.append(tracks[hand])
         ended += [track.advance(hand, t, scene) for hand, track in tracks.items()]
@@ -59,9 +61,19 @@ class Reaches:
         return tuple(sorted(reaches, key=lambda reach: reach.number))
 
 
+def _has_an_arm(hand: Hand, scene: Scene) -> bool:
+    """The end of a long fan can pass for a hand, but nothing goes on from it to the edge of the picture."""
+    arms = grown(scene.blobs.arms, scene.areas.px(OFF_LINE))
+    points = (hand.fingers + hand.to_elbow * scene.areas.px(mm) for mm in UP_THE_ARM)
+    inside = [at for at in points if 0 <= at.real < arms.shape[1] and 0 <= at.imag < arms.shape[0]]
+    return all(arms[int(at.imag), int(at.real)] for at in inside)
+
+
 def _distinct(hands: Sequence[Hand], areas: Areas) -> list[Hand]:
     def same(one: Hand, other: Hand) -> bool:
-        return abs(one.fingers - other.fingers) < areas.px(SAME_HAND) and (one.to_elbow / other.to_elbow).real > SAME_WAY
+        return (
+            abs(one.fingers - other.fingers) < areas.px(SAME_HAND) and (one.to_elbow / other.to_elbow).real > SAME_WAY
+        )
 
     return [hand for number, hand in enumerate(hands) if not any(same(hand, likelier) for likelier in hands[:number])]
 

@@ -24,7 +24,7 @@ from vision.table.paths import ON_THE_STOCK, Stay, Step, stays_of
 
 SHOULDER = 600.0  # mm from the stock
 ARM_WIDTH, ARM_LENGTH, CARRIED = 170.0, 900.0, 20.0  # mm, with room for its shadow; the last is ahead of the fingers
-STIRS = 15.0  # mm, which is more than a tremble
+STIRS, COMES = 15.0, 120.0  # mm, which are more than a tremble and more than a fidget
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
@@ -62,6 +62,7 @@ class Track:
         self._shoulders: list[complex] = []
         self._rest: Step | None = None  # where it last stirred
         self._among_piles_at = -inf
+        self._origin, self._arrived = hand.fingers, False  # a hand comes from the edge; a likeness of one stays put
 
     @property
     def shoulder(self) -> complex:
@@ -75,6 +76,7 @@ class Track:
         self.hand, self.seen_at = replace(hand, fingers=grip.fingers), t
         at = areas.from_stock(grip.fingers)
         step = Step(t, at, areas.touched_at(grip.fingers) if abs(at) > ON_THE_STOCK else frozenset(), grip.holds_back)
+        self._arrived = self._arrived or self._has_come(areas)
         self._steps, self._shoulders = [*self._steps[-4:], step], [*self._shoulders[-40:], shoulder_of(hand, areas)]
         arm = cv2.bitwise_and(scene.blobs.unsettled, self._reach_of_arm(areas))
         self.among_piles = overlap(arm, areas.zone) > 0
@@ -113,12 +115,12 @@ class Track:
 
     def reach(self, *, left: bool) -> Reach | None:
         visit = self._visit
-        if visit is None or len(self._steps) < 2 or not visit.covered:  # one frame alone may be a mistake
+        if visit is None or not (self._arrived and visit.covered):
             return None
         at_piles, chance = [stay for stay in visit.stays if stay.spots], chance_of_draw(visit.path, visit.stays)
         halts = tuple(Halt(stay.spots, stay.until - stay.since) for stay in at_piles)
         stops = frozenset(spot for halt in halts for spot in halt.spots)
-        shown = visit.glances.report(at_piles)
+        shown = visit.glances.report(visit.path, at_piles)
         draw, side = chance if left or chance >= SEEN else 0.0, bearing(self.shoulder)
         return Reach(visit.number, side, visit.seconds, stops, stops | visit.covered, draw, left, halts, shown)
 
@@ -132,6 +134,11 @@ class Track:
             visit.seconds += seconds
         if step.spots and visit.glances.due(step.t, step.at, speed):
             visit.glances.note(step.t, step.at, scene.glance(self._ahead(CARRIED, scene.areas)))
+
+    def _has_come(self, areas: Areas) -> bool:
+        (height, width), origin = areas.zone.shape, self._origin
+        inset = min(origin.real, origin.imag, width - origin.real, height - origin.imag)
+        return abs(self.hand.fingers - origin) > min(areas.px(COMES), max(inset, 2 * areas.px(STIRS)))
 
     def _ahead(self, mm: float, areas: Areas) -> complex:
         return self.hand.fingers - self.hand.to_elbow * mm * areas.px_per_mm

@@ -20,6 +20,7 @@ from vision.reader.crops import cut_crops, packed
 from vision.reader.finder import find_at_scale
 from vision.training import samples
 from vision.training.scenes import Scene
+from vision.training.weights import store_as_halves
 
 Loss = Callable[[Tensor, Tensor], dict[str, Tensor]]
 
@@ -141,3 +142,4 @@ def export(net: nn.Module, file: Path, shape: tuple[int, ...], free_axes: tuple[
             opset_version=11,
             dynamo=False,
         )
+    store_as_halves(file)

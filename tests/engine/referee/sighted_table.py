@@ -7,7 +7,7 @@ from itertools import groupby
 from engine.cards import DECK, Card, Suit, parse_cards
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Play, Shift, Spot, parse_move
-from engine.referee import Glimpse, Halt, PileView, Reach, Referee, Sighting
+from engine.referee import Glimpse, Halt, PileView, Reach, Referee, Shown, Sighting
 from engine.rules import Rules
 
 LOOKS = (0.0, 0.1, 0.3, 0.7, 1.2, 2.0, 3.2)  # seconds after an arm has left
@@ -69,14 +69,15 @@ class SightedTable:
     def deal(self, cards="9S 6H KD 7C"):
         return self.set_out(**dict(zip(SIDES, cards.split(), strict=True)))
 
-    def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None):
-        """Moves under one arm. `end` is a reach to the stock."""
+    def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None, shown=None):
+        """Moves under one arm. `end` is a reach to the stock. `shown` has what was read in the hand, and when."""
         moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
         touched = [spot for move in moves for spot in self.carry_out(move)]
         seconds = seconds or SECONDS_A_MOVE * (len(touched) + (EndTurn() in moves))
         draw, touch = draw if EndTurn() in moves else 0.0, HALTED * seconds / (len(touched) + (EndTurn() in moves))
         halts = tuple(Halt(frozenset({spot}), touch * len(list(run))) for spot, run in groupby(touched))
-        self.visit(set(touched), by, pause=pause, draw=draw, seconds=seconds, halts=halts)
+        read = tuple(Shown(glimpse(Card.parse(c), False), frozenset(touched), t) for c, t in (shown or {}).items())
+        self.visit(set(touched), by, pause=pause, draw=draw, seconds=seconds, halts=halts, shown=read)
 
     def lift(self, spot, count=1, to=None, *, by=None, pause=2.5):
         """Take cards off a pile, into the hand or back to another pile."""
@@ -97,13 +98,13 @@ class SightedTable:
             return [move.source, move.to]
         return []
 
-    def reach(self, spots, by=None, *, draw=0.0, seconds=SECONDS_A_MOVE, left=True, halts=()):
+    def reach(self, spots, by=None, *, draw=0.0, seconds=SECONDS_A_MOVE, left=True, halts=(), shown=()):
         players = self.match.players
         seat = players.index(by) if by else self.round.turn or 0
         side = (180 + 360 * seat / len(players) + self.random.uniform(-6, 6)) % 360
         self._reaches += 1
         self.t += seconds + 0.6
-        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left, halts)
+        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left, halts, shown)
 
     def visit(self, spots, by=None, *, pause=2.5, **reach):
         self.look(spots, pause, reaches=(self.reach(spots, by, **reach),))

@@ -248,3 +248,23 @@ def test_a_table_that_nothing_explains_is_taken_as_seen_when_play_goes_on():
 def test_wrong_and_missing_readings_accuse_nobody(seed):
     counts = play_noisy_round(seed)
     assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
+
+
+def test_a_pile_is_taken_as_seen_though_a_misread_suit_puts_one_of_its_cards_elsewhere():
+    table = SightedTable().deal("9S 6H QD 7C")
+    table.misread["9C"] = "9S"
+    table.piles[Spot.W] = list(parse_cards("10H 9C 8D"))
+    for _ in range(10):
+        table.look(seconds=2)
+        table.visit(set())
+    assert ([card.rank for card in table.round.pile(Spot.W)], table.fouls) == ([10, 9, 8], [])
+
+
+def test_a_card_laid_on_a_pile_that_had_already_changed_is_no_foul_though_one_look_is_wrong():
+    table = SightedTable(fan="squared").deal("9S 6H QD 7C")
+    table.lift("E", pause=1)
+    table.misread["10S"] = "6H"
+    table.play("10S>E", pause=0.05)
+    del table.misread["10S"]
+    table.look(seconds=2.5)
+    assert table.fouls == []

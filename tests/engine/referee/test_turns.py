@@ -2,7 +2,7 @@ import pytest
 
 from engine.events import SetHand, SetStock
 from engine.fouls import ImpossibleError
-from engine.referee.seats import apart
+from engine.referee.seats import Seats, apart
 from tests.engine.referee.sighted_table import SightedTable
 
 
@@ -147,3 +147,17 @@ def test_under_draw_first_the_draw_after_a_doubtful_one_begins_another_turn():
     table.play("end", "Bo", draw=0.6)
     table.play("end", "Ann")
     assert table.moves == "8H>N end end"
+
+
+def test_seats_whose_names_have_slipped_are_put_back_in_clockwise_order():
+    seats = Seats(5)
+    for player, side in enumerate((180, 252, 36, 108, 324)):  # the third player's first turn was missed
+        seats.learn(player, side)
+    assert [seats.whose(side, expected=0) for side in (180, 252, 324, 36, 108)] == [0, 1, 2, 3, 4]
+
+
+def test_a_table_that_plays_anticlockwise_keeps_its_seats():
+    seats = Seats(4)
+    for player, side in enumerate((180, 90, 0, 270)):
+        seats.learn(player, side)
+    assert seats.bearings == {0: 180, 1: 90, 2: 0, 3: 270}

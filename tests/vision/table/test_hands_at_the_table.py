@@ -4,7 +4,7 @@ import pytest
 
 from engine.moves import Spot
 from tests.vision.table.watched_stage import WatchedStage
-from vision.simulator import Fan
+from vision.simulator import Arm, Fan
 
 
 def test_dealing_and_sweeping_up_are_no_moves_and_a_fresh_cross_starts_the_next_round():
@@ -165,3 +165,35 @@ def test_a_slow_queen_in_a_corner_is_a_foul_at_a_table_where_a_king_beneath_it_w
     table.stage.play("QS>NE")
     assert table.watch().fouls == ["Bo QS>NE corner-needs-king"]
     assert table.faults() == []
+
+
+def test_a_slow_queen_in_a_corner_is_a_foul_even_as_the_first_move_on_squared_piles():
+    table = WatchedStage(fans=(Fan.SQUARED,))
+    table.stage.pace = 2.0
+    table.stage.play("QS>NE")
+    assert table.watch().fouls == ["Ann QS>NE corner-needs-king"]
+
+
+def test_cards_that_are_covered_at_once_on_squared_piles_are_read_as_they_are_laid():
+    table = WatchedStage(fans=(Fan.SQUARED,))
+    table.stage.pace = 0.6
+    table.stage.play("8H>N W>N 5D>W 4S>W 3H>W")
+    assert (table.watch().faults(), table.round.hands[0]) == ([], 3)
+
+
+def test_what_is_left_of_an_inward_fan_stays_its_pile_when_a_wrong_pile_is_lifted_off():
+    table = WatchedStage(deal=None, fans=(Fan.INWARD,))
+    table.stage.join({"N": "3S", "E": "10S 9H 8S 7H 6C 5H 4S 3H 2S", "S": "5D", "W": "2D", "NW": "KS QD"}, (5, 6, 7))
+    table.watch(3)
+    table.stage.play("E>NW")
+    table.stage.take_back()
+    assert (table.watch().pile("NW"), table.match.lying, len(table.fouls)) == ("KS QD", (), 1)
+
+
+def test_a_sleeve_of_the_cloths_colour_and_a_hand_of_the_backs_colour_hide_no_draw():
+    arm = Arm(skin=(95, 90, 185), sleeve=(62, 112, 38), cuff=185)
+    table = WatchedStage("Ann Bo", arms=(arm, arm))
+    for _ in range(2):
+        table.stage.straighten_stock()
+        table.stage.draw(cover=0.5)
+    assert (table.watch().moves, table.faults()) == ("end end", [])

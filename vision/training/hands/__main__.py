@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 IN_A_SHARD = 5000
 # Shards, steps, and pictures in a batch.
-FINDER, GRIPS = (16, 13_000, 32), (22, 7_000, 96)
+FINDER, GRIPS = (16, 16_000, 32), (22, 7_000, 96)
 RATE = 0.008
 
 

@@ -12,7 +12,7 @@ _GRAIN_SIDE = 512
 
 
 def filmed(now: Pixels, then: Pixels, rng: np.random.Generator) -> tuple[Pixels, Pixels, Pixels]:
-    """Both at half the size, and the colour of their light, which they share but for what the watcher fails to even out."""
+    """Both at half the size, and the colour of their light. It differs only as far as the watcher lets it."""
     side = len(now) // 2
     warmth, brightness = rng.normal(0.06, 0.13), pick(rng, (0.3, 0.45, 0.55, 0.7, 0.8, 0.9, 1.0, 1.1))
     tint = np.exp([-1.3 * warmth, rng.normal(-0.2 * warmth, 0.03), 0.3 * warmth]) * brightness
@@ -33,7 +33,9 @@ def filmed(now: Pixels, then: Pixels, rng: np.random.Generator) -> tuple[Pixels,
     now, then = shot(now, relit), shot(then, light)
     if rng.random() < 0.1:  # the shadow of somebody who leans over
         shade = np.ones((side, side, 3), np.float32)
-        cv2.fillPoly(shade, [rng.integers(-side // 2, side * 3 // 2, (4, 2)).astype(np.int32)], (rng.uniform(0.6, 0.9),) * 3)
+        cv2.fillPoly(
+            shade, [rng.integers(-side // 2, side * 3 // 2, (4, 2)).astype(np.int32)], (rng.uniform(0.6, 0.9),) * 3
+        )
         now = cv2.multiply(now, cv2.blur(shade, (int(rng.integers(3, 30)),) * 2), dtype=cv2.CV_8U)
     return now, then, tint
 

@@ -19,7 +19,7 @@ _MIDDLES = np.add.outer(1j * (np.arange(_CELLS) + 0.5), np.arange(_CELLS) + 0.5)
 
 def batches(scenes: Sequence[Scene], rng: np.random.Generator, size: int) -> Iterator[tuple[Pixels, Pixels]]:
     while True:
-        chosen = [_turned(scenes[number], rng) for number in rng.integers(len(scenes), size=size)]
+        chosen = [turned(scenes[number], rng) for number in rng.integers(len(scenes), size=size)]
         yield np.stack([planes_of(each.now, each.then) for each in chosen]), np.stack([*map(target_of, chosen)])
 
 
@@ -53,7 +53,7 @@ def target_of(scene: Scene) -> Pixels:
     return target
 
 
-def _turned(scene: Scene, rng: np.random.Generator) -> Scene:
+def turned(scene: Scene, rng: np.random.Generator) -> Scene:
     pictures, hands = [scene.now, scene.then, scene.arms], scene.hands.copy()
     swap, *flips = rng.random(3) < 0.5
     if swap:

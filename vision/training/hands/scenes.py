@@ -63,7 +63,9 @@ class _Set:
         table = pick(rng, wardrobe.tables)[top : top + self._side, left : left + self._side]
         self._then = cv2.transform(table, np.diag(rng.uniform(0.85, 1.08, 3)))
         self._table_colour = np.array(cv2.mean(self._then)[:3])
-        self._owner = np.zeros((self._side, self._side), np.uint8)  # the arm that is uppermost, from 1, or 10 more for its back
+        self._owner = np.zeros(
+            (self._side, self._side), np.uint8
+        )  # the arm that is uppermost, from 1, or 10 more for its back
         self._shadow = rng.uniform(0, 0.55), self._heading() * rng.uniform(0, 30), rng.uniform(2, 20)
 
     def scene(self) -> Scene:
@@ -101,7 +103,9 @@ class _Set:
         if holds_back and np.count_nonzero(self._owner == 11) < SHOWS * self._px_per_mm**2:
             holds_back = 0.5
         now, then, light = filmed(now, self._then, rng)
-        small = cv2.resize(then, (int(CLOSE_SIDE * CLOSE_MM / rng.uniform(2.4, 4.5)),) * 2, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(
+            then, (int(CLOSE_SIDE * CLOSE_MM / rng.uniform(2.4, 4.5)),) * 2, interpolation=cv2.INTER_AREA
+        )
         back = self._back_colour * light * rng.normal(1, 0.14) * rng.normal(1, 0.03, 3) + max(rng.normal(-10, 20), 0)
         return CloseUp(now, cv2.resize(small, now.shape[:2]), np.clip(back, 0, 255), tip / 2, holds_back)
 
@@ -118,7 +122,7 @@ class _Set:
                 pieces = [self._piece(pick(rng, self._wardrobe.things), at, self._heading())]
             else:
                 pieces = self._pile(at, self._heading(), face_down=luck < 0.36)
-            kept = len(pieces) if rng.random() < 0.6 else int(rng.integers(len(pieces)))
+            kept = pick(rng, (0, int(rng.integers(len(pieces))), *(len(pieces),) * 3))
             if luck < 0.36 and not kept and rng.random() < 0.9:
                 kept = 1  # a stock seldom comes or goes
             for piece in pieces[:kept]:
@@ -132,7 +136,7 @@ class _Set:
 
     def _pile(self, at: complex, way: complex, *, face_down: bool) -> list[_Placed]:
         rng = self._rng
-        count = int(rng.integers(1, 4)) if face_down else pick(rng, (1, 1, 1, 1, 2, 2, 3, 4, 6, 9, 13))
+        count = int(rng.integers(1, 4)) if face_down else pick(rng, (1, 1, 1, 1, 2, 2, 3, 4, 7, 10, 13))
         step = 0 if face_down else pick(rng, (0, 8, 14, 22, 28, -22))
         return [
             self._piece(
@@ -186,7 +190,9 @@ class _Set:
 
     def _cast_shadow(self, picture: Pixels, cover: Pixels) -> None:
         depth, fall, softness = self._shadow
-        coarse = cv2.warpAffine(cover, _matrix(fall * self._px_per_mm / 4, 0.25, 0), (self._side // 4,) * 2, borderMode=1)
+        coarse = cv2.warpAffine(
+            cover, _matrix(fall * self._px_per_mm / 4, 0.25, 0), (self._side // 4,) * 2, borderMode=1
+        )
         soft = cv2.GaussianBlur(coarse, (0, 0), softness * self._px_per_mm / 4)
         light = cv2.resize(cv2.convertScaleAbs(soft, alpha=-depth, beta=255), (self._side, self._side))
         cv2.multiply(picture, cv2.cvtColor(light, cv2.COLOR_GRAY2BGR), picture, scale=1 / 255)
@@ -219,7 +225,7 @@ class _Set:
 
 
 def _smear(rng: np.random.Generator, px_per_mm: float) -> tuple[int, int]:
-    across, down = (np.abs(rng.normal(0, pick(rng, (0, 0, 5, 10, 16)), 2)) * px_per_mm / 2).astype(int) * 2 + 1
+    across, down = (np.abs(rng.normal(0, pick(rng, (0, 0, 0, 5, 10, 16, 28)), 2)) * px_per_mm / 2).astype(int) * 2 + 1
     return int(across), int(down)
 
 

@@ -53,7 +53,7 @@ def _back(materials: Materials, rng: np.random.Generator) -> Pixels:
     width, height, white = 2 * _CARD[0], 2 * _CARD[1], (250.0, 250.0, 250.0)
     ink = pick(rng, (any_colour(rng, 0, 220), (40, 35, 180), (140, 70, 30), (45, 50, 120), (40, 40, 40)))
     ink = tuple(np.clip(np.add(ink, rng.normal(0, 18, 3)), 0, 255).tolist())
-    field = np.full((height, width, 3), np.add(ink, np.subtract(white, ink) * rng.uniform(0, 0.45)), np.uint8)
+    field: Pixels = np.full((height, width, 3), np.add(ink, np.subtract(white, ink) * rng.uniform(0, 0.45)), np.uint8)
     doodle(field, rng, rng.uniform(4, 14), pick(rng, (white, white, ink)), pick(rng, (0, 0, 15, 60)))
     for y in pick(rng, ((), (height // 2,), (height // 4, height * 3 // 4))):
         radius = int(rng.integers(8, 24))
