@@ -125,8 +125,8 @@ def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> li
 
 
 def _brought(visit: Visit, move: Play | Shift) -> bool:
-    stopped = move.to in visit.reach.stops and move.to in visit.unexplained
-    return stopped and isinstance(move, Play) and any(each.glimpse.kind == move.card.kind for each in visit.reach.shown)
+    there = (each.glimpse.kind for each in visit.reach.shown if move.to in each.spots)
+    return isinstance(move, Play) and move.to in visit.unexplained and move.card.kind in there
 
 
 def _without_passers_by(visitors: list[Visit], spot: Spot) -> list[Visit]:
