@@ -1,6 +1,7 @@
-"""A picture, and a picture with its time."""
+"""A picture, a picture with its time, and how many of those are worth watching."""
 
 from dataclasses import dataclass
+from math import inf
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,3 +14,19 @@ Pixels: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 class Frame:
     t: float  # seconds; the only clock that vision and the referee have, so a replay is repeatable
     pixels: Pixels
+
+
+class Thinning:
+    """Picks about ten frames a second, and never fewer than it must: of fifteen it takes all."""
+
+    LONGEST_STEP = 0.11  # seconds
+
+    def __init__(self) -> None:
+        self._offered = self._taken = -inf
+
+    def takes(self, t: float) -> bool:
+        interval, self._offered = t - self._offered, t
+        if interval >= 0 and t + interval - self._taken < self.LONGEST_STEP:  # the next will come soon enough
+            return False
+        self._taken = t
+        return True

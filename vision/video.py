@@ -9,10 +9,9 @@ from pathlib import Path
 import cv2
 
 from engine.errors import KingsCornerError
-from vision.frames import Frame, Pixels
+from vision.frames import Frame, Pixels, Thinning
 
 RECORDED_FPS = 10
-FRAME_STEP = 0.08  # seconds; of a faster video, only this many frames are unpacked
 LONGEST_FREEZE = 3.0  # seconds of a recording that stand for a camera's silence, however long
 _CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
 
@@ -50,17 +49,17 @@ class Video:
         yield from self._rest
 
     def _frames(self) -> Iterator[Frame]:
-        t, shown = -1 / self._fps, -FRAME_STEP
+        t, shown, thinning = -1 / self._fps, False, Thinning()
         try:
             while self._capture.isOpened() and self._capture.grab():
                 stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 t = stamp if stamp > t else t + 1 / self._fps
-                if t - shown >= FRAME_STEP and (read := self._capture.retrieve())[0]:
-                    shown = t
+                if thinning.takes(t) and (read := self._capture.retrieve())[0]:
+                    shown = True
                     yield Frame(round(t, 3), read[1])
         finally:
             self._capture.release()
-        if shown >= 0 and self.seconds and t < 0.97 * self.seconds - 1:
+        if shown and self.seconds and t < 0.97 * self.seconds - 1:
             raise VideoError(f"{self._path} is cut off or damaged: it ends after {t:.0f} of {self.seconds:.0f} seconds")
 
 

@@ -8,11 +8,11 @@ from functools import partial
 from engine.match import Match
 from engine.moves import SPOTS, Play, Shift, Spot
 from engine.referee import cellars, suits
-from engine.referee.explain import bottomless
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.judge import Judge
 from engine.referee.puzzles import Puzzles
 from engine.referee.questions import QUIET_FOR, Effect, Questions, unchanged
+from engine.referee.search import bottomless
 from engine.referee.sighting import Sighting
 from engine.referee.turns import SURE_DRAW, Turns
 from engine.referee.visits import Visit, effort, share_out
@@ -171,8 +171,8 @@ def _in_order_of_visits(
     """Earlier visits first, and a card last in case it wins, as far as that makes the same table just as legally."""
     plays = [pair for pair in moves if isinstance(pair[1], Play)]
     orders = [[*(pair for pair in moves if pair is not last), last] for last in reversed(plays)]
-    for order in (*orders, moves):
-        by_visit = sorted(order, key=lambda pair: pair[0].reach.number if pair[0] else 0)
+    candidates = [sorted(order, key=lambda pair: pair[0].reach.number if pair[0] else 0) for order in (*orders, moves)]
+    for by_visit in sorted(candidates, key=lambda order: bool(order) and isinstance(order[-1][1], Shift)):
         if by_visit == moves or _outcome(start, by_visit) == _outcome(start, moves):
             return by_visit
     return moves

@@ -11,12 +11,11 @@ from engine.referee.fit import PUZZLING, Fit
 from engine.referee.habits import Habits
 from engine.referee.pardons import Pardons
 from engine.referee.sighting import PileView, Sighting
+from engine.referee.streaks import Streaks
 from engine.referee.suits import shows_plainly
 from engine.referee.visits import Visits
 from engine.referee.witness import Witness
 from engine.round import Pile, Round, is_run
-
-STREAK = 2  # looks, since one can be a misreading
 
 
 class Gathered:
@@ -28,9 +27,7 @@ class Gathered:
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
         self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
         self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
-        self.meanwhile: dict[Spot, Fit] = {}  # as one hand left it, unexplained, before the next came
-        self._streaks = dict.fromkeys(SPOTS, 0)  # looks in a row that agreed or, below zero, that puzzled
-        self._repeats = dict.fromkeys(SPOTS, 0)  # of the latest reading
+        self.streaks = Streaks()
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}
         self._views: dict[Spot, PileView] = {}  # the latest of each spot, hidden now or not
@@ -42,16 +39,9 @@ class Gathered:
     def all_in_view(self) -> bool:
         return len(self.fits) == len(SPOTS)
 
-    @property
-    def steady(self) -> set[Spot]:
-        """The spots whose reading has been borne out by further looks."""
-        return {spot for spot, repeats in self._repeats.items() if repeats >= STREAK}
-
     def take_in(self, sighting: Sighting, match: Match) -> set[Spot]:
         """Note a sighting, and give the spots that an arm may have changed since the one before."""
-        for spot in self.visits.new_stops(sighting):
-            if self._streaks[spot] <= -STREAK:
-                self.meanwhile.setdefault(spot, Fit(self._views[spot]))
+        self.streaks.note_hands(self.visits.new_stops(sighting))
         uncovered = sighting.piles.keys() - self.fits.keys()
         self.fresh = {spot for spot, view in sighting.piles.items() if view is not self._views.get(spot)}
         if self._pardons:
@@ -61,8 +51,7 @@ class Gathered:
             kept = {spot: fit for spot, fit in self.fits.items() if spot not in self.fresh}
             self.fits = {spot: kept.get(spot) or Fit(view) for spot, view in sighting.piles.items()}
         for spot in self.fresh:
-            same = spot in self._views and _reading(sighting.piles[spot]) == _reading(self._views[spot])
-            self._repeats[spot] = self._repeats[spot] + 1 if same else 0
+            self.streaks.note_reading(spot, self.fits[spot])
         self._views.update(sighting.piles)
         touched = self.visits.note(sighting, len(match.events))
         # What was made of an arm's other piles, while this one was hidden, was made without it.
@@ -107,9 +96,10 @@ class Gathered:
         """From the piles that agree with the round."""
         agreeing = self.fits.keys() - self.misfitting(table)
         self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
-        self._count_looks(table, agreeing)
         for spot, fit in self.fits.items():
             pile = table.pile(spot)
+            if spot in self.fresh:
+                self.streaks.note_agreement(spot, fit, pile)
             if (
                 self.confirmed.get(spot) is not pile
                 and (fit.agrees(pile) or fit.misfit(pile) < PUZZLING)
@@ -126,16 +116,6 @@ class Gathered:
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):
             self.visits.unwatched = False
 
-    def _count_looks(self, table: Round, agreeing: Set[Spot]) -> None:
-        for spot in self.fresh & self.fits.keys():
-            fit, streak = self.fits[spot], self._streaks[spot]
-            if spot in agreeing:
-                self._streaks[spot] = max(streak, 0) + 1
-            elif not fit.view.handled and fit.misfit(table.pile(spot)) >= PUZZLING:
-                self._streaks[spot] = min(streak, 0) - 1
-            if self._streaks[spot] >= STREAK:
-                self.meanwhile.pop(spot, None)
-
     def note_cellar(self, bottom: Card, depth: int) -> None:
         """Up to `depth` cards may have been laid beneath this one unseen."""
         self._cellars[bottom.kind] = depth
@@ -145,10 +125,6 @@ class Gathered:
 
     def cellars_under(self, table: Round, spots: Iterable[Spot]) -> int:
         return sum(self._cellars.get(bottom.kind, 0) for spot in spots for bottom in table.pile(spot)[:1])
-
-
-def _reading(view: PileView) -> list[Card]:
-    return [glimpse.kind for glimpse in view.glimpses]
 
 
 def round_of(match: Match) -> Round:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from engine.match import Match
 from engine.moves import Play, Shift, Spot
 from engine.referee import takebacks
-from engine.referee.explain import FOUL, Chances, Explanation, Search, Start, spots_of
+from engine.referee.costs import FOUL, Chances
+from engine.referee.explanation import Explanation, Start, spots_of
 from engine.referee.fit import Fit
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.proof import FOUL_LOOKS, SHUFFLE, beyond_doubt
+from engine.referee.search import Search
 from engine.referee.visits import effort
 from engine.referee.votes import Tally, Votes
 from engine.referee.witness import Witness
@@ -54,7 +56,7 @@ class Judge:
         for part in _independent_parts(best, match):
             targets = (part.start.undone | {move.to for move in part.moves}) & seen.fits.keys() or part.spots
             if not part.fouls:  # a pile that has lain in view for a while is seldom looked at
-                targets = targets - seen.steady or targets
+                targets = targets - seen.streaks.steady or targets
             tally = self.votes.cast(_claim(part), part.spots, t, awaiting=targets - seen.fresh)
             jumped = [move for move in part.moves[:1] if out_of_turn(move.to)]
             if part.fouls:
@@ -83,7 +85,8 @@ class Judge:
             self._note_guesses(part, witness)
         start = next((part.start for part in settled if part.start.undone), Start(match))
         accepted = [move for move in best.moves if any(move in part.moves for part in settled)]
-        moves = tuple((move, self._first_seen[move]) for move in accepted)
+        route = enumerate(accepted) if best.fouls else seen.witness(known, best.spots).rerouted(accepted)
+        moves = tuple((move, self._first_seen[accepted[number]]) for number, move in route)
         self.agreed({move.to for move in accepted})
         return Ruling(start, moves, best.fouls, frozenset(undecided), bool(moves and best.unseen), clearly_seen)
 

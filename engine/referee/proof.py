@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from engine.fouls import Reason
 from engine.moves import Play, Shift, Spot
-from engine.referee.explain import Explanation, spots_of
-from engine.referee.fit import PUZZLING, SURE
+from engine.referee.explanation import Explanation, spots_of
+from engine.referee.fit import SURE
 from engine.referee.gathered import Gathered
 from engine.referee.visits import effort
 from engine.round import Round
@@ -30,9 +30,7 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
         return False
     # A card laid on a pile that had already changed may not lie on what is thought to be there.
-    if any(
-        seen.meanwhile[spot].misfit(part.table.pile(spot)) >= PUZZLING for spot in concerned & seen.meanwhile.keys()
-    ):
+    if any(seen.streaks.changed_twice(spot, part.table.pile(spot)) for spot in concerned):
         return False
     if len(part.moves) > MOST_MOVES:
         return False

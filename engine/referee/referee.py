@@ -8,7 +8,7 @@ from engine.events import Deal, EndRound, Position, SetHand
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Spot
 from engine.referee.deals import fresh_cross, joined_round
-from engine.referee.explain import Explanation, spots_of
+from engine.referee.explanation import Explanation, spots_of
 from engine.referee.follower import Follower
 from engine.referee.gathered import round_of
 from engine.referee.questions import Questions

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Set
 from engine.events import Fate
 from engine.match import Entry, Match
 from engine.moves import SPOTS, EndTurn, Play, Spot
-from engine.referee.explain import Start
+from engine.referee.explanation import Start
 from engine.referee.verdict import calls_between
 
 MEND, TAKE_BACK, EACH_FURTHER = 1.0, 1.8, 0.6

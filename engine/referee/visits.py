@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 
 from engine.moves import Play, Shift, Spot
@@ -92,15 +92,6 @@ class Visits:
             return ANY_NUMBER
         return sum(max(self._paces.time_for(visit.reach, spots) - visit.effort, 0) for visit in self.at(spots))
 
-    def too_brief(self, visit: Visit, spot: Spot, count: int) -> bool:
-        """Whether its hand did not stay at this spot for long enough to lay so many cards."""
-        there = replace(visit.reach, halts=tuple(halt for halt in visit.reach.halts if spot in halt.spots))
-        return bool(there.halts) and self._paces.touches(there, {spot}) < count
-
-    def next_over(self, visit: Visit, spot: Spot) -> list[Visit]:
-        """The next arm over this spot, whose hand may have been hidden by this one's, if there was one."""
-        return [later for later in self.all[self.all.index(visit) + 1 :] if spot in later.unexplained][:1]
-
     def touches(self, spots: Set[Spot]) -> int:
         """How often the hands that visited these spots can have put down or picked up; 0 if none was seen to halt."""
         return sum(self._paces.touches(visit.reach, spots) for visit in self.at(spots))
@@ -118,8 +109,6 @@ def share_out(moves: Sequence[tuple[Play | Shift, float]], visits: Visits) -> li
             visitors = bringers[:1]
         elif len(visitors) > laid_there:
             visitors = _without_passers_by(visitors, move.to)
-        elif len(visitors) == 1 and visits.too_brief(visitors[0], move.to, laid_there):
-            visitors += visits.next_over(visitors[0], move.to)
         shared.append((visitors[max(len(visitors) - 1 - still_to_come, 0)] if visitors else None, move))
     return shared
 

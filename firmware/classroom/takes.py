@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.moves import SPOTS, Spot
 from engine.referee import Call, Verdict
-from engine.referee.explain import FOUL, Explanation
+from engine.referee.costs import FOUL
+from engine.referee.explanation import Explanation
 from engine.summary import summarise
 from firmware.classroom.tracing import Moment, Trace
 from firmware.game.evidence import jpeg

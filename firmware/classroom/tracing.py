@@ -8,7 +8,7 @@ import cv2
 
 from engine.moves import SPOTS, Spot
 from engine.referee import Verdict
-from engine.referee.explain import Explanation
+from engine.referee.explanation import Explanation
 from vision.frames import Frame, Pixels
 from vision.reader import Index
 from vision.table.watcher import TableStatus, TableWatcher

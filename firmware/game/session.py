@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Question, Referee, Sighting, Verdict
-from engine.referee.explain import Explanation
+from engine.referee.explanation import Explanation
 from firmware.game.announcing import Said, calls_said, round_said
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach

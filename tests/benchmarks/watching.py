@@ -1,5 +1,6 @@
 """What watching costs at 2304x1296 on one thread: a frame in which nothing changes, and memory over many rounds."""
 
+import ctypes
 import math
 import multiprocessing
 import statistics
@@ -58,6 +59,7 @@ def _play(rounds):
     for frame in _frames_from_another_process():
         seconds += _timed(replay, frame)
         if len(replay.game.match.round_scores) > len(held):
+            ctypes.CDLL(None).malloc_trim(0)  # else a freed frame of 9 MB is counted or not, by chance
             held.append(_megabytes("VmRSS"))
         if len(held) == rounds:
             break

@@ -9,7 +9,7 @@ from vision.table.paths import Stay, Step
 
 TOUCHED, LIKELY, FAIRLY_SURE, SEEN = 0.3, 0.6, 0.8, 0.99
 OVER_THE_STOCK, CLEAR_OF_THE_STOCK = 75.0, 60.0  # mm from its centre to the fingers
-# Evidence of a back is in natural logarithms of odds. Two frames count, since a cloth of its own colour soon hides it.
+# Evidence of a back is in log odds. The best two frames count, since a cloth of its colour soon hides it.
 MOST_IN_A_FRAME, ENOUGH, A_GLIMPSE, IN_ONE_FRAME = 5.0, 4.0, 2.5, 2.0
 LINGERS, BUSY = 0.15, 0.3  # seconds
 ARRIVAL = 4  # frames
@@ -40,7 +40,7 @@ def _is_clear(step: Step) -> bool:
 
 
 def _evidence(steps: Iterable[Step]) -> float:
-    return sum(sorted(map(_odds, steps))[-2:])
+    return sum(max(odds, 0) for odds in sorted(map(_odds, steps))[-2:])
 
 
 def _odds(step: Step) -> float:

@@ -28,6 +28,7 @@ STIRS, COMES = 15.0, 120.0  # mm, which are more than a tremble and more than a 
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
+UNMISTAKABLE = 0.97  # the presence of a hand that counts though it was not seen to come
 LONGEST_VISIT = 600  # frames
 
 
@@ -76,7 +77,7 @@ class Track:
         self.hand, self.seen_at = replace(hand, fingers=grip.fingers), t
         at = areas.from_stock(grip.fingers)
         step = Step(t, at, areas.touched_at(grip.fingers) if abs(at) > ON_THE_STOCK else frozenset(), grip.holds_back)
-        self._arrived = self._arrived or self._has_come(areas)
+        self._arrived = self._arrived or self._has_come(areas) or (bool(seconds) and hand.presence >= UNMISTAKABLE)
         self._steps, self._shoulders = [*self._steps[-4:], step], [*self._shoulders[-40:], shoulder_of(hand, areas)]
         arm = cv2.bitwise_and(scene.blobs.unsettled, self._reach_of_arm(areas))
         self.among_piles = overlap(arm, areas.zone) > 0

@@ -10,7 +10,7 @@ import cv2
 
 from engine.moves import Spot
 from engine.referee import Sighting
-from vision.frames import Frame, Pixels
+from vision.frames import Frame, Pixels, Thinning
 from vision.hands import GripReader, HandFinder
 from vision.reader import CardReader, Index
 from vision.table import advice
@@ -26,7 +26,6 @@ from vision.table.stirring import Stirring
 from vision.table.survey import SCALES, Surveyor
 from vision.table.table import Table
 
-FRAME_STEP = 0.075  # seconds; frames that come faster are passed over
 BLIND = 1.2  # seconds without a frame, in which a card could be played
 SEARCH_SOON, SEARCH_IDLY = 0.4, 5.0  # seconds between surveys after a change, and of an unchanging picture
 
@@ -50,13 +49,14 @@ class TableWatcher:
         self._placed: tuple[complex, complex] | None = None
         self._by_hand = False  # so the layout is kept when the cards have gone
         self._north = 0.0
+        self._thinning = Thinning()
         self._t = self._surveyed_at = -inf
         self._surveys_owed = 0
 
     def watch(self, frame: Frame) -> Sighting | None:
         """Most frames give None."""
         t, pixels = frame.t, frame.pixels
-        if 0 <= t - self._t < FRAME_STEP:
+        if not self._thinning.takes(t):
             return None
         seconds, self._t = t - self._t, t
         if (

@@ -4,6 +4,7 @@ from math import inf
 
 import pytest
 
+from engine.moves import Spot
 from tests.engine.referee.sighted_table import SightedTable
 
 
@@ -55,3 +56,12 @@ def test_the_other_suit_of_the_top_card_is_a_foul_only_if_a_hand_brought_it():
     brought.play("9C>N", shown={"9C": 0.05})
     misread.play("9C>N")
     assert (brought.fouls, misread.fouls) == (["Ann 9C>N wrong-rank"], [])
+
+
+def test_a_card_was_laid_where_it_showed_though_its_pile_moved_on_before_that_was_seen():
+    table = SightedTable("Ann Bo").deal("9S 8H QD 2C")
+    table.hidden = {Spot.E}
+    table.play("7C>E end", shown={"7C": 0.0})
+    table.hidden = set()
+    table.play("E>N", by="Bo")
+    assert [(entry.player, str(entry.move)) for entry in table.match.moves] == [(0, "7C>E"), (0, "end"), (1, "E>N")]

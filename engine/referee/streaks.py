@@ -1,0 +1,47 @@
+"""What each spot has shown in several looks in a row. One look alone can be a misreading."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from engine.cards import Card
+from engine.moves import SPOTS, Spot
+from engine.referee.fit import PUZZLING, Fit
+from engine.round import Pile
+
+STREAK = 2  # looks
+
+
+class Streaks:
+    def __init__(self) -> None:
+        self._readings: dict[Spot, tuple[list[Card], int]] = {}  # the latest, and how often it was repeated
+        self._agreement = dict.fromkeys(SPOTS, 0)  # looks that agreed or, below zero, that puzzled
+        self._puzzle: dict[Spot, Fit] = {}  # the last look that did
+        self._meanwhile: dict[Spot, Fit] = {}  # as a pile lay, unexplained, when another hand came to it
+
+    @property
+    def steady(self) -> set[Spot]:
+        """The spots whose reading has been borne out by further looks."""
+        return {spot for spot, (_, repeats) in self._readings.items() if repeats >= STREAK}
+
+    def changed_twice(self, spot: Spot, pile: Pile) -> bool:
+        """Whether the spot was neither as it is known, nor this pile, when the last hand came."""
+        return spot in self._meanwhile and self._meanwhile[spot].misfit(pile) >= PUZZLING
+
+    def note_hands(self, spots: Iterable[Spot]) -> None:
+        for spot in spots:
+            if self._agreement[spot] <= -STREAK:
+                self._meanwhile.setdefault(spot, self._puzzle[spot])
+
+    def note_reading(self, spot: Spot, fit: Fit) -> None:
+        reading, (last, repeats) = [glimpse.kind for glimpse in fit.view.glimpses], self._readings.get(spot, (None, 0))
+        self._readings[spot] = reading, repeats + 1 if reading == last else 0
+
+    def note_agreement(self, spot: Spot, fit: Fit, pile: Pile) -> None:
+        """Once that look has been judged, and the pile is as the referee now knows it."""
+        if fit.agrees(pile):
+            self._agreement[spot] = max(self._agreement[spot], 0) + 1
+        elif not fit.view.handled and fit.misfit(pile) >= PUZZLING:
+            self._agreement[spot], self._puzzle[spot] = min(self._agreement[spot], 0) - 1, fit
+        if self._agreement[spot] >= STREAK:
+            self._meanwhile.pop(spot, None)
