@@ -19,7 +19,8 @@ def chance_of_draw(path: Sequence[Step], stays: Sequence[Stay]) -> float:
     """Above zero if the hand so much as touched the stock."""
     touches = [stay for stay in stays if not stay.spots]
     passes = [step.t for step in path if abs(step.at) <= OVER_THE_STOCK]
-    if not (touches or passes):
+    # Where its halt on the stock fell between two frames, it must have halted nowhere else to pick up a back.
+    if not (touches or (passes and not stays)):
         return 0.0
     there = touches[-1] if touches else Stay(frozenset(), passes[0], passes[-1])
     # A hand that goes on to a pile has drawn only if it still has the card afterwards.
@@ -32,6 +33,12 @@ def chance_of_draw(path: Sequence[Step], stays: Sequence[Stay]) -> float:
     if not touches:
         return 0.0
     return LIKELY if left_with >= A_GLIMPSE and carried_off >= 0 and there.until - there.since >= LINGERS else TOUCHED
+
+
+def may_have_palmed(path: Sequence[Step], stays: Sequence[Stay]) -> bool:
+    """Whether its only halt had the stock under its palm, where a card can be taken unseen."""
+    there = [step.palms_stock for step in path if len(stays) == 1 and stays[0].since <= step.t <= stays[0].until]
+    return 2 * sum(there) > len(there)
 
 
 def _is_clear(step: Step) -> bool:

@@ -22,6 +22,7 @@ class Step:
     at: complex  # its fingers, in mm from the stock
     spots: frozenset[Spot]  # within their touch
     holds_back: float
+    palms_stock: bool = False  # its fingers are just past the stock, and the rest of it hides that
 
     @property
     def on_stock(self) -> bool:

@@ -17,7 +17,7 @@ from vision.hands import Grip, Hand
 from vision.table.areas import Areas
 from vision.table.blobs import Blobs
 from vision.table.cards import SeenCard, bearing
-from vision.table.draws import SEEN, chance_of_draw
+from vision.table.draws import SEEN, TOUCHED, chance_of_draw, may_have_palmed
 from vision.table.glances import Glances
 from vision.table.miniature import overlap
 from vision.table.paths import ON_THE_STOCK, Stay, Step, stays_of
@@ -25,6 +25,7 @@ from vision.table.paths import ON_THE_STOCK, Stay, Step, stays_of
 SHOULDER = 600.0  # mm from the stock
 ARM_WIDTH, ARM_LENGTH, CARRIED = 170.0, 900.0, 20.0  # mm, with room for its shadow; the last is ahead of the fingers
 STIRS, COMES = 15.0, 120.0  # mm, which are more than a tremble and more than a fidget
+PALM, UNDER_THE_PALM = 62.0, 25.0  # mm behind the fingers, and from there
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
@@ -76,7 +77,8 @@ class Track:
         grip = scene.grip(hand)
         self.hand, self.seen_at = replace(hand, fingers=grip.fingers), t
         at = areas.from_stock(grip.fingers)
-        step = Step(t, at, areas.touched_at(grip.fingers) if abs(at) > ON_THE_STOCK else frozenset(), grip.holds_back)
+        spots = areas.touched_at(grip.fingers) if abs(at) > ON_THE_STOCK else frozenset()
+        step = Step(t, at, spots, grip.holds_back, palms_stock=abs(at + hand.to_elbow * PALM) < UNDER_THE_PALM)
         self._arrived = self._arrived or self._has_come(areas) or (bool(seconds) and hand.presence >= UNMISTAKABLE)
         self._steps, self._shoulders = [*self._steps[-4:], step], [*self._shoulders[-40:], shoulder_of(hand, areas)]
         arm = cv2.bitwise_and(scene.blobs.unsettled, self._reach_of_arm(areas))
@@ -122,6 +124,8 @@ class Track:
         halts = tuple(Halt(stay.spots, stay.until - stay.since) for stay in at_piles)
         stops = frozenset(spot for halt in halts for spot in halt.spots)
         shown = visit.glances.report(visit.path, at_piles)
+        if not (chance or shown) and may_have_palmed(visit.path, visit.stays):
+            chance = TOUCHED
         draw, side = chance if left or chance >= SEEN else 0.0, bearing(self.shoulder)
         return Reach(visit.number, side, visit.seconds, stops, stops | visit.covered, draw, left, halts, shown)
 

@@ -39,12 +39,12 @@ def play_noisy_round(seed, wrong=0.02, missing=0.05):
             true = _visit(table, true, hand, name, pause, rng)
     table.look(seconds=3)
     for _ in range(PATIENCE):  # nobody answers, so it has to come round to the table by itself
-        if table.referee.question or Kind.UNSURE in table.verdicts[-2:]:
+        if table.referee.question or Kind.UNSURE in table.verdicts[-2:] or _is_behind(table.round, true):
             table.visit(set(), pause=6)
     called = [(call.player, _plain(call.move)) for _, call in table.calls if call.foul]
     piles = [[card.kind for card in pile] for pile in true.piles]
     seen = [[card.kind for card in pile] for pile in table.round.piles]
-    behind = [pile[-1:] for pile in seen] != [pile[-1:] for pile in piles]
+    behind = _is_behind(table.round, true)
     return Counter(
         rounds=1,
         fouls=len(staged),
@@ -55,6 +55,11 @@ def play_noisy_round(seed, wrong=0.02, missing=0.05):
         stuck=behind and not table.round.over,
         exact=seen == piles and (table.round.hands, table.round.winner) == (true.hands, true.winner),
     )
+
+
+def _is_behind(known, true):
+    tops = ([[card.kind for card in pile[-1:]] for pile in each.piles] for each in (known, true))
+    return next(tops) != next(tops)
 
 
 def _visit(table, true, hand, name, pause, rng):
