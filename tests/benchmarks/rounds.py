@@ -18,15 +18,16 @@ RULES = ("", "", "", "king-piles-to-corner", "draw-first", "", "draw-only-if-stu
 
 @click.command()
 @click.option("--rounds", default=20, show_default=True)
-@click.option("--first-seed", default=1000, show_default=True)
+@click.option("--first-seed", default=3000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
-def main(rounds, first_seed, drawn_decks):
+@click.option("--fps", default=10.0, show_default=True, help="Fewer stand for a machine that drops frames.")
+def main(rounds, first_seed, drawn_decks, fps):
     cv2.setNumThreads(1)
     decks = dict(DECKS) if drawn_decks else {**held_out_decks(), **DECKS}
     reader, total, speeds = CardReader(), Score(), []
     for seed in range(first_seed, first_seed + rounds):
         rules = Rules.parse(RULES[seed % len(RULES)])
-        stage = simulate_round(seed, careless=True, rules=rules, decks=list(decks.values()))
+        stage = simulate_round(seed, careless=True, rules=rules, decks=list(decks.values()), fps=fps)
         replay, seconds = Replay(stage.players, rules, reader), 0.0
         for frame in stage.frames():
             began = time.thread_time()

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from engine.moves import Spot
-from vision.frames import Frame
+from vision.frames import Frame, Pixels
 from vision.simulator.camera import Camera, Pool
 from vision.simulator.card_art import DeckStyle
 from vision.simulator.geometry import heading
@@ -82,7 +82,10 @@ class Room:
     def frames(self) -> Iterator[Frame]:
         """The frames not yet taken, up to `now`. More may be scripted afterwards, or meanwhile."""
         for scene in self.scenes():
-            yield Frame(scene.t, self._renderer.draw(scene))
+            yield Frame(scene.t, self.picture_of(scene))
+
+    def picture_of(self, scene: Scene) -> Pixels:
+        return self._renderer.draw(scene)
 
     def wait(self, seconds: float) -> None:
         self.now += seconds
