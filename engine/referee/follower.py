@@ -8,6 +8,7 @@ from functools import partial
 from engine.match import Match
 from engine.moves import SPOTS, Play, Shift, Spot
 from engine.referee import cellars, suits
+from engine.referee.explanation import spots_of
 from engine.referee.gathered import Gathered, round_of
 from engine.referee.judge import Judge
 from engine.referee.puzzles import Puzzles
@@ -56,6 +57,8 @@ class Follower:
         match = self._enter_draws(match, t)
         match = self._mend_suits(self._open_cellars(match, t), t)
         table = round_of(match)
+        if not seen.habits.bottoms_show:  # what was in question is now covered, and nothing has borne it out
+            seen.guess(card for s in seen.shaky if table.pile(s) != self._known.pile(s) for card in table.pile(s))
         if table.turn != self._known.turn:
             seen.shaky.clear()
         seen.learn_from(table, t)
@@ -101,11 +104,14 @@ class Follower:
         if ruling.start.plays_undone and not ruling.moves:
             match = self.turns.after_take_back(match)
         moves = _in_order_of_visits(round_of(match), share_out(ruling.moves, visits))
+        landed = {spot for _, move in moves for spot in spots_of(move)}
         for visit, move in moves:
             if move not in ruling.fouls and round_of(match).reason(move):
                 break  # it rested on a move that is not settled, and must not pass for a foul
             if visit:
                 visit.effort += effort([move])
+                for earlier in visits.owing_before(visit, self.seen.streaks.contested - landed):
+                    self.turns.seat_newcomer(match, earlier)
                 for earlier in visits.all[: visits.all.index(visit) + match.rules_now.draws_first]:
                     if earlier.reach.left or earlier.reach.draw:
                         match = self._enter_draw(match, earlier, t)

@@ -95,7 +95,6 @@ class Gathered:
     def learn_from(self, table: Round, t: float) -> None:
         """From the piles that agree with the round."""
         agreeing = self.fits.keys() - self.misfitting(table)
-        self.visits.explained({spot for spot in agreeing if not self.fits[spot].view.handled}, t)
         for spot, fit in self.fits.items():
             pile = table.pile(spot)
             if spot in self.fresh:
@@ -111,6 +110,8 @@ class Gathered:
             if self.muddled and spot in agreeing and 0 in fit.pairs(pile) and is_run(pile):
                 self._seen_to_the_bottom[spot] = pile
                 self.guessed.difference_update(pile if len(pile) > 1 else ())
+        at_rest = {spot for spot in agreeing if not self.fits[spot].view.handled}
+        self.visits.explained(at_rest - self.streaks.contested, t)
         if self.fresh & agreeing & self.visits.touched:
             self.habits.learn({spot: (table.pile(spot), self.fits[spot]) for spot in agreeing})
         if self.all_in_view and (len(agreeing) == len(SPOTS) or not self.fresh):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from engine.cards import Card
 from engine.moves import SPOTS, Spot
@@ -17,6 +17,7 @@ class Streaks:
         self._readings: dict[Spot, tuple[list[Card], int]] = {}  # the latest, and how often it was repeated
         self._agreement = dict.fromkeys(SPOTS, 0)  # looks that agreed or, below zero, that puzzled
         self._puzzle: dict[Spot, Fit] = {}  # the last look that did
+        self._contested: dict[Spot, Pile] = {}  # the known pile, which several looks in a row have spoken against
         self._meanwhile: dict[Spot, Fit] = {}  # as a pile lay, unexplained, when another hand came to it
 
     @property
@@ -24,13 +25,18 @@ class Streaks:
         """The spots whose reading has been borne out by further looks."""
         return {spot for spot, (_, repeats) in self._readings.items() if repeats >= STREAK}
 
+    @property
+    def contested(self) -> Set[Spot]:
+        """The spots that have puzzled for several looks, so that one look that agrees is likelier a misreading."""
+        return self._contested.keys()
+
     def changed_twice(self, spot: Spot, pile: Pile) -> bool:
         """Whether the spot was neither as it is known, nor this pile, when the last hand came."""
         return spot in self._meanwhile and self._meanwhile[spot].misfit(pile) >= PUZZLING
 
     def note_hands(self, spots: Iterable[Spot]) -> None:
         for spot in spots:
-            if self._agreement[spot] <= -STREAK:
+            if spot in self._contested:
                 self._meanwhile.setdefault(spot, self._puzzle[spot])
 
     def note_reading(self, spot: Spot, fit: Fit) -> None:
@@ -43,5 +49,9 @@ class Streaks:
             self._agreement[spot] = max(self._agreement[spot], 0) + 1
         elif not fit.view.handled and fit.misfit(pile) >= PUZZLING:
             self._agreement[spot], self._puzzle[spot] = min(self._agreement[spot], 0) - 1, fit
+        if self._agreement[spot] <= -STREAK:
+            self._contested[spot] = pile
+        elif self._agreement[spot] >= STREAK or self._contested.get(spot) != pile:
+            self._contested.pop(spot, None)
         if self._agreement[spot] >= STREAK:
             self._meanwhile.pop(spot, None)

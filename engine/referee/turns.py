@@ -48,6 +48,11 @@ class Turns:
                 return player
         return self.seats.whose(visit.reach.side, turn)
 
+    def seat_newcomer(self, match: Match, visit: Visit) -> None:
+        """An arm has played, though what is not known yet. The next new arm must not be given its seat."""
+        if (player := self.player_of(match, visit)) not in self.seats.bearings:
+            self.seats.learn(player, visit.reach.side)
+
     def is_out_of_turn(self, match: Match, visit: Visit) -> bool:
         """Only where the seats between cannot have passed unseen."""
         table, player = round_of(match), self.player_of(match, visit)

@@ -244,7 +244,15 @@ def test_a_table_that_nothing_explains_is_taken_as_seen_when_play_goes_on():
     )
 
 
-@pytest.mark.parametrize("seed", range(25))
+HARD_ROUNDS = {
+    "a first play stays unexplained, and the next arm is new too": 500069,
+    "one missed card, and then another player points at its pile": 502210,
+    "one look misreads a new top card as the old one": 503754,
+    "a card is laid on a squared pile that is in question, and lifted": 504535,
+}
+
+
+@pytest.mark.parametrize("seed", [*range(25), *HARD_ROUNDS.values()])
 def test_wrong_and_missing_readings_accuse_nobody(seed):
     counts = play_noisy_round(seed)
     assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
