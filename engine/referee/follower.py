@@ -60,7 +60,7 @@ class Follower:
         if not seen.habits.bottoms_show:  # what was in question is now covered, and nothing has borne it out
             seen.guess(card for s in seen.shaky if table.pile(s) != self._known.pile(s) for card in table.pile(s))
         if table.turn != self._known.turn:
-            seen.shaky.clear()
+            seen.shaky.intersection_update(seen.streaks.contested)
         seen.learn_from(table, t)
         self.doubts = seen.puzzling(table)
         played_on = [spot for spot in self.puzzles.asked_about if table.pile(spot) != self._known.pile(spot)]

@@ -26,7 +26,7 @@ class Gathered:
         self.confirmed: dict[Spot, Pile] = {}  # as last seen beyond doubt
         self.guessed: set[Card] = set()  # cards whose place in their pile is not known for sure
         self.muddled = False  # something has been guessed in this round, so what is remembered may be wrong
-        self.shaky: set[Spot] = set()  # have stayed unexplained in this turn, so their mending is no foul
+        self.shaky: set[Spot] = set()  # have stayed unexplained into this turn, so their mending is no foul
         self.streaks = Streaks()
         self.habits = Habits()
         self._seen_to_the_bottom: dict[Spot, Pile] = {}

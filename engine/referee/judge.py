@@ -139,6 +139,8 @@ class Judge:
         if not seen.habits.bottoms_show:
             seen.muddled |= not all(map(witness.saw_laid, part.unseen))
             seen.guess(card for card, spot in part.start.plays_undone if spot in targets)
+            piles = {spot: part.table.pile(spot) for spot in targets}
+            seen.guess(card for spot, pile in piles.items() if seen.streaks.left_out(spot, pile) for card in pile)
 
     def _note_cellars(self, part: Explanation, witness: Witness) -> None:
         """Where there was time to spare, a gap's card may have had others laid before it, or a pile been rebuilt."""

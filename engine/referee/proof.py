@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from engine.cards import KING
 from engine.fouls import Reason
 from engine.moves import Play, Shift, Spot
 from engine.referee.explanation import Explanation, spots_of
@@ -60,15 +61,15 @@ def _could_be_a_run(seen: Gathered, move: Play | Shift, known: Round) -> bool:
     """Whether there was time for cards between, whatever the counts and the cards that are thought to be out."""
     top = known.top(move.to)
     lowest = move.card if isinstance(move, Play) else next(iter(known.pile(move.source)), None)
-    if top is None or lowest is None or (isinstance(move, Shift) and move.from_card):
+    if lowest is None or (isinstance(move, Shift) and move.from_card):
         return False
+    spots, squared = {*spots_of(move)}, not seen.habits.bottoms_show
+    spare = 0 if seen.witness(known, spots).came_first(move) else seen.visits.time_for(spots) - effort([move])
+    if top is None:  # a gap takes any one card
+        return squared and not move.to.is_corner and lowest.rank < KING and spare > 0
     between = top.rank - lowest.rank - 1
-    squared = not seen.habits.bottoms_show
     cellar = squared and isinstance(move, Shift) and seen.began_in_a_gap(known.pile(move.source))
-    spots = {*spots_of(move)}
-    at_once = seen.witness(known, spots).came_first(move)
-    had_time = cellar or (not at_once and between <= seen.visits.time_for(spots) - effort([move]))
-    return between > 0 and had_time and (top.red != lowest.red) == (between % 2 == 0)
+    return between > 0 and (cellar or between <= spare) and (top.red != lowest.red) == (between % 2 == 0)
 
 
 def _could_be_uncovered(seen: Gathered, move: Play | Shift, known: Round) -> bool:

@@ -40,14 +40,19 @@ class Puzzles:
         seen = self._seen
         for spot, fit in seen.fits.items():
             since, looks = self._puzzling.pop(spot, (t, 0))
-            if spot in doubts and not fit.view.handled:
-                self._puzzling[spot] = (since, looks + (spot in seen.fresh))
-                if spot in seen.fresh:
-                    self._readings.setdefault(spot, deque(maxlen=LOOKS)).append([g.kind for g in fit.view.glimpses])
+            if fit.view.handled:
+                continue
+            if spot in doubts and spot in seen.fresh:
+                readings = self._readings.setdefault(spot, deque(maxlen=LOOKS))
+                readings.append([glimpse.kind for glimpse in fit.view.glimpses])
+                misread = looks == 1 and readings.count(readings[-1]) == 1  # so that first look began nothing
+                self._puzzling[spot] = (t if misread else since, looks + 1)
+            elif spot in doubts or (looks >= LOOKS and not fit.view.glimpses and not fit.view.bare):
+                self._puzzling[spot] = (since, looks)  # a look that reads nothing settles nothing
         if self.asked_about and not self._puzzling.keys() & self.asked_about:
             self._questions.drop("pile")
             self.asked_about = ()
-        ripe = self._older_than(t - ASK_AFTER)
+        ripe = tuple(spot for spot in self._older_than(t - ASK_AFTER) if spot in doubts)
         if not ripe or not seen.all_in_view:
             return match
         self._turns.lost_sight()  # with moves unexplained, whose turn it is may be wrong too

@@ -19,6 +19,8 @@ class Streaks:
         self._puzzle: dict[Spot, Fit] = {}  # the last look that did
         self._contested: dict[Spot, Pile] = {}  # the known pile, which several looks in a row have spoken against
         self._meanwhile: dict[Spot, Fit] = {}  # as a pile lay, unexplained, when another hand came to it
+        self._unread = dict.fromkeys(SPOTS, 0)  # looks in which something lay there, and nothing could be read
+        self._covered_unread: set[Spot] = set()  # so when another hand came
 
     @property
     def steady(self) -> set[Spot]:
@@ -31,17 +33,25 @@ class Streaks:
         return self._contested.keys()
 
     def changed_twice(self, spot: Spot, pile: Pile) -> bool:
-        """Whether the spot was neither as it is known, nor this pile, when the last hand came."""
-        return spot in self._meanwhile and self._meanwhile[spot].misfit(pile) >= PUZZLING
+        """Whether the spot may have been neither as it is known, nor this pile, when the last hand came."""
+        meanwhile = self._meanwhile.get(spot)
+        return spot in self._covered_unread or (meanwhile is not None and meanwhile.misfit(pile) >= PUZZLING)
+
+    def left_out(self, spot: Spot, pile: Pile) -> bool:
+        """Whether a card showed there before the last hand came, and is not in this pile."""
+        return spot in self._meanwhile and bool(self._meanwhile[spot].strays(pile))
 
     def note_hands(self, spots: Iterable[Spot]) -> None:
         for spot in spots:
             if spot in self._contested:
                 self._meanwhile.setdefault(spot, self._puzzle[spot])
+            if self._unread[spot] > STREAK:
+                self._covered_unread.add(spot)
 
     def note_reading(self, spot: Spot, fit: Fit) -> None:
         reading, (last, repeats) = [glimpse.kind for glimpse in fit.view.glimpses], self._readings.get(spot, (None, 0))
         self._readings[spot] = reading, repeats + 1 if reading == last else 0
+        self._unread[spot] = 0 if reading or fit.view.bare else self._unread[spot] + (not fit.view.handled)
 
     def note_agreement(self, spot: Spot, fit: Fit, pile: Pile) -> None:
         """Once that look has been judged, and the pile is as the referee now knows it."""
@@ -55,3 +65,5 @@ class Streaks:
             self._contested.pop(spot, None)
         if self._agreement[spot] >= STREAK:
             self._meanwhile.pop(spot, None)
+            if not self._unread[spot]:
+                self._covered_unread.discard(spot)

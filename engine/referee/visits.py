@@ -87,10 +87,9 @@ class Visits:
         return any(spot in visit.unexplained and spot in visit.reach.stops for visit in self.all)
 
     def owing_before(self, visit: Visit, spots: Set[Spot]) -> list[Visit]:
-        """The earlier visits that alone can have changed one of these spots."""
-        stoppers = (self.at([spot]) for spot in spots if self.owe(spot))
-        alone = [visitors[0] for visitors in stoppers if len(visitors) == 1]
-        return [earlier for earlier in self.all[: self.all.index(visit)] if earlier in alone and earlier.reach.left]
+        """The earlier visits that first changed one of these spots, other than those where this one stopped."""
+        firsts = [self.at([spot])[0] for spot in spots - visit.reach.stops if self.owe(spot)]
+        return [earlier for earlier in self.all[: self.all.index(visit)] if earlier in firsts and earlier.reach.left]
 
     def time_for(self, spots: Set[Spot]) -> int:
         """The effort that there was time for on these spots."""

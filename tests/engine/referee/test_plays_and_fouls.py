@@ -249,6 +249,11 @@ HARD_ROUNDS = {
     "one missed card, and then another player points at its pile": 502210,
     "one look misreads a new top card as the old one": 503754,
     "a card is laid on a squared pile that is in question, and lifted": 504535,
+    "a pile was misread long before it really puzzles": 601327,
+    "a hand is counted too low, and buries a card in a gap": 700303,
+    "a card in a gap is covered before it was entered, and uncovered": 701005,
+    "a pile that puzzles is now and then unreadable": 701801,
+    "the first player's plays all stay unexplained": 704103,
 }
 
 
@@ -256,6 +261,14 @@ HARD_ROUNDS = {
 def test_wrong_and_missing_readings_accuse_nobody(seed):
     counts = play_noisy_round(seed)
     assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
+
+
+def test_a_card_laid_on_one_that_could_not_be_read_is_no_foul():
+    table = SightedTable(fan="squared").deal()
+    table.misread["KH"] = None
+    table.play("KH>SE")
+    table.play("QS>SE", pause=5)
+    assert table.fouls == []
 
 
 def test_a_pile_is_taken_as_seen_though_a_misread_suit_puts_one_of_its_cards_elsewhere():
