@@ -12,7 +12,7 @@ from engine.referee.costs import FOUL, Chances
 from engine.referee.explanation import Explanation, Start, spots_of
 from engine.referee.fit import Fit
 from engine.referee.gathered import Gathered, round_of
-from engine.referee.proof import FOUL_LOOKS, SHUFFLE, beyond_doubt
+from engine.referee.proof import FOUL_LOOKS, SHUFFLE, beyond_doubt, play_pending
 from engine.referee.search import Search
 from engine.referee.visits import effort
 from engine.referee.votes import Tally, Votes
@@ -64,7 +64,7 @@ class Judge:
                 ready = ready and not self._innocent_on_their_own(part, match, hands)
             elif jumped:
                 ready = self._waited(tally, t)
-                clearly_seen &= not ready or beyond_doubt(seen, part, jumped, known)
+                clearly_seen &= not ready or (beyond_doubt(seen, part, jumped, known) and not play_pending(seen, part))
             else:
                 ready = tally.count >= self._votes_needed(part)
             most_votes = max(most_votes, tally.count)

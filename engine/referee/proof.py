@@ -9,9 +9,9 @@ from engine.fouls import Reason
 from engine.moves import Play, Shift, Spot
 from engine.referee.explanation import Explanation, spots_of
 from engine.referee.fit import SURE
-from engine.referee.gathered import Gathered
+from engine.referee.gathered import Gathered, round_of
 from engine.referee.visits import effort
-from engine.round import Round
+from engine.round import Round, is_run
 
 FOUL_LOOKS = 3
 MOST_MOVES = 3  # under one arm; after more, a legal route may just not have been found
@@ -41,7 +41,7 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     cards = [*(known.top(move.to) for move in accused), *(move.card for move in accused if isinstance(move, Play))]
     if not seen.guessed.isdisjoint(cards):
         return False
-    if any(_could_be_uncovered(seen, move, known) for move in accused):
+    if any(_could_be_uncovered(seen, move, known) or _could_be_in_order(seen, move.to, part.table) for move in accused):
         return False
     if not all(_surely_lifted(seen, move, part.table, known) for move in accused if isinstance(move, Shift)):
         return False
@@ -49,6 +49,20 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
         return False
     rebuilt = stops > part.spots and seen.visits.time_for(concerned) - effort(part.moves) >= SHUFFLE
     return all(_surely_read(seen, move, part.table, known, rebuilt) for move in accused)
+
+
+def play_pending(seen: Gathered, part: Explanation) -> bool:
+    """Whether an earlier arm has changed another pile, which may have moved the turn on."""
+    first = seen.visits.at(part.spots)[:1]
+    return any(seen.visits.owing_before(visit, seen.misfitting(round_of(part.start.match))) for visit in first)
+
+
+def _could_be_in_order(seen: Gathered, spot: Spot, table: Round) -> bool:
+    """Whether the cards make a run in another order, and are not fanned in this one, inward or outward."""
+    pile, fit = table.pile(spot), seen.fits[spot]
+    order = [fit.view.glimpses.index(glimpse) for _, glimpse in sorted(fit.pairs(pile).items())]
+    as_supposed = order in (sorted(order), sorted(order, reverse=True))
+    return not as_supposed and is_run(tuple(sorted(pile, key=lambda card: -card.rank)))
 
 
 def _shows_all(seen: Gathered, spot: Spot, table: Round) -> bool:

@@ -143,7 +143,10 @@ class Search:
         # A pile that has moved brings its top card along.
         tops = {s: old.table.top(s) for s in self._fits}
         sources = [s for s, top in tops.items() if top and self._fits[to].best_glimpse(top)]
-        moves: list[Play | Shift] = [*plays, *self._shifts(old, sources, to, None)]
+        # The bottom card of a pile that has come, read with the other suit, was not laid there as well.
+        just_laid = {move.card.kind for move in old.moves if isinstance(move, Play) and move.to is to}
+        shifts = self._shifts(old, sources, to, None)
+        moves: list[Play | Shift] = [*plays, *(s for s in shifts if old.table.carried(s)[0].kind not in just_laid)]
         for move in moves:
             if old.table.reason(move):
                 yield replace(_after(old, move), fouls=(*old.fouls, move))

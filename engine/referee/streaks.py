@@ -19,7 +19,7 @@ class Streaks:
         self._puzzle: dict[Spot, Fit] = {}  # the last look that did
         self._contested: dict[Spot, Pile] = {}  # the known pile, which several looks in a row have spoken against
         self._meanwhile: dict[Spot, Fit] = {}  # as a pile lay, unexplained, when another hand came to it
-        self._unread = dict.fromkeys(SPOTS, 0)  # looks in which something lay there, and nothing could be read
+        self._unread = dict.fromkeys(SPOTS, 0)  # looks that made nothing of what lay there, since it was last plain
         self._covered_unread: set[Spot] = set()  # so when another hand came
 
     @property
@@ -51,7 +51,7 @@ class Streaks:
     def note_reading(self, spot: Spot, fit: Fit) -> None:
         reading, (last, repeats) = [glimpse.kind for glimpse in fit.view.glimpses], self._readings.get(spot, (None, 0))
         self._readings[spot] = reading, repeats + 1 if reading == last else 0
-        self._unread[spot] = 0 if reading or fit.view.bare else self._unread[spot] + (not fit.view.handled)
+        self._unread[spot] += not (reading or fit.view.bare or fit.view.handled)
 
     def note_agreement(self, spot: Spot, fit: Fit, pile: Pile) -> None:
         """Once that look has been judged, and the pile is as the referee now knows it."""
@@ -65,5 +65,6 @@ class Streaks:
             self._contested.pop(spot, None)
         if self._agreement[spot] >= STREAK:
             self._meanwhile.pop(spot, None)
-            if not self._unread[spot]:
-                self._covered_unread.discard(spot)
+        if self._agreement[spot] > 0 and (fit.view.glimpses or fit.view.bare):
+            self._unread[spot] = 0
+            self._covered_unread.discard(spot)

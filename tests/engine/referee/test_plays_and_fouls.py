@@ -254,6 +254,9 @@ HARD_ROUNDS = {
     "a card in a gap is covered before it was entered, and uncovered": 701005,
     "a pile that puzzles is now and then unreadable": 701801,
     "the first player's plays all stay unexplained": 704103,
+    "a King is hardly read before a Queen covers it": 604769,
+    "a pile is rebuilt on its own spot by a route that the search misses": 800371,
+    "the next seat's play is not entered yet when the seat after it plays": 800564,
 }
 
 
@@ -263,12 +266,12 @@ def test_wrong_and_missing_readings_accuse_nobody(seed):
     assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
 
 
-def test_a_card_laid_on_one_that_could_not_be_read_is_no_foul():
-    table = SightedTable(fan="squared").deal()
-    table.misread["KH"] = None
-    table.play("KH>SE")
-    table.play("QS>SE", pause=5)
-    assert table.fouls == []
+def test_a_pile_that_is_moved_wrongly_is_one_foul_though_its_bottom_card_now_reads_as_the_other_suit():
+    table = SightedTable().deal("9S 6H 4D 7C")
+    table.play("KC>SE QD>SE JS>SE end")
+    table.misread["KC"] = "KS"
+    table.play("SE>NE", pause=5)
+    assert table.fouls == ["Bo SE>NE king-from-hand"]
 
 
 def test_a_pile_is_taken_as_seen_though_a_misread_suit_puts_one_of_its_cards_elsewhere():
