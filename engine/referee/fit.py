@@ -63,6 +63,11 @@ class Fit:
         mm = self.view.places
         return {place: mm[seen] for place, seen in self._try(pile)[1].items() if place >= 0 and mm}
 
+    def in_order(self, pile: Pile) -> bool:
+        """Whether the cards that show are fanned in the pile's order, inward or outward."""
+        order = [seen for place, seen in sorted(self._try(pile)[1].items()) if place >= 0]
+        return order in (sorted(order), sorted(order, reverse=True))
+
     def strays(self, pile: Pile) -> list[Glimpse]:
         """The glimpses that the pile does not account for."""
         used = set(self._try(pile)[1].values())

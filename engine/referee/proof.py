@@ -23,12 +23,12 @@ def beyond_doubt(seen: Gathered, part: Explanation, accused: Sequence[Play | Shi
     """An arm was seen there, it left nothing else unexplained, and the piles were surely read before and after."""
     visits = seen.visits
     concerned = {spot for move in accused for spot in spots_of(move)}
-    if visits.unwatched or not concerned <= visits.touched or not seen.visited_in_view(concerned):
+    if visits.unwatched or not concerned | part.spots <= visits.touched or not seen.visited_in_view(concerned):
         return False
     stops = concerned.union(*(visit.reach.stops for visit in visits.at(concerned)))
     if not stops <= seen.fits.keys() or stops & seen.puzzling(part.table):
         return False
-    if concerned & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
+    if stops & seen.shaky or any(seen.confirmed.get(spot) != known.pile(spot) for spot in concerned):
         return False
     # A card laid on a pile that had already changed may not lie on what is thought to be there.
     if any(seen.streaks.changed_twice(spot, part.table.pile(spot)) for spot in concerned):
@@ -58,11 +58,9 @@ def play_pending(seen: Gathered, part: Explanation) -> bool:
 
 
 def _could_be_in_order(seen: Gathered, spot: Spot, table: Round) -> bool:
-    """Whether the cards make a run in another order, and are not fanned in this one, inward or outward."""
-    pile, fit = table.pile(spot), seen.fits[spot]
-    order = [fit.view.glimpses.index(glimpse) for _, glimpse in sorted(fit.pairs(pile).items())]
-    as_supposed = order in (sorted(order), sorted(order, reverse=True))
-    return not as_supposed and is_run(tuple(sorted(pile, key=lambda card: -card.rank)))
+    """Whether the cards make a run in another order, and are not fanned in this one."""
+    pile = table.pile(spot)
+    return not seen.fits[spot].in_order(pile) and is_run(tuple(sorted(pile, key=lambda card: -card.rank)))
 
 
 def _shows_all(seen: Gathered, spot: Spot, table: Round) -> bool:
@@ -97,7 +95,8 @@ def _surely_lifted(seen: Gathered, shift: Shift, after: Round, known: Round) -> 
     source = shift.source
     visited = any(source in visit.unexplained for visit in seen.visits.all)
     whatever_it_holds = not shift.from_card and (source.is_corner or known.reason(shift) is Reason.GAP_FROM_HAND)
-    bottom_shows = len(known.pile(shift.to)) in seen.fits[shift.to].pairs(after.pile(shift.to))
+    fit, pile = seen.fits[shift.to], after.pile(shift.to)
+    bottom_shows = len(known.pile(shift.to)) in fit.pairs(pile) and fit.in_order(pile)
     fanned = bottom_shows and len(known.pile(source)) > 1 and not shift.from_card
     known_well = whatever_it_holds or fanned or seen.knows_bottom(source, known.pile(source))
     return visited and known_well and seen.fits[source].agrees(after.pile(source))

@@ -257,6 +257,9 @@ HARD_ROUNDS = {
     "a King is hardly read before a Queen covers it": 604769,
     "a pile is rebuilt on its own spot by a route that the search misses": 800371,
     "the next seat's play is not entered yet when the seat after it plays": 800564,
+    "a moved pile's supposed bottom card shows, but elsewhere in the fan": 901745,
+    "a hand comes from a pile that is in question": 1001999,
+    "a misread pile that no arm has touched seems to have given up cards": 903145,
 }
 
 
