@@ -60,7 +60,8 @@ def play_pending(seen: Gathered, part: Explanation) -> bool:
 def _could_be_in_order(seen: Gathered, spot: Spot, table: Round) -> bool:
     """Whether the cards make a run in another order, and are not fanned in this one."""
     pile = table.pile(spot)
-    return not seen.fits[spot].in_order(pile) and is_run(tuple(sorted(pile, key=lambda card: -card.rank)))
+    reordered = tuple(sorted(pile, key=lambda card: -card.rank))
+    return reordered != pile and is_run(reordered) and not seen.fits[spot].in_order(pile)
 
 
 def _shows_all(seen: Gathered, spot: Spot, table: Round) -> bool:

@@ -18,7 +18,7 @@ RULES = ("", "", "", "king-piles-to-corner", "draw-first", "", "draw-only-if-stu
 
 @click.command()
 @click.option("--rounds", default=20, show_default=True)
-@click.option("--first-seed", default=3000, show_default=True)
+@click.option("--first-seed", default=5000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
 @click.option("--fps", default=10.0, show_default=True, help="Fewer stand for a machine that drops frames.")
 def main(rounds, first_seed, drawn_decks, fps):

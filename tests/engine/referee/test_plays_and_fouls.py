@@ -277,6 +277,14 @@ def test_a_pile_that_is_moved_wrongly_is_one_foul_though_its_bottom_card_now_rea
     assert table.fouls == ["Bo SE>NE king-from-hand"]
 
 
+def test_a_pile_that_is_moved_wrongly_is_a_foul_though_its_askew_cards_seem_out_of_order():
+    table = SightedTable().deal("9S 6H 4D 7C")
+    table.play("KC>SE QD>SE JS>SE end")
+    table.misread = {"KC": "QD", "QD": "KC"}
+    table.play("SE>NE", pause=5)
+    assert table.fouls == ["Bo SE>NE king-from-hand"]
+
+
 def test_a_pile_is_taken_as_seen_though_a_misread_suit_puts_one_of_its_cards_elsewhere():
     table = SightedTable().deal("9S 6H QD 7C")
     table.misread["9C"] = "9S"
