@@ -10,7 +10,7 @@ from tests.engine.referee.noisy_rounds import play_noisy_round
 
 @click.command()
 @click.option("--rounds", default=5000, show_default=True)
-@click.option("--first-seed", default=2_000_000, show_default=True)
+@click.option("--first-seed", default=3_000_000, show_default=True)
 def main(rounds, first_seed):
     total = Counter()
     for seed in range(first_seed, first_seed + rounds):

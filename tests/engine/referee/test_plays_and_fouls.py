@@ -260,6 +260,8 @@ HARD_ROUNDS = {
     "a moved pile's supposed bottom card shows, but elsewhere in the fan": 901745,
     "a hand comes from a pile that is in question": 1001999,
     "a misread pile that no arm has touched seems to have given up cards": 903145,
+    "a card is read only once before the next covers it": 2002733,
+    "a card in a gap goes unread twice, and is noticed turns later": 2003878,
 }
 
 
