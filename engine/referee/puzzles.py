@@ -47,7 +47,7 @@ class Puzzles:
                 readings.append([glimpse.kind for glimpse in fit.view.glimpses])
                 misread = looks == 1 and readings.count(readings[-1]) == 1  # so that first look began nothing
                 self._puzzling[spot] = (t if misread else since, looks + 1)
-            elif spot in doubts or (looks >= LOOKS and not fit.view.glimpses and not fit.view.bare):
+            elif spot in doubts or (looks >= LOOKS and fit.view.unreadable):
                 self._puzzling[spot] = (since, looks)  # a look that reads nothing settles nothing
         if self.asked_about and not self._puzzling.keys() & self.asked_about:
             self._questions.drop("pile")

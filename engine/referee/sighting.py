@@ -66,6 +66,11 @@ class PileView:
     places: tuple[float, ...] = ()  # of each glimpse, in mm along the fan; none where that was not measured
     flush: bool = False  # nothing sticks out from under the cards that were read
 
+    @property
+    def unreadable(self) -> bool:
+        """Something lies there, and none of it could be read."""
+        return not self.glimpses and not self.bare
+
 
 @dataclass(frozen=True)
 class Halt:

@@ -51,11 +51,11 @@ class Streaks:
     def note_reading(self, spot: Spot, fit: Fit) -> None:
         reading, (last, repeats) = [glimpse.kind for glimpse in fit.view.glimpses], self._readings.get(spot, (None, 0))
         self._readings[spot] = reading, repeats + 1 if reading == last else 0
-        self._unread[spot] += not (reading or fit.view.bare or fit.view.handled)
+        self._unread[spot] += fit.view.unreadable and not fit.view.handled
 
     def note_agreement(self, spot: Spot, fit: Fit, pile: Pile) -> None:
         """Once that look has been judged, and the pile is as the referee now knows it."""
-        if fit.agrees(pile) and (fit.view.glimpses or fit.view.bare):
+        if fit.agrees(pile) and not fit.view.unreadable:
             self._agreement[spot] = max(self._agreement[spot], 0) + 1
         elif not fit.view.handled and fit.misfit(pile) >= PUZZLING:
             self._agreement[spot], self._puzzle[spot] = min(self._agreement[spot], 0) - 1, fit
@@ -65,6 +65,6 @@ class Streaks:
             self._contested.pop(spot, None)
         if self._agreement[spot] >= STREAK:
             self._meanwhile.pop(spot, None)
-        if self._agreement[spot] >= STREAK and (fit.view.glimpses or fit.view.bare):
+        if self._agreement[spot] >= STREAK and not fit.view.unreadable:
             self._unread[spot] = 0
             self._covered_unread.discard(spot)

@@ -106,7 +106,7 @@ class Table:
         surface = Surface(stirring.backdrop.picture, spread.areas)
         for spot in afresh | again.keys():
             self._views[spot] = self._view_of(spot, surface)
-        unreadable = [spot for spot, view in self._views.items() if not view.glimpses and not view.bare]
+        unreadable = [spot for spot, view in self._views.items() if view.unreadable]
         self.advice = advice.with_layout(stirring.picture, spread, surface, unreadable)
         return True
 
