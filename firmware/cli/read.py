@@ -13,13 +13,13 @@ from PIL import Image
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from engine.cards import RANK_LETTERS
 from firmware.cli import EXIT_BAD_INPUT, report
 from firmware.cli.terminal import say
 from vision.frames import Pixels
 from vision.images import PictureError, load_picture
-from vision.reader import CardReader, DeckMemory, Index, SureCard, sure_cards
+from vision.reader import CardReader, DeckMemory, Doubt, SureCard, Unnamed, sure_cards, unnamed_indices
 from vision.reader.annotate import annotated
-from vision.reader.sure import covered_cards
 
 _MANY = 4  # pictures, from which a progress bar is worth showing
 
@@ -32,7 +32,8 @@ _MANY = 4  # pictures, from which a progress bar is worth showing
 def command(images: tuple[str, ...], as_json: bool, annotate: Path | None, data: Path | None) -> None:
     """Read the playing cards in photos.
 
-    Only cards that are read surely are listed, each once. The exit status is 2 if a picture could not be opened.
+    Only cards that are read surely are listed, each once. Indices that were seen but not named are mentioned apart.
+    The exit status is 2 if a picture could not be opened.
     """
     memory = DeckMemory(data or platformdirs.user_data_path("kings-corner"))
     memory.load()
@@ -43,9 +44,9 @@ def command(images: tuple[str, ...], as_json: bool, annotate: Path | None, data:
             try:
                 pixels = load_picture(name)
                 indices = reader.read_photo(pixels)
-                cards = sure_cards(indices)
+                cards, unnamed = sure_cards(indices), unnamed_indices(indices)
                 with one_done():
-                    say(_as_json(name, cards) if as_json else _in_words(name, cards, indices))
+                    say((_as_json if as_json else _in_words)(name, cards, unnamed))
                 if gallery:
                     gallery.add(name, annotated(pixels, indices, {sure.card for sure in cards}))
             except PictureError as error:
@@ -55,7 +56,7 @@ def command(images: tuple[str, ...], as_json: bool, annotate: Path | None, data:
     sys.exit(EXIT_BAD_INPUT if failed else 0)
 
 
-def _as_json(name: str, cards: list[SureCard]) -> str:
+def _as_json(name: str, cards: list[SureCard], unnamed: list[Unnamed]) -> str:
     listed = [
         {
             "card": str(sure.card),
@@ -65,14 +66,32 @@ def _as_json(name: str, cards: list[SureCard]) -> str:
         }
         for sure in cards
     ]
-    return json.dumps({"file": name, "cards": listed})
+    others = [
+        {"rank": _rank_of(one), "reason": one.doubt.value, "x": round(one.index.x), "y": round(one.index.y)}
+        for one in unnamed
+    ]
+    return json.dumps({"file": name, "cards": listed, "unnamed": others})
 
 
-def _in_words(name: str, cards: list[SureCard], indices: list[Index]) -> str:
+def _in_words(name: str, cards: list[SureCard], unnamed: list[Unnamed]) -> str:
     listed = sorted((sure.card for sure in cards), key=lambda card: (card.suit or "", card.rank))
-    others = sorted(card.name for card in covered_cards(indices))
-    line = f"{name}: {' '.join(map(str, listed)) or 'no cards'}"
-    return f"{line} (suit not seen: {', '.join(others)})" if others else line
+    line = f"{name}: {' '.join(map(str, listed)) or ('no cards named' if unnamed else 'no cards')}"
+    notes = []
+    if covered := sorted({one.index.card.name for one in unnamed if one.doubt is Doubt.SUIT_NOT_SEEN}):
+        notes.append(f"suit not seen: {', '.join(covered)}")
+    if odd := sorted((one for one in unnamed if one.doubt is Doubt.ODD_INK), key=lambda one: one.index.card.rank):
+        notes.append(f"ink neither red nor black: {', '.join(map(_guess, odd))}")
+    if unclear := sum(one.doubt is Doubt.UNCLEAR for one in unnamed):
+        notes.append(f"{unclear} {'index' if unclear == 1 else 'indices'} seen but not read")
+    return f"{line} ({'; '.join(notes)})" if notes else line
+
+
+def _rank_of(one: Unnamed) -> str | None:
+    return RANK_LETTERS[one.rank - 1] if one.rank else None
+
+
+def _guess(one: Unnamed) -> str:
+    return f"perhaps {one.index.card}" if one.rank and one.index.card.suit else _rank_of(one) or "?"
 
 
 @contextmanager

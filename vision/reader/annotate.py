@@ -24,7 +24,7 @@ def annotated(pixels: Pixels, indices: Iterable[Index], listed: Collection[Card]
     for index in shown:
         cv2.fillConvexPoly(taken, _placed(_FRAME, index), (1,))
     for index in shown:
-        sure = index.card in listed and index.confidence >= _WORTH_SHOWING
+        sure = index.card in listed and index.confidence >= _WORTH_SHOWING and index.odd_ink < 0.5
         colour = _GREEN if sure else _AMBER
         cv2.polylines(picture, [_placed(_FRAME, index)], True, colour, max(1, round(index.size / 16)), cv2.LINE_AA)
         _label(picture, taken, index, str(index.card) + ("" if sure else "?"), colour)

@@ -13,6 +13,7 @@ from vision.reader.crops import classifier_input, packed
 
 MODELS = Path(__file__).parent / "models"
 _BATCH = 64
+_STRANGE_SHAPES = 0.02
 _LETTER_RANKS = np.vstack([np.eye(13)[np.subtract(outputs.GLYPH_RANKS, 1)], np.full(13, 1 / 13)])
 
 
@@ -39,6 +40,7 @@ class Chances:
     ranks: Pixels
     suits: Pixels
     suit_hidden: Pixels
+    odd_ink: Pixels
 
 
 def load_net(file: Path) -> cv2.dnn.Net:
@@ -75,4 +77,10 @@ def chances(rows: Pixels, calibration: Calibration) -> Chances:
         ranks=softmax(letters * calibration.rank) @ _LETTER_RANKS,
         suits=softmax(rows[:, outputs.SUIT] * calibration.suit),
         suit_hidden=hidden,
+        odd_ink=np.zeros(len(rows)),
     )
+
+
+def suits_by_shape(logits: Pixels) -> Pixels:
+    """From the grey-suit net's answers. Never certain, since it has no colour to check a strange shape against."""
+    return (1 - _STRANGE_SHAPES) * softmax(logits) + _STRANGE_SHAPES / 4

@@ -29,6 +29,7 @@ class Index:
     red: float
     suits: tuple[float, ...]  # in Suit's order; even within the colour when the suit is covered
     suit_hidden: float
+    odd_ink: float = 0.0  # that the ink is neither red nor black; to that extent `red` and `suits` go by shape alone
 
     @property
     def pose(self) -> Pose:

@@ -35,7 +35,8 @@ def learn_suit(reader: CardReader, pixels: Pixels, suit: Suit | None = None) -> 
     """Learns the 13 cards in the picture, or raises DeckError and learns nothing. The suit is read if not given."""
     memory = _memory_of(reader)
     plain = reader.without_memory()  # so that a wrong lesson cannot stand in the way of a right one
-    found = [index for index in plain.read_photo(pixels) if index.suit_hidden < 0.5]
+    pixels, read = plain.read_unmirrored(pixels)
+    found = [index for index in read if index.suit_hidden < 0.5]
     indices = _suit_in_order(found, plain.describe(pixels, found)) if found else []
     if len(indices) < 13:
         raise DeckError(f"found {len(indices)} of the 13 cards with rank and suit showing. {HOW_TO_LAY_OUT}")

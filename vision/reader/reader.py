@@ -1,20 +1,24 @@
 """The card reader: a finder proposes places, and a classifier says what is there."""
 
 import copy
+import math
 import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from vision.frames import Pixels
 from vision.reader import outputs
-from vision.reader.classifier import MODELS, Calibration, Chances, answer, chances, load_net
+from vision.reader.classifier import MODELS, Calibration, Chances, answer, chances, load_net, suits_by_shape
 from vision.reader.crops import corrected, cut_crops
-from vision.reader.finder import find_at_scale
+from vision.reader.finder import find_at_scale, shrunk
 from vision.reader.index import Index, Pose
+from vision.reader.ink import PLAINLY_ODD, Ink, greyed, is_monochrome, odd_by_tint, odd_given_shape
 from vision.reader.likeness import Likeness
 from vision.reader.memory import DeckMemory
+from vision.reader.mirror import mirror_evidence, reflected
 from vision.reader.regions import Box, find_in_region
 
 LEAST_PRESENCE = 0.2
@@ -25,6 +29,10 @@ _PYRAMID_STEP = 0.66
 _LARGEST_LEVEL = 9e6  # px; a rank too small to find at this size is under a 450th of the picture's width
 _MOST_IN_A_LEVEL = 500
 _COLOURLESS = 3  # levels between a pixel's colours; a grey picture saved as colour may differ by this much
+_UNDOUBTED = 4  # logits by which the best letter beats "no index"
+_MINIATURE = 80_000  # px
+_WORTH_A_LOOK = 0.005  # the chance of odd ink from which the suit's shape is asked
+_MIRRORED, _PLAINLY_UNMIRRORED = 1, -6  # log odds; four dealt cards give 5 or more, one way or the other
 # Right, down, turn and growth of the extra looks that a photo gets.
 _JITTER = np.array(
     [(0, 0, 0, 0), (0.05, 0, 0.05, 0.08), (-0.05, 0, -0.05, 0.08), (0, 0.04, -0.04, -0.07), (0, -0.04, 0.04, -0.07)]
@@ -49,51 +57,68 @@ class CardReader:
         return plain
 
     def read_region(
-        self, pixels: Pixels, rank_height: float, box: Box | None = None, mask: Pixels | None = None
+        self,
+        pixels: Pixels,
+        rank_height: float,
+        box: Box | None = None,
+        mask: Pixels | None = None,
+        *,
+        colourless: bool = False,
     ) -> list[Index]:
         """The indices of about this height (within 30%) whose rank lies in the box and on the mask, likeliest first.
 
-        The mask is as large as the picture. Its separate patches are searched one by one when that is quicker.
+        The mask is as large as the picture. Its separate patches are searched one by one when that is quicker. In a
+        `colourless` picture, suit and colour go by shape alone. The picture must not be mirrored.
         """
         with self._lock:
             found = find_in_region(self._finder, pixels, outputs.FINDER_RANK / rank_height, box, mask, _LEAST_HEAT)
-        poses, rows = self._examine(pixels, *found)
-        return _distinct(self._indices(pixels, poses, rows))
+        poses, rows = self._distinct(*self._examine(pixels, *found))
+        return self._indices(poses, rows, [cut_crops(pixels, poses)], colourless)
+
+    def classify(self, pixels: Pixels, poses: Sequence[Pose | Index], *, colourless: bool = False) -> list[Index]:
+        """What is at these places now: one Index for each, in order, however low its presence."""
+        better, rows = self._examine(pixels, as_rows(poses), np.zeros(len(poses)))
+        return self._indices(better, rows, [cut_crops(pixels, better)], colourless)
+
+    def is_mirrored(self, pixels: Pixels, indices: Sequence[Index]) -> bool:
+        """Whether the indices that were read in this picture are more legible flipped. False if nothing tells."""
+        return self._mirror_evidence(pixels, indices) > _MIRRORED
 
     def read_photo(self, pixels: Pixels) -> list[Index]:
-        """The indices of any size, likeliest first. Slow and careful."""
-        levels: list[tuple[Pixels, Pixels]] = []
-        area = pixels.shape[0] * pixels.shape[1]
-        scale = min(1.3 if area < 1.5e6 else 1, (_LARGEST_LEVEL / area) ** 0.5)
-        while not levels or min(pixels.shape[:2]) * scale > 20:
-            with self._lock:
-                poses, heat = find_at_scale(self._finder, pixels, scale, _LEAST_HEAT_IN_A_PHOTO)
-            levels.append(self._examine(pixels, poses[:_MOST_IN_A_LEVEL], heat[:_MOST_IN_A_LEVEL]))
-            scale *= _PYRAMID_STEP
-        poses, rows = (np.concatenate(parts) for parts in zip(*levels, strict=True))
-        poses = _as_rows([index.pose for index in _distinct(self._indices(pixels, poses, rows), least=0.05)])
-        views = [cut_crops(pixels, corrected(poses, np.tile(jitter, (len(poses), 1)))) for jitter in _JITTER]
-        rows = np.mean([self._answer(crops) for crops in views], axis=0)
-        if len(poses) and np.ptp(views[0], axis=3).max() <= _COLOURLESS:
-            with self._lock:
-                rows[:, outputs.SUIT] = np.mean([answer(self._grey_suit, crops) for crops in views], axis=0)
-        return _distinct(self._indices(pixels, poses, rows))
+        """The indices of any size, mirrored or not, likeliest first and placed as in `pixels`. Slow and careful."""
+        unmirrored, indices = self.read_unmirrored(pixels)
+        return indices if unmirrored is pixels else [reflected(index, pixels.shape[1]) for index in indices]
 
-    def classify(self, pixels: Pixels, poses: Sequence[Pose | Index]) -> list[Index]:
-        """What is at these places now: one Index for each, in order, however low its presence."""
-        return self._indices(pixels, *self._examine(pixels, _as_rows(poses), np.zeros(len(poses))))
+    def read_unmirrored(self, pixels: Pixels) -> tuple[Pixels, list[Index]]:
+        """The photo itself, or a flipped copy if it is mirrored, and the indices as they lie in that."""
+        indices = self._read_every_scale(pixels)
+        evidence = self._mirror_evidence(pixels, indices)
+        if evidence > _PLAINLY_UNMIRRORED:  # the finder may have passed over every mirrored index
+            flipped = cv2.flip(pixels, 1)
+            others = self._read_every_scale(flipped)
+            if evidence - self._mirror_evidence(flipped, others) > 2 * _MIRRORED:
+                return flipped, others
+        return pixels, indices
 
     def describe(self, pixels: Pixels, poses: Sequence[Pose | Index]) -> Pixels:
         """A unit vector for each rank glyph. Two prints of one glyph have a dot product near 1."""
-        crops = cut_crops(pixels, _as_rows(poses))
+        crops = cut_crops(pixels, as_rows(poses))
         return self._likeness.of_ranks(crops, self._answer(crops))
 
     def _answer(self, crops: Pixels) -> Pixels:
         with self._lock:
             return answer(self._classifier, crops)
 
+    def _answer_in_any_ink(self, crops: Pixels) -> Pixels:
+        """The classifier doubts that anything green or blue is an index, so it sees those again in grey."""
+        rows = self._answer(crops)
+        doubted = np.flatnonzero(rows[:, : outputs.NO_INDEX].max(1) - rows[:, outputs.NO_INDEX] < _UNDOUBTED)
+        if len(doubted) and len(odd := doubted[Ink.of(crops[doubted]).tint > PLAINLY_ODD]):
+            rows[odd] = self._answer(greyed(crops[odd]))
+        return rows
+
     def _look(self, pixels: Pixels, poses: Pixels) -> tuple[Pixels, Pixels]:
-        rows = self._answer(cut_crops(pixels, poses))
+        rows = self._answer_in_any_ink(cut_crops(pixels, poses))
         return corrected(poses, rows[:, outputs.POSE]), rows
 
     def _examine(self, pixels: Pixels, poses: Pixels, heat: Pixels) -> tuple[Pixels, Pixels]:
@@ -115,35 +140,83 @@ class CardReader:
             rows[again] = np.where(askew[again, None], second, 0.65 * second + 0.35 * rows[again])
         return better, rows
 
-    def _indices(self, pixels: Pixels, poses: Pixels, rows: Pixels) -> list[Index]:
-        seen = chances(rows, self._calibration)
-        examples = self.memory.examples if self.memory else ()
-        if examples and len(poses):
+    def _read_every_scale(self, pixels: Pixels) -> list[Index]:
+        levels: list[tuple[Pixels, Pixels]] = []
+        area = pixels.shape[0] * pixels.shape[1]
+        scale = min(1.3 if area < 1.5e6 else 1, (_LARGEST_LEVEL / area) ** 0.5)
+        while not levels or min(pixels.shape[:2]) * scale > 20:
             with self._lock:
-                self._likeness.weigh_in(seen, examples, cut_crops(pixels, poses), rows)
+                poses, heat = find_at_scale(self._finder, pixels, scale, _LEAST_HEAT_IN_A_PHOTO)
+            levels.append(self._examine(pixels, poses[:_MOST_IN_A_LEVEL], heat[:_MOST_IN_A_LEVEL]))
+            scale *= _PYRAMID_STEP
+        poses, rows = (np.concatenate(parts) for parts in zip(*levels, strict=True))
+        poses = self._distinct(poses, rows, least=0.05)[0]
+        if not len(poses):
+            return []
+        views = [cut_crops(pixels, corrected(poses, np.tile(jitter, (len(poses), 1)))) for jitter in _JITTER]
+        rows = np.mean([self._answer_in_any_ink(crops) for crops in views], axis=0)
+        colourless = np.ptp(views[0], axis=3).max() <= _COLOURLESS or (
+            is_monochrome(shrunk(pixels, min(1, (_MINIATURE / area) ** 0.5))) and Ink.of(views[0]).is_one_colour
+        )
+        indices = [index for index in self._indices(poses, rows, views, colourless) if index.presence >= LEAST_PRESENCE]
+        return sorted(indices, key=lambda index: -index.presence)
+
+    def _mirror_evidence(self, pixels: Pixels, indices: Sequence[Index]) -> float:
+        crops = cut_crops(pixels, as_rows(indices))
+        views = (crops, crops[:, :, ::-1])
+        as_given, flipped = (chances(self._answer_in_any_ink(view), self._calibration) for view in views)
+        return mirror_evidence(indices, as_given, flipped)
+
+    def _distinct(self, poses: Pixels, rows: Pixels, least: float = LEAST_PRESENCE) -> tuple[Pixels, Pixels]:
+        """Of several readings of one place, the likeliest; and the likeliest place first."""
+        presence, places = chances(rows, self._calibration).presence, [Pose(*pose) for pose in poses.tolist()]
+        kept: list[int] = []
+        for one in np.argsort(-presence, kind="stable").tolist():
+            if presence[one] >= least and not any(_same_place(places[one], places[other]) for other in kept):
+                kept.append(one)
+        return poses[kept], rows[kept]
+
+    def _indices(self, poses: Pixels, rows: Pixels, views: list[Pixels], colourless: bool) -> list[Index]:
+        """`views` holds one or more crops of each pose."""
+        if not len(poses):
+            return []
+        seen = chances(rows, self._calibration)
+        if colourless:
+            seen.suits = self._suits_by_shape(views)
+        else:
+            self._weigh_ink(seen, views)
+        if examples := self.memory.examples if self.memory else ():
+            with self._lock:
+                self._likeness.weigh_in(seen, examples, views[0], rows)
         return _as_indices(poses, seen)
 
+    def _weigh_ink(self, seen: Chances, views: list[Pixels]) -> None:
+        """Changes `seen` where the ink may be neither red nor black, which the classifier was never shown."""
+        odd = odd_by_tint(Ink.of(views[0]).tint, seen.presence)
+        suspect = np.flatnonzero((odd > _WORTH_A_LOOK) & (seen.presence > 0.04))
+        if not len(suspect):
+            return
+        views = [crops[suspect] for crops in views]
+        by_shape = self._suits_by_shape(views)
+        seen.odd_ink[suspect] = odd = odd_given_shape(odd[suspect], seen.suits[suspect], by_shape)
+        seen.suits[suspect] += odd[:, None] * (by_shape - seen.suits[suspect])
 
-def _as_rows(poses: Sequence[Pose | Index]) -> Pixels:
+    def _suits_by_shape(self, views: list[Pixels]) -> Pixels:
+        with self._lock:
+            return suits_by_shape(np.mean([answer(self._grey_suit, greyed(crops)) for crops in views], axis=0))
+
+
+def as_rows(poses: Sequence[Pose | Index]) -> Pixels:
     return np.array([(pose.x, pose.y, np.radians(pose.angle), pose.size) for pose in poses], float).reshape(-1, 4)
 
 
 def _as_indices(poses: Pixels, seen: Chances) -> list[Index]:
-    columns = (poses, seen.presence, seen.ranks, seen.suits, seen.suit_hidden)
+    columns = (poses, seen.presence, seen.ranks, seen.suits, seen.suit_hidden, seen.odd_ink)
     return [
-        Index(x, y, angle * 180 / np.pi % 360, size, presence, tuple(ranks), suits[1] + suits[2], tuple(suits), hidden)
-        for (x, y, angle, size), presence, ranks, suits, hidden in zip(*(c.tolist() for c in columns), strict=True)
+        Index(x, y, math.degrees(turn) % 360, size, presence, tuple(ranks), suits[1] + suits[2], tuple(suits), *rest)
+        for (x, y, turn, size), presence, ranks, suits, *rest in zip(*(c.tolist() for c in columns), strict=True)
     ]
 
 
-def _distinct(indices: list[Index], least: float = LEAST_PRESENCE) -> list[Index]:
-    """Of several readings of one place, the likeliest."""
-    kept: list[Index] = []
-    for index in sorted(indices, key=lambda index: -index.presence):
-        if index.presence >= least and not any(_same_place(index, other) for other in kept):
-            kept.append(index)
-    return kept
-
-
-def _same_place(one: Index, other: Index) -> bool:
+def _same_place(one: Pose, other: Pose) -> bool:
     return (one.x - other.x) ** 2 + (one.y - other.y) ** 2 < (0.5 * max(one.size, other.size)) ** 2

@@ -7,12 +7,14 @@ one deck are of about one size, and opposite corners of a card agree.
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from engine.cards import Card, Suit
 from vision.reader.index import Index
 
 SURE = 0.8
 _CLEAR_WITHOUT_SUIT = 0.9
+_CLEAR_WITH_SUIT = 0.7
 _BEYOND_DOUBT = 0.98
 _ALIKE_IN_SIZE = 1.7  # the widest ratio between neighbouring sizes that perspective explains
 _ODD_SIZE_ODDS = 0.03
@@ -26,9 +28,27 @@ class SureCard:
     index: Index  # its clearest one
 
 
+class Doubt(StrEnum):
+    SUIT_NOT_SEEN = "suit-not-seen"
+    ODD_INK = "odd-ink"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Unnamed:
+    """What is plainly an index, but names no card."""
+
+    doubt: Doubt
+    index: Index
+
+    @property
+    def rank(self) -> int | None:
+        return self.index.card.rank if max(self.index.ranks) >= SURE else None
+
+
 def sure_cards(indices: Iterable[Index]) -> list[SureCard]:
-    """Each card once, surest first. An index with its suit covered names no card."""
-    named = [index for index in indices if _card_of(index).suit]
+    """Each card once, surest first. An index with its suit covered, or in odd ink, names no card."""
+    named = [index for index in indices if _card_of(index).suit and index.odd_ink < 0.5]
     best: dict[Card, SureCard] = {}
     judged = (SureCard(_card_of(index), _confidence(index, named), index) for index in named)
     for one in sorted(judged, key=lambda one: (-one.confidence, -one.index.confidence)):
@@ -37,12 +57,33 @@ def sure_cards(indices: Iterable[Index]) -> list[SureCard]:
     return list(best.values())
 
 
-def covered_cards(indices: Sequence[Index]) -> set[Card]:
-    """The ranks and colours that show clearly with no suit, and that no sure card accounts for."""
-    named = [index for index in indices if index.card.suit]
-    clear = (index for index in indices if not index.card.suit and index.confidence > _CLEAR_WITHOUT_SUIT)
-    kinds = {index.card for index in clear if not _is_odd_in_size(index, named)}
-    return kinds - {sure.card.kind for sure in sure_cards(indices)}
+def unnamed_indices(indices: Sequence[Index]) -> list[Unnamed]:
+    """The clear indices that no sure card accounts for, with one for both corners of a card."""
+    cards = [sure.card for sure in sure_cards(indices)]
+    with_suit = [index for index in indices if index.card.suit]
+    accounted = [index for index in indices if index.odd_ink < 0.5 and _card_of(index) in cards]
+    unnamed = []
+    for index in indices:
+        clear = index.presence > (_CLEAR_WITH_SUIT if index.suit_hidden < 0.5 else _CLEAR_WITHOUT_SUIT)
+        if not clear or index in accounted or _is_odd_in_size(index, with_suit):
+            continue
+        doubt = _doubt_of(index)
+        if doubt is Doubt.SUIT_NOT_SEEN and any(card.kind == index.card for card in cards):
+            continue
+        if not any(are_opposite_corners(index, other) and _could_be_one(index, other) for other in accounted):
+            unnamed.append(Unnamed(doubt, index))
+            accounted.append(index)
+    return unnamed
+
+
+def _doubt_of(index: Index) -> Doubt:
+    if index.odd_ink >= 0.5:
+        return Doubt.ODD_INK
+    return Doubt.SUIT_NOT_SEEN if not index.card.suit and index.confidence > _CLEAR_WITHOUT_SUIT else Doubt.UNCLEAR
+
+
+def _could_be_one(index: Index, other: Index) -> bool:
+    return index.card.rank == other.card.rank or max(index.ranks) < SURE
 
 
 def _card_of(index: Index) -> Card:
@@ -56,7 +97,7 @@ def _card_of(index: Index) -> Card:
 def _confidence(index: Index, named: list[Index]) -> float:
     card, others = _card_of(index), [other for other in named if other is not index]
     own = index.chance_of(card)
-    opposite = [other for other in others if _are_opposite_corners(index, other)]
+    opposite = [other for other in others if are_opposite_corners(index, other)]
     if agreeing := [other.chance_of(card) for other in opposite if _card_of(other) == card]:
         return 1 - (1 - own) * math.sqrt(
             max(1 - max(agreeing), 0)
@@ -78,13 +119,18 @@ def _contradicts(other: Index, index: Index, named: list[Index]) -> bool:
     """Whether `other` is a surer reading of what looks like the same card, with no corner of its own to pair with."""
     one, two = _card_of(index), _card_of(other)
     alike = one.rank == two.rank or one.suit is two.suit
-    paired = any(_card_of(third) == two and _are_opposite_corners(other, third) for third in named)
+    paired = any(_card_of(third) == two and are_opposite_corners(other, third) for third in named)
     return alike and not paired and other.confidence > max(index.chance_of(one), _BEYOND_DOUBT)
 
 
-def _are_opposite_corners(one: Index, other: Index) -> bool:
+def offset_to(one: Index, other: Index) -> tuple[float, float]:
+    """Right and down as `one` stands, in rank heights."""
     turn, size = math.radians(one.angle), (one.size + other.size) / 2
     dx, dy = (other.x - one.x) / size, (other.y - one.y) / size
-    across, down = dx * math.cos(turn) + dy * math.sin(turn), dy * math.cos(turn) - dx * math.sin(turn)
+    return dx * math.cos(turn) + dy * math.sin(turn), dy * math.cos(turn) - dx * math.sin(turn)
+
+
+def are_opposite_corners(one: Index, other: Index) -> bool:
+    across, down = offset_to(one, other)
     facing = abs((one.angle - other.angle) % 360 - 180) < 20
     return facing and 0.7 < one.size / other.size < 1.43 and 3 < down < 15 and 0.3 < abs(across) / down < 1.2
