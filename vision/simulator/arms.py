@@ -39,6 +39,7 @@ _CLOTH: tuple[Colour, ...] = (
 ARM_PX_PER_MM = 0.8
 _WIDTH, _HEIGHT = 1040, 200
 GRIP_PX = complex(40, 100)  # where the fingertips meet a card
+ELBOW_PX = GRIP_PX + (440 - 34j) * ARM_PX_PER_MM
 
 
 class Grip(Enum):
@@ -116,6 +117,19 @@ def draw_arm(arm: Arm, grip: Grip) -> Pixels:
     planes = [channel * light for channel in cv2.split(pen.canvas)] + [cover * 255]
     sprite: Pixels = cv2.merge([cv2.convertScaleAbs(plane) for plane in planes])
     return sprite
+
+
+@lru_cache(maxsize=16)
+def draw_jointed_arm(arm: Arm, grip: Grip) -> tuple[Pixels, Pixels]:
+    """The arm as a forearm and an upper arm, each rounded off at the elbow so that they can turn about it."""
+    rows, columns = np.indices((_HEIGHT, _WIDTH))
+    radius = (49 if arm.cuff < 440 else 41) * ARM_PX_PER_MM
+    joint = np.clip(radius - np.abs(columns + 1j * rows - ELBOW_PX), 0, 1)
+    forearm, upper = (
+        cv2.convertScaleAbs(draw_arm(arm, grip) * np.maximum(joint, side, dtype=np.float32)[..., None])
+        for side in (columns <= ELBOW_PX.real, columns >= ELBOW_PX.real)
+    )
+    return forearm[:, : round(ELBOW_PX.real + radius) + 3].copy(), upper
 
 
 def _draw_hand(height: Pixels, pen: Pen, arm: Arm, grip: Grip) -> None:

@@ -13,6 +13,7 @@ from vision.simulator.pen import Colour, Pen
 _PX_PER_MM = 8
 _RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 _GOLD, _BLUE, _BLACK = (50, 185, 232), (140, 75, 35), (32, 28, 28)
+_OWN_INKS: dict[Suit | None, Colour] = {Suit.DIAMONDS: (190, 85, 20), Suit.CLUBS: (55, 135, 20)}
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,11 @@ class DeckStyle:
     paper: Colour = (243, 246, 247)
     red: Colour = (42, 32, 200)
     back: Colour = (50, 40, 170)
+    four_colour: bool = False  # blue diamonds and green clubs
+
+    def ink(self, card: Card) -> Colour:
+        usual = self.red if card.red else _BLACK
+        return _OWN_INKS.get(card.suit, usual) if self.four_colour else usual
 
     @property
     def jumbo(self) -> bool:
@@ -59,7 +65,7 @@ _PIPS: dict[int, list[complex]] = {
 
 def draw_face(card: Card, style: DeckStyle) -> Pixels:
     assert card.suit is not None
-    pen, ink = _blank(style), style.red if card.red else _BLACK
+    pen, ink = _blank(style), style.ink(card)
     middle = pen.moved(scale=0.66 if style.jumbo else 1.0)
     if card.rank == 1:
         draw_suit(middle, card.suit, ink, 32 if card.suit is Suit.SPADES else 18)

@@ -1,4 +1,4 @@
-"""Places on the table, in millimetres from the middle of the stock.
+"""Places on the table, in millimetres from the middle of the layout.
 
 A point is a complex number, x to the right and y down, so that multiplying by `spin(a)` turns it clockwise.
 """
@@ -7,6 +7,7 @@ import cmath
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,6 +16,14 @@ from vision.frames import Pixels
 
 CARD_WIDTH = 63.0
 CARD_HEIGHT = 88.0
+
+
+class CardSize(NamedTuple):
+    width: float
+    height: float
+
+
+POKER, BRIDGE, PATIENCE = CardSize(CARD_WIDTH, CARD_HEIGHT), CardSize(56.0, 87.0), CardSize(44.0, 67.0)
 
 
 def spin(degrees: float) -> complex:
@@ -60,9 +69,9 @@ class Pose:
     at: complex  # the card's centre
     angle: float = 0.0  # the bearing of its top edge
 
-    def outline(self, margin: float = 0.0, longer: float = 0.0) -> list[complex]:
+    def outline(self, margin: float = 0.0, longer: float = 0.0, card: CardSize = POKER) -> list[complex]:
         """The card's corners, with a margin all round and extra length beyond its top edge."""
-        x, y = CARD_WIDTH / 2 + margin, CARD_HEIGHT / 2 + margin
+        x, y = card.width / 2 + margin, card.height / 2 + margin
         corners = (complex(-x, -y - longer), complex(x, -y - longer), complex(x, y), complex(-x, y))
         return [self.at + corner * spin(self.angle) for corner in corners]
 

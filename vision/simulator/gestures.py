@@ -1,35 +1,23 @@
 """What arms do at the table, with no thought of the rules."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from engine.cards import Card, parse_cards
 from engine.moves import SIDES, SPOTS, Spot
-from engine.players import check_players
-from vision.simulator.arms import Arm, Grip
+from vision.simulator.arms import Grip
 from vision.simulator.geometry import Pose, bearing_of, heading
-from vision.simulator.reach import CARRYING_HEIGHT, FIRST_TOUCH, Reach
-from vision.simulator.room import Room
-from vision.simulator.scene import Face, Other, Piece, Pieces
+from vision.simulator.handling import Handling, Player
+from vision.simulator.reach import FIRST_TOUCH, Reach
+from vision.simulator.scene import Face, Other, Piece, Pieces, fanned
 from vision.simulator.setting import Setting, StageError
 from vision.simulator.spread import Fan
 
-Player = str | int | None  # a name or a seat; None is whoever has the turn
 
-
-class Gestures(Room):
+class Gestures(Handling):
     """A `spot` is a name such as "NE"; where it may be None, that is the stock."""
 
     def __init__(self, players: Sequence[str], setting: Setting, seed: int, fps: float) -> None:
-        super().__init__(setting, seed, fps)
-        self.players = check_players(players)
-        self.seats = setting.seats or tuple((180 + 360 * seat / len(players)) % 360 for seat in range(len(players)))
-        self.arms = setting.arms or tuple(Arm.random(self._rng) for _ in players)
-        if not len(self.seats) == len(self.arms) == len(players):
-            raise StageError(f"the setting needs a seat and an arm for each of {len(players)} players")
-        self.pace = 1.0  # stretches every movement: 0.6 is hurried, 2 slow
-        self.pause = 1.0  # seconds of still table after each visit
-        self._last_reach: Reach | None = None
+        super().__init__(players, setting, seed, fps)
         for _ in range(setting.clutter.count("cards")):
             self.lay_hand(by=self._rng.randrange(len(players)))
 
@@ -61,15 +49,16 @@ class Gestures(Room):
         reach = self._reach(by, other_hand=True)
         way = reach.home / abs(reach.home)
         if cards:
-            reach.hold(_fanned(parse_cards(cards), reach.home + way * 20, bearing_of(-way)))
+            reach.hold(fanned(parse_cards(cards), reach.home + way * 20, bearing_of(-way)))
         clear_of_piles = max((abs(piece.pose.at) for pile in self.spread.piles.values() for piece in pile), default=0)
+        clear_of_piles = max(clear_of_piles, abs(self._place(None)))
         self._lie_still(reach, way * max(self.camera.edge(way) - 170, clear_of_piles + 190), seconds, True)
 
     def lay_hand(self, cards: str = "", *, by: Player = None) -> None:
         """From now on a hand of cards lies near a player's edge: these face up, or some face down."""
         place = self.spread.clear_place(self.seats[self._seat(by)], self.camera)
         faces = parse_cards(cards) or (Other.BACK,) * 5
-        self.spread.loose += _fanned(faces, place + place / abs(place) * 35, bearing_of(-place))
+        self.spread.loose += fanned(faces, place + place / abs(place) * 35, bearing_of(-place))
         self._show_cards(self.now)
 
     def tidy(self, spot: str, fan: Fan | str | None = None, *, by: Player = None) -> None:
@@ -83,17 +72,35 @@ class Gestures(Room):
 
     def straighten_stock(self, *, by: Player = None) -> None:
         reach = self._reach(by)
-        reach.go(reach.fingertips_for(0j, 0.6))
+        reach.go(reach.fingertips_for(self._place(None), 0.6))
         for wiggle in (6, -4j, -5):
             reach.go(reach.at + wiggle, seconds=0.2 * reach.pace)
         self.spread.stock = self.spread.stacked(len(self.spread.stock), neatly=True)
         self._touched(reach, ())
         self._finish(reach)
 
+    def move_stock(self, to: complex | None = None, *, by: Player = None) -> None:
+        """Carry the stock to a place, or to any beside the layout that no pile will grow into."""
+        place = self.spread.place_aside(self.camera) if to is None else Pose(to)
+        if place is None or not self.spread.stock:
+            raise StageError("there is no stock to move" if place else "the picture has no other place for the stock")
+        reach, stock = self._reach(by), self.spread.stock
+        reach.go(reach.fingertips_for(self._place(None), 0.4))
+        reach.stay(0.2 * reach.pace)
+        self.spread.stock = ()
+        self._touched(reach, stock[-4:])
+        self.spread.stock = stock
+        self.spread.move_stock(place)
+        reach.go(reach.fingertips_for(place.at, 0.4), self.spread.stock[-4:])
+        self._touched(reach, ())
+        reach.stay(0.15 * reach.pace)
+        self._finish(reach)
+
     def cross_stock(self, *, by: Player = None) -> None:
         """Reach over the stock to the far side, touch nothing, and come back."""
         reach = self._reach(by)
-        reach.go(-reach.backward(0j) * 150, lift=35, grip=Grip.OPEN)
+        stock = self._place(None)
+        reach.go(stock - reach.backward(stock) * 150, lift=35, grip=Grip.OPEN)
         reach.stay(0.3)
         self._finish(reach)
 
@@ -147,11 +154,11 @@ class Gestures(Room):
         reach = self._reach(dealer)
         reach.hold((Piece(Other.BACK, reach.in_fingers(reach.home, 0.2)),) * 3)
         self.spread.stock = self.spread.stacked(stock)
-        reach.go(reach.fingertips_for(0j), self.spread.stock[-3:])
+        reach.go(reach.fingertips_for(self._place(None)), self.spread.stock[-3:])
         self._touched(reach, ())
         before = self.spread.loose
         for seat in self.seats * 2:
-            reach.go(reach.fingertips_for(0j), seconds=0.25)
+            reach.go(reach.fingertips_for(self._place(None)), seconds=0.25)
             reach.hold(self.spread.stock[-1:])
             place = heading(seat + self._rng.uniform(-4, 4)) * 290
             reach.go(reach.fingertips_for(place), (Piece(Other.BACK, Pose(place, seat + 70)),), seconds=0.3)
@@ -160,7 +167,7 @@ class Gestures(Room):
         dealt, self.spread.loose = self.spread.loose[len(before) :], before
         self._gather_hands(reach, dealt)
         for spot, face in zip(SIDES, faces, strict=True):
-            reach.go(reach.fingertips_for(0j))
+            reach.go(reach.fingertips_for(self._place(None)))
             reach.hold(self.spread.stock[-1:])
             self._put_down(reach, spot, [face])
         self._finish(reach)
@@ -177,35 +184,6 @@ class Gestures(Room):
         self._touched(dealer, ())
         dealer.stay(0.5)
 
-    def _seat(self, player: Player) -> int:
-        if isinstance(player, str) and player in self.players:
-            return self.players.index(player)
-        if player is None or (isinstance(player, int) and 0 <= player < len(self.players)):
-            return player or 0
-        raise StageError(f"{player!r} is not at the table; expected one of {', '.join(self.players)}")
-
-    def _place(self, spot: str | None) -> complex:
-        return self.spread.place(Spot.parse(spot) if spot else None)
-
-    def _pile(self, spot: Spot) -> Pieces:
-        if not self.spread.piles[spot]:
-            raise StageError(f"there is no pile on the {spot.label} spot")
-        return self.spread.piles[spot]
-
-    def _reach(self, player: Player, *, other_hand: bool = False, start: float | None = None) -> Reach:
-        seat, slop = self._seat(player), self.setting.sloppiness
-        arm, way = self.arms[seat], heading(self.seats[seat] + self._rng.uniform(-6, 6) * slop)
-        if other_hand:
-            arm = replace(arm, left_handed=not arm.left_handed)
-        pace = self.pace * (1 + self._rng.uniform(-0.2, 0.2) * slop)
-        return Reach(arm, way * (self.camera.edge(way) + 150), self.now if start is None else start, pace)
-
-    def _finish(self, reach: Reach) -> None:
-        reach.leave()
-        self._timeline.reaches.append(reach)
-        self._last_reach = reach
-        self.now = reach.t + self.pause
-
     def _lie_still(self, reach: Reach, fingertips: complex, seconds: float, meanwhile: bool) -> None:
         reach.go(fingertips, grip=Grip.HOLDING if reach.cards else Grip.OPEN)
         arrived = reach.t
@@ -214,62 +192,9 @@ class Gestures(Room):
         if meanwhile:
             self.now, self._last_reach = arrived, None
 
-    def _touched(self, reach: Reach, held: Pieces) -> None:
-        reach.hold(held)
-        self._show_cards(reach.t)
-
-    def _produce(self, reach: Reach, face: Face) -> None:
-        """Bring a card from the player's own: in the fingers if the arm sets out with it, else from the palm."""
-        reach.hold((Piece(face, reach.in_fingers(reach.at, 0.1 if reach.at == reach.home else 1.0)),))
-
-    def _pick_up(self, reach: Reach, spot: Spot, count: int, grip: Grip = Grip.HOLDING) -> None:
-        pile = self.spread.piles[spot]
-        reach.go(reach.fingertips_for(_middle(pile[-count:]), 0.4), grip=grip)
-        reach.stay(0.15 * reach.pace)
-        self.spread.piles[spot] = pile[:-count]
-        self._touched(reach, pile[-count:])
-
-    def _put_down(self, reach: Reach, spot: Spot, faces: Sequence[Face] = ()) -> None:
-        """Lay what the hand holds on a spot (turning it to show `faces`), and squeeze the pile if it needs that."""
-        before = self.spread.piles[spot]
-        after = self.spread.with_added(spot, faces or [piece.face for piece in reach.cards], self.camera)
-        laid = after[len(before) :]
-        reach.go(reach.fingertips_for(_middle(laid), self._rng.uniform(0.1, 0.4)), laid)
-        if after[: len(before)] != before:
-            self.spread.piles[spot] = ()
-            self._touched(reach, before + laid)
-            self._slide(reach, spot, after)
-        else:
-            self.spread.piles[spot] = after
-            self._touched(reach, ())
-        reach.stay(0.15 * reach.pace)
-
-    def _slide(self, reach: Reach, spot: Spot, pile: Pieces) -> None:
-        reach.go(reach.fingertips_for(_middle(pile), 0.5), pile, grip=Grip.OPEN, seconds=0.6 * reach.pace)
-        self.spread.piles[spot] = pile
-        self._touched(reach, ())
-
-    def _take_from_stock(self, reach: Reach, cover: float) -> None:
-        reach.go(reach.fingertips_for(0j, max(cover, 0.3)))
-        reach.stay(0.2 * reach.pace)
-        top, self.spread.stock = self.spread.stock[-1:], self.spread.stock[:-1]
-        self._touched(reach, top)
-        raised = reach.at + reach.backward(reach.at) * 25
-        held = tuple(Piece(piece.face, reach.in_fingers(raised, cover)) for piece in top)
-        reach.go(raised, held, lift=CARRYING_HEIGHT / 2, seconds=0.2 * reach.pace)
-
     def _scattered(self, faces: Sequence[Face], radius: float) -> Pieces:
         def somewhere() -> Pose:
             at = heading(self._rng.uniform(0, 360)) * radius * self._rng.random() ** 0.5
             return Pose(at, self._rng.uniform(-1, 1) * min(90, 2 * radius))
 
         return tuple(Piece(face, somewhere()) for face in faces)
-
-
-def _middle(pieces: Pieces) -> complex:
-    return (pieces[0].pose.at + pieces[-1].pose.at) / 2
-
-
-def _fanned(faces: Sequence[Face], pivot: complex, bearing: float) -> Pieces:
-    angles = (bearing + 13 * (place - len(faces) / 2) for place in range(len(faces)))
-    return tuple(Piece(face, Pose(pivot + heading(a) * 38, a)) for face, a in zip(faces, angles, strict=True))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from vision.simulator.arms import Arm, Grip
 from vision.simulator.geometry import Pose, bearing_of, spin
-from vision.simulator.scene import Hand, Piece, Pieces
+from vision.simulator.scene import Flying, Hand, Piece, Pieces
 
 CARRYING_HEIGHT = 45.0  # mm
 FIRST_TOUCH = 0.6  # no arm gets from its seat to a card in fewer seconds
@@ -22,9 +22,14 @@ class _Moment:
 
 
 class Reach:
-    def __init__(self, arm: Arm, home: complex, start: float, pace: float) -> None:
-        """`home` is just out of the picture. `pace` stretches every movement: above 1 is slow."""
+    def __init__(self, arm: Arm, home: complex, start: float, pace: float, seat: int = 0, bend: float = 0.0) -> None:
+        """`home` is just out of the picture. `pace` stretches every movement: above 1 is slow.
+
+        `bend` is the degrees by which the elbow sticks out.
+        """
         self.arm, self.home, self.start, self.pace = arm, home, start, pace
+        self.seat, self._bend = seat, bend if arm.left_handed else -bend
+        self.partner: Reach | None = None  # the player's other hand, once it has come to help
         outward = home / abs(home)
         self._shoulder = home + outward * complex(380, 110 if arm.left_handed else -110)
         self._moments = [_Moment(start, home, CARRYING_HEIGHT, Grip.HOLDING, ())]
@@ -43,8 +48,8 @@ class Reach:
         return self._moments[-1].cards
 
     def backward(self, point: complex) -> complex:
-        """One millimetre from a point towards the shoulder."""
-        return (self._shoulder - point) / abs(self._shoulder - point)
+        """One millimetre from a point along the forearm."""
+        return (self._shoulder - point) / abs(self._shoulder - point) * spin(self._bend)
 
     def in_fingers(self, fingertips: complex, cover: float) -> Pose:
         """How a card lies in the hand, from held by its edge (0) to hidden in the palm (1)."""
@@ -96,7 +101,25 @@ class Reach:
         lift = one.lift + (two.lift - one.lift) * done + rise
         velocity = way / span * 6 * phase * (1 - phase)
         grip = two.grip if phase > 0.4 else one.grip
-        return Hand(self.arm, self._shoulder, one.at + way * done + bow, lift, grip, cards, velocity)
+        at = one.at + way * done + bow
+        forearm = self.backward(at) if self._bend else None
+        return Hand(self.arm, self._shoulder, at, lift, grip, cards, velocity, forearm, self.seat, abs(at - self.home))
+
+
+@dataclass(frozen=True)
+class Toss:
+    """A card that has been let go: it drops, skids and stops."""
+
+    start: float
+    end: float
+    released: Piece
+    landed: Piece
+
+    def card(self, t: float) -> Flying:
+        left = (self.end - t) / (self.end - self.start)
+        [piece] = _between((self.released,), (self.landed,), 1 - left**2, 0j)
+        velocity = (self.landed.pose.at - self.released.pose.at) / (self.end - self.start) * 2 * left
+        return Flying(piece, CARRYING_HEIGHT * max(0.0, 2 * left - 1), velocity)
 
 
 def _between(before: Pieces, after: Pieces, done: float, bow: complex) -> Pieces:

@@ -1,5 +1,6 @@
 """Scenes to pixels. The still table is kept, and only the parts that change are drawn again."""
 
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,52 +10,73 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.simulator.camera import Camera, Light
-from vision.simulator.geometry import placing, spin
+from vision.simulator.figures import arm_patches, body_patches
+from vision.simulator.geometry import POKER, CardSize, placing, spin
+from vision.simulator.lens import Lens
 from vision.simulator.pen import Pen
-from vision.simulator.scene import Piece, Pieces, Prop, Scene
+from vision.simulator.scene import Body, Hand, Piece, Pieces, Prop, Scene
 from vision.simulator.sensor import Sensor
-from vision.simulator.sprites import Box, CardSprites, Deck, Patch, arm_patches, box_round, common, window
+from vision.simulator.sprites import Box, CardSprites, Deck, Patch, box_round, common, window
 from vision.simulator.surfaces import OBJECTS, SURFACE_PX_PER_MM, SURFACES
 
 _PROP_REACH = 100  # mm from its centre that a prop and its shadow stay within
 
 
 class Renderer:
-    def __init__(self, surface: str, props: tuple[Prop, ...], deck: Deck, camera: Camera, seed: int) -> None:
+    def __init__(
+        self, surface: str, props: tuple[Prop, ...], deck: Deck, camera: Camera, seed: int, card: CardSize = POKER
+    ) -> None:
         self._surface = SURFACES[surface](np.random.default_rng(seed))
         self._props = props
         self._seed = seed
-        self._cards = CardSprites(deck, camera.px_per_mm)
+        self._cards = CardSprites(deck, camera.px_per_mm, card)
+        self._lens = Lens()
         self._sensor = Sensor(seed)
         self._view: tuple[Camera, Light] | None = None
         self._pieces: Pieces = ()
         self._patches: dict[Piece, Patch | None] = {}
+        self._figures: dict[Hand | Body, list[Patch]] = {}  # those of the last frame
         self._ground: Pixels  # the bare table
         self._shade: Pixels
         self._glare: Pixels | None
         self._still: Pixels  # with the cards, lit and blurred
 
     def draw(self, scene: Scene) -> Pixels:
-        self._update_still(scene)
+        plate = scene.camera.plate
+        self._update_still(scene, plate)
         covered = []
-        for patch in self._moving_patches(scene):
-            covered.append((patch.box, window(self._still, patch.box).copy()))
-            patch.lay_on(self._still)
-        frame = self._sensor.expose(self._still, scene.camera, scene.light.gain(scene.t))
+        for patch in self._moving_patches(scene, plate):
+            if box := common(patch.box, (0, 0, *plate.size)):
+                covered.append((box, window(self._still, box).copy()))
+                patch.lay_on(self._still)
+        picture = self._lens.view(self._still, scene.camera)
+        frame = self._sensor.expose(picture, scene.camera, scene.light.gain(scene.t), scene.t)
         for box, beneath in reversed(covered):
             window(self._still, box)[:] = beneath
         return frame
 
-    def _moving_patches(self, scene: Scene) -> Iterator[Patch]:
-        for hand in scene.hands:
-            for piece in hand.cards:
-                if patch := self._cards.patch(piece, scene.camera, hand.lift, hand.velocity):
-                    yield patch.lit(self._shade)
-            yield from arm_patches(hand, scene.camera, self._shade)
+    def _moving_patches(self, scene: Scene, camera: Camera) -> Iterator[Patch]:
+        for card in scene.flying:
+            if patch := self._cards.patch(card.piece, camera, card.lift, card.velocity):
+                yield patch.lit(self._shade)
+        figures: list[Hand | Body] = [*scene.resting, *scene.hands, *scene.bodies]
+        before, self._figures = self._figures, {}
+        for figure in figures:
+            patches = self._figures[figure] = before.get(figure) or list(self._figure_patches(figure, camera))
+            x, y = _tremor(figure, camera)
+            yield from (patch.shifted(x, y) for patch in patches)
 
-    def _update_still(self, scene: Scene) -> None:
+    def _figure_patches(self, figure: Hand | Body, camera: Camera) -> Iterator[Patch]:
+        if isinstance(figure, Body):
+            yield from body_patches(figure, camera, self._shade)
+            return
+        for piece in figure.cards:
+            if patch := self._cards.patch(piece, camera, figure.lift, figure.velocity):
+                yield patch.lit(self._shade)
+        yield from arm_patches(figure, camera, self._shade)
+
+    def _update_still(self, scene: Scene, camera: Camera) -> None:
         # What the sensor applies afresh to every frame is no reason to draw the table again.
-        camera = replace(scene.camera, noise=0, resolution=1)
         light = replace(scene.light, brightness=1, drift=0, flicker=0)
         whole = (camera, light) != self._view
         if whole:
@@ -62,7 +84,7 @@ class Renderer:
                 self._ground, self._patches = self._draw_ground(camera), {}
                 self._still = np.empty_like(self._ground)
             self._shade, self._glare = light.shade_map(camera), light.glare_map(camera)
-            self._view = (camera, light)
+            self._view, self._figures = (camera, light), {}
         elif scene.pieces is self._pieces:
             return
         before, self._pieces = self._patches, scene.pieces
@@ -99,17 +121,27 @@ class Renderer:
         return ground
 
     def _prop_patch(self, prop: Prop, camera: Camera) -> Patch:
-        reach, centre = round(_PROP_REACH * camera.px_per_mm), camera.pixel(prop.at)
+        scale = camera.scale_at(prop.at)
+        reach, centre = round(_PROP_REACH * scale), camera.pixel(prop.at)
         left, top = int(centre.real) - reach, int(centre.imag) - reach
         # Drawn on black and on white: the difference is how much of the table shows.
         on_black, on_white = (np.full((2 * reach, 2 * reach, 3), level, np.uint8) for level in (0, 255))
         for canvas in (on_black, on_white):
-            pen = Pen(canvas, centre - complex(left, top), camera.px_per_mm * spin(prop.angle + camera.rotation))
+            pen = Pen(canvas, centre - complex(left, top), scale * spin(prop.angle + camera.rotation))
             OBJECTS[prop.kind](pen, random.Random(self._seed + prop.angle))
-        keep, fall = cv2.subtract(on_white, on_black), round((9 if prop.kind == "mug" else 2) * camera.px_per_mm) + 1
+        keep, fall = cv2.subtract(on_white, on_black), round((9 if prop.kind == "mug" else 2) * scale) + 1
         shadow = cv2.GaussianBlur(np.roll(keep, (fall, fall // 2), (0, 1)), (0, 0), fall * 0.6)
         keep = cv2.multiply(keep, cv2.convertScaleAbs(shadow, alpha=0.4, beta=153), scale=1 / 255)
         return Patch((left, top, left + 2 * reach, top + 2 * reach), on_black, keep)
+
+
+def _tremor(figure: Hand | Body, camera: Camera) -> tuple[int, int]:
+    """A shift in pixels. It is always outward, where the picture's edge has cut the figure's patches off."""
+    if not figure.tremor:
+        return 0, 0
+    back = figure.back if isinstance(figure, Body) else figure.shoulder - figure.at
+    outward, shift = back * spin(camera.rotation), figure.tremor * camera.px_per_mm
+    return round(math.copysign(shift.real, outward.real)), round(math.copysign(shift.imag, outward.imag))
 
 
 def _blur_reach(camera: Camera) -> int:

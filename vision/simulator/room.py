@@ -56,7 +56,7 @@ class Room:
         self._timeline = Timeline(setting.camera, setting.light)
         self._frames_taken = 0
         step = 30.0 if isinstance(setting.deck, DeckStyle) and setting.deck.jumbo else 24.0
-        self.spread = Spread(setting.fans, setting.sloppiness, step, self._rng)
+        self.spread = Spread(setting.fans, setting.sloppiness, step, self._rng, setting.layout, setting.card_size)
         self._props = tuple(
             Prop(kind, self.spread.clear_place(self._rng.uniform(0, 360), setting.camera), self._rng.uniform(0, 360))
             for kind in setting.clutter
@@ -72,12 +72,16 @@ class Room:
         """The time of the next frame."""
         return self._frames_taken / self.fps
 
+    def pixel(self, point: complex, t: float) -> complex:
+        """Where a point of the table is in the frame of time `t`, as x + yj."""
+        return self._timeline.camera_at(t).pixel(point)
+
     def scenes(self) -> Iterator[Scene]:
         """What `frames` would draw, for checks that need no pixels. It uses the frames up."""
         while (t := self.shown) < self.now:
             self._frames_taken += 1
             if scene := self._timeline.advance(t):
-                yield self.dials.applied_to(scene)
+                yield self.dials.applied_to(self._peopled(scene))
 
     def frames(self) -> Iterator[Frame]:
         """The frames not yet taken, up to `now`. More may be scripted afterwards, or meanwhile."""
@@ -133,9 +137,20 @@ class Room:
             self.set_camera(centre=self.camera.centre - shift / steps)
             self.wait(seconds / steps)
 
+    def _peopled(self, scene: Scene) -> Scene:
+        """A room alone has nobody in it."""
+        return scene
+
     def _show_cards(self, t: float) -> None:
         self._timeline.pieces.set(t, self.spread.pieces())
 
     @cached_property
     def _renderer(self) -> Renderer:
-        return Renderer(self.setting.surface, self._props, self.setting.deck, self.setting.camera, self._seed)
+        return Renderer(
+            self.setting.surface,
+            self._props,
+            self.setting.deck,
+            self.setting.camera,
+            self._seed,
+            self.setting.card_size,
+        )

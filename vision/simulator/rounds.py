@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from engine.fouls import Reason
 from engine.rules import MAX_PLAYERS, MIN_PLAYERS, STANDARD, Rules
 from vision.frames import Frame
 from vision.simulator.camera import Camera, Light
+from vision.simulator.conditions import Condition, mix
 from vision.simulator.director import CARELESS, TIDY, Director, Manner
 from vision.simulator.setting import Setting
 from vision.simulator.sprites import Deck
@@ -30,6 +31,8 @@ def simulate_round(
     seed: int,
     *,
     careless: bool = False,
+    conditions: Iterable[Condition] = (),
+    mixed: bool = False,
     players: Sequence[str] | None = None,
     rules: Rules | str = STANDARD,
     decks: Sequence[Deck] = (),
@@ -37,11 +40,15 @@ def simulate_round(
     setting: Setting | None = None,
     fps: float = 10.0,
 ) -> Stage:
-    """A stage with a whole round scripted on it. Whatever is not given comes from the seed."""
+    """A stage with a whole round scripted on it. Whatever is not given comes from the seed.
+
+    `mixed` adds to the `conditions` until there are five or more.
+    """
     rng = random.Random(f"round {seed}")
     players = players or NAMES[: rng.randint(MIN_PLAYERS, MAX_PLAYERS)]
     setting = setting or Setting.random(seed, len(players), careless=careless, size=size, decks=decks)
-    stage = Stage(players, rules, setting, seed=seed, fps=fps)
+    chosen = mix(seed, frozenset(conditions)) if mixed else conditions
+    stage = Stage(players, rules, setting, seed=seed, fps=fps, conditions=chosen)
     director = Director(stage, CARELESS if careless else TIDY, seed)
     director.drain_stock = careless and rng.random() < 0.35
     director.deal(by_hand=careless and rng.random() < 0.5)

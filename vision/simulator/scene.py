@@ -1,13 +1,14 @@
 """Everything that there is to draw at one instant."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TypeAlias
 
 from engine.cards import Card
 from vision.simulator.arms import Arm, Grip
 from vision.simulator.camera import Camera, Light
-from vision.simulator.geometry import Pose
+from vision.simulator.geometry import Pose, heading
 
 
 class Other(Enum):
@@ -29,6 +30,12 @@ class Piece:
 Pieces: TypeAlias = tuple[Piece, ...]  # lowest first
 
 
+def fanned(faces: Sequence[Face], pivot: complex, bearing: float) -> Pieces:
+    """Cards as a player holds them."""
+    angles = (bearing + 13 * (place - len(faces) / 2) for place in range(len(faces)))
+    return tuple(Piece(face, Pose(pivot + heading(a) * 38, a)) for face, a in zip(faces, angles, strict=True))
+
+
 @dataclass(frozen=True)
 class Prop:
     kind: str  # a key of surfaces.OBJECTS
@@ -45,6 +52,28 @@ class Hand:
     grip: Grip
     cards: Pieces
     velocity: complex  # mm a second
+    forearm: complex | None = None  # one millimetre towards the elbow, if that is bent
+    seat: int = 0
+    extent: float = 0.0  # mm from where the hand set out
+    tremor: complex = field(default=0j, compare=False)  # mm; it only shifts a picture that is kept
+
+
+@dataclass(frozen=True)
+class Body:
+    """A player's trunk, or their head and shoulders."""
+
+    arm: Arm  # which tells their skin and clothes
+    at: complex  # the foremost point
+    back: complex  # one millimetre from there towards the chair
+    head: bool = False
+    tremor: complex = field(default=0j, compare=False)
+
+
+@dataclass(frozen=True)
+class Flying:
+    piece: Piece
+    lift: float
+    velocity: complex
 
 
 @dataclass(frozen=True)
@@ -54,3 +83,6 @@ class Scene:
     hands: tuple[Hand, ...]
     camera: Camera
     light: Light
+    flying: tuple[Flying, ...] = ()
+    resting: tuple[Hand, ...] = ()  # hands that stay in the picture, as against those that visit
+    bodies: tuple[Body, ...] = ()

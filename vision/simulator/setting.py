@@ -3,12 +3,14 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from engine.errors import KingsCornerError
 from vision.simulator.arms import Arm
 from vision.simulator.camera import Camera, Light, Pool
 from vision.simulator.card_art import DECKS
-from vision.simulator.geometry import heading
+from vision.simulator.geometry import POKER, CardSize, heading
+from vision.simulator.layout import Layout
 from vision.simulator.spread import Fan
 from vision.simulator.sprites import Deck
 from vision.simulator.surfaces import OBJECTS, SURFACES
@@ -16,6 +18,25 @@ from vision.simulator.surfaces import OBJECTS, SURFACES
 
 class StageError(KingsCornerError, ValueError):
     """Something that the simulated table cannot do."""
+
+
+class Lay(StrEnum):
+    """How a card gets to its pile. A moved pile is never tossed or slid."""
+
+    PLACED = "placed"
+    TOSSED = "tossed"
+    SLID = "slid"
+    TWO_HANDS = "two-hands"
+
+
+@dataclass(frozen=True)
+class People:
+    """What shows of the players besides the arm that plays."""
+
+    bodies: bool = False
+    heads: bool = False
+    held_cards: bool = False
+    forearms: bool = False  # with `held_cards` too, the players take one each in turn
 
 
 @dataclass(frozen=True)
@@ -29,6 +50,11 @@ class Setting:
     sloppiness: float = 0.25  # 0 to 1: how crookedly cards are laid, and how unevenly hands move
     seats: tuple[float, ...] = ()  # a bearing for each player; by default evenly clockwise from the south
     arms: tuple[Arm, ...] = ()  # one for each player; by default from the seed
+    people: People = field(default_factory=People)
+    elbow_bend: float = 0.0  # the most degrees between a reaching forearm and the line to its shoulder
+    lays: tuple[Lay, ...] = (Lay.PLACED,)  # moves take these in turn
+    layout: Layout | None = None  # by default an even cross
+    card_size: CardSize = POKER
 
     def __post_init__(self) -> None:
         if self.surface not in SURFACES:

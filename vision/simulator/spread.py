@@ -2,15 +2,18 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 from engine.moves import SPOTS, Spot
 from vision.simulator.camera import Camera
-from vision.simulator.geometry import CARD_HEIGHT, CARD_WIDTH, Pose, heading, touch
+from vision.simulator.geometry import POKER, CardSize, Pose, heading, touch
+from vision.simulator.layout import Layout, even_cross, places_aside
 from vision.simulator.scene import Face, Other, Piece, Pieces
 
-_LONGEST_FAN = 240.0
-_EDGE = 22.0  # mm kept from the edge of the picture, so that a bump loses nothing
+EDGE = 22.0  # mm kept from the edge of the picture, so that a bump loses nothing
+_TOSSED = 2.2  # the sloppiness of a card that has skidded to its place
+_SHARPEST_CURVE = 55.0  # degrees between a fan's two ends
 _PLACE = 85.0  # the radius that a mug or a hand of cards needs
 
 
@@ -24,18 +27,31 @@ class Fan(StrEnum):
 
 
 class Spread:
-    def __init__(self, fans: Sequence[Fan], sloppiness: float, step: float, rng: random.Random) -> None:
-        """`step` is the millimetres of a buried card that show its whole index."""
-        self._full_step = step
+    def __init__(
+        self,
+        fans: Sequence[Fan],
+        sloppiness: float,
+        step: float,
+        rng: random.Random,
+        layout: Layout | None = None,
+        card: CardSize = POKER,
+    ) -> None:
+        """`step` is the millimetres of a buried poker card that show its whole index."""
+        self.card, self._full_step = card, step * (card.height / POKER.height)
         self.piles: dict[Spot, Pieces] = dict.fromkeys(SPOTS, ())
         self.stock: Pieces = ()
         self.loose: Pieces = ()  # cards that are on no spot
         self.fans = dict.fromkeys(SPOTS, fans[0])
         self._habits, self._sloppiness, self._rng = fans, sloppiness, rng
-        gap = rng.uniform(12, 20 + 12 * sloppiness)
-        self._bases = {spot: self._base(spot, gap) for spot in SPOTS}
+        self.layout = layout or even_cross(rng, sloppiness, card)
+        self._lanes = self.layout.lanes
         self._slants = dict.fromkeys(SPOTS, 0.0)
+        self._curves = dict.fromkeys(SPOTS, 0.0)  # degrees a card
         self._taken: list[complex] = []
+
+    @property
+    def spots(self) -> list[Pose]:
+        return [lane.base for lane in self._lanes.values()]
 
     def pieces(self) -> Pieces:
         stock = self.stock if len(self.stock) <= 6 else self.stock[:2] + self.stock[-4:]
@@ -44,21 +60,33 @@ class Spread:
     def place(self, spot: Spot | None) -> complex:
         """The middle of a pile's top card, of an empty spot, or (for None) of the stock."""
         if spot is None:
-            return 0j
-        return self.piles[spot][-1].pose.at if self.piles[spot] else self._bases[spot].at
+            return self.layout.stock.at
+        return self.piles[spot][-1].pose.at if self.piles[spot] else self._lanes[spot].base.at
 
     def stacked(self, count: int, *, neatly: bool = False) -> Pieces:
         """A stock of so many cards."""
         slop = 0.1 if neatly else 0.3 + 0.6 * self._sloppiness
-        return tuple(Piece(Other.BACK, self._jostled(Pose(0j), slop)) for _ in range(count))
+        return tuple(Piece(Other.BACK, self._jostled(self.layout.stock, slop)) for _ in range(count))
 
-    def with_added(self, spot: Spot, faces: Sequence[Face], camera: Camera) -> Pieces:
+    def move_stock(self, to: Pose) -> None:
+        self.layout = replace(self.layout, stock=to)
+        self.stock = self.stacked(len(self.stock))
+
+    def place_aside(self, camera: Camera) -> Pose | None:
+        """Another place for the stock, if the picture has one."""
+        taken = [*self._taken, self.layout.stock.at]
+        for pose in places_aside(self._lanes, self.card, self._rng):
+            if self._in_view(pose.outline(card=self.card), camera) and all(abs(pose.at - at) > 140 for at in taken):
+                return pose
+        return None
+
+    def with_added(self, spot: Spot, faces: Sequence[Face], camera: Camera, *, tossed: bool = False) -> Pieces:
         """The pile with more cards on it. Those there stay as they lie unless there is no room."""
         pile = self.piles[spot]
         if not pile:
             self.fans[spot] = self._rng.choice(self._habits)
-            return self.arranged(spot, faces, camera)
-        for slop in (self._sloppiness, self._sloppiness / 2, 0.0):
+            return self.arranged(spot, faces, camera, tossed=tossed)
+        for slop in (*[_TOSSED] * 3 * tossed, self._sloppiness, self._sloppiness / 2, 0.0):
             poses = [piece.pose for piece in pile]
             for _ in faces:
                 poses.append(self._next(spot, poses, self._step(spot, len(poses)), slop))
@@ -66,28 +94,33 @@ class Spread:
                 return pile + tuple(map(Piece, faces, poses[len(pile) :]))
         return self.arranged(spot, [*(piece.face for piece in pile), *faces], camera)
 
-    def arranged(self, spot: Spot, faces: Sequence[Face], camera: Camera) -> Pieces:
+    def arranged(self, spot: Spot, faces: Sequence[Face], camera: Camera, *, tossed: bool = False) -> Pieces:
         """The pile laid out afresh, squeezed if it must be, with room left for a card or two more."""
-        fan, base, room = self.fans[spot], self._bases[spot], self._room(spot, camera)
+        fan, lane, room = self.fans[spot], self._lanes[spot], self._room(spot, camera)
         steps = [self._step(spot, place) for place in range(1, len(faces))]
         squeeze = min(1.0, max(room - 1.5 * self._full_step, room * 0.6) / (sum(map(abs, steps)) or 1))
         slant = self._rng.choice((-1, 1)) * self._rng.uniform(12, 24) if fan is Fan.ASKEW else 0.0
         slant += self._rng.uniform(-7, 7) * self._sloppiness
-        out = (self._full_step - sum(steps)) * squeeze if fan is Fan.INWARD and steps else 0.0
-        for licence in (1.0, 1.0, 0.7, 0.7, 0.4, 0.2, 0.0):  # the last is dead straight, where there is always room
-            self._slants[spot] = slant * licence
-            first = Pose(base.at + heading(base.angle) * out, base.angle + self._slants[spot] / 2)
-            poses = [self._jostled(first, 2.5 * self._sloppiness * licence)]
+        # Dead straight there is always room, unless a neighbour has curved into the lane.
+        attempts, curve = [(licence, squeeze) for licence in (1.0, 1.0, 0.7, 0.7, 0.4, 0.2, 0.0)], 0.0
+        if self.layout.curve:
+            attempts += [(0.0, squeeze * share) for share in (0.7, 0.4, 0.2)]
+            curve = self._rng.choice((-1, 1)) * self._rng.uniform(0.5, 1) * self.layout.curve
+        for licence, share in attempts:
+            self._slants[spot], self._curves[spot] = slant * licence, curve * licence
+            out = (self._full_step - sum(steps)) * share if fan is Fan.INWARD and steps else 0.0
+            first = Pose(lane.base.at + heading(lane.way) * out, lane.base.angle + self._slants[spot] / 2)
+            poses = [self._jostled(first, (_TOSSED * 1.3 if tossed else 2.5 * self._sloppiness) * licence)]
             for step in steps:
-                poses.append(self._next(spot, poses, step * squeeze, self._sloppiness * licence))
+                poses.append(self._next(spot, poses, step * share, self._sloppiness * licence))
             if self._fits(spot, poses, camera):
                 break
-            slant = -slant
+            slant, curve = -slant, -curve
         return tuple(map(Piece, faces, poses))
 
     def clear_place(self, bearing: float, camera: Camera) -> complex:
         """A place near the edge of the picture, as near a bearing as may be, that no pile will grow into."""
-        lanes = [base.outline(25, _LONGEST_FAN) for base in self._bases.values()]
+        lanes = [lane.outline(self.card, 25) for lane in self._lanes.values()] + [self.layout.stock.outline(25)]
         for turn in sorted(range(-180, 180, 4), key=abs):
             way = heading(bearing + turn)
             place = way * (camera.edge(way) - 0.8 * _PLACE)
@@ -95,41 +128,46 @@ class Spread:
             if free and abs(place) > 340 and not any(touch(Pose(place).outline(35), lane) for lane in lanes):
                 break
         else:
-            place = heading(bearing) * 520  # the picture has no room for it
+            furthest = max(abs(pose.at) for pose in (self.layout.stock, *self.spots))
+            place = heading(bearing) * max(520, furthest + 350)  # the picture has no room for it
         self._taken.append(place)
         return place
-
-    def _base(self, spot: Spot, gap: float) -> Pose:
-        stock = CARD_WIDTH if spot in (Spot.E, Spot.W) else CARD_HEIGHT
-        distance = 122 + gap if spot.is_corner else (stock + CARD_HEIGHT) / 2 + gap
-        return Pose(heading(spot.bearing) * (distance + self._rng.uniform(0, 10) * self._sloppiness), spot.bearing)
 
     def _step(self, spot: Spot, place: int) -> float:
         shares = {Fan.INWARD: -1, Fan.SQUEEZED: 0.6, Fan.ENDS: 1 if place == 1 else 0, Fan.SQUARED: 0}
         return self._full_step * shares.get(self.fans[spot], 1)
 
     def _next(self, spot: Spot, poses: list[Pose], step: float, slop: float) -> Pose:
-        way = spot.bearing + self._slants[spot]
+        lane, curve = self._lanes[spot], self._curves[spot] * len(poses)
+        way = lane.way + self._slants[spot] + max(-_SHARPEST_CURVE, min(curve, _SHARPEST_CURVE))
         at = poses[-1].at + heading(way) * step * (1 + self._rng.uniform(-0.15, 0.2) * slop)
         if not step:
             return self._jostled(Pose(at, poses[-1].angle), 0.4 * slop)
-        return self._jostled(Pose(at, (poses[-1].angle + way) / 2), 1.3 * slop)
+        return self._jostled(Pose(at, (poses[-1].angle + way + (lane.base.angle - lane.way)) / 2), 1.3 * slop)
 
     def _jostled(self, pose: Pose, slop: float) -> Pose:
         shift = complex(self._rng.uniform(-2.5, 2.5), self._rng.uniform(-2.5, 2.5))
         return Pose(pose.at + shift * slop, pose.angle + self._rng.uniform(-4.5, 4.5) * slop)
 
+    def _in_view(self, outline: list[complex], camera: Camera) -> bool:
+        return camera.sees(outline, EDGE + camera.slack)
+
     def _room(self, spot: Spot, camera: Camera) -> float:
-        lengths = range(int(_LONGEST_FAN), 0, -5)
-        return next((n for n in lengths if camera.sees(self._bases[spot].outline(0, n), _EDGE)), 0)
+        lane = self._lanes[spot]
+        return next(
+            (n for n in range(int(lane.length), 0, -5) if self._in_view(lane.outline(self.card, 0, n), camera)), 0
+        )
 
     def _fits(self, spot: Spot, poses: list[Pose], camera: Camera) -> bool:
-        others = [other for other in SPOTS if other is not spot]
-        barred = [self._bases[other].outline(1, _LONGEST_FAN) for other in others] + [Pose(0j).outline(5)]
-        barred += [piece.pose.outline(1) for other in others for piece in self.piles[other]]
+        lane, others = self._lanes[spot], [other for other in SPOTS if other is not spot]
+        # Curved fans leave a neighbour only the start of its lane, and may lap its cards' white rims.
+        margin, length = (-2.0, 50.0) if self.layout.curve else (1.0, None)
+        barred = [self._lanes[other].outline(self.card, 1, length) for other in others]
+        barred += [piece.pose.outline(margin, card=self.card) for other in others for piece in self.piles[other]]
+        barred.append(self.layout.stock.outline(5, card=self.card))
         return all(
-            abs(pose.at - self._bases[spot].at) <= _LONGEST_FAN
-            and camera.sees(outline := pose.outline(), _EDGE)
+            abs(pose.at - lane.base.at) <= lane.length
+            and self._in_view(outline := pose.outline(card=self.card), camera)
             and not any(touch(outline, shape) for shape in barred)
             for pose in poses
         )

@@ -1,6 +1,6 @@
-"""Cards and arms as patches to lay over the picture."""
+"""Patches to lay over the picture, and cards as patches."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
@@ -10,19 +10,17 @@ import numpy as np
 
 from engine.cards import Card
 from vision.frames import Pixels
-from vision.simulator.arms import ARM_PX_PER_MM, GRIP_PX, draw_arm
 from vision.simulator.camera import CAMERA_HEIGHT, Camera
 from vision.simulator.card_art import DECKS, DeckStyle, draw_back, draw_face, draw_joker
-from vision.simulator.geometry import CARD_HEIGHT, CARD_WIDTH, placing, project, rounded_box, spin
+from vision.simulator.geometry import POKER, CardSize, placing, project, rounded_box, spin
 from vision.simulator.pen import Pen
-from vision.simulator.scene import Face, Hand, Other, Piece
+from vision.simulator.scene import Face, Other, Piece
 
 Deck: TypeAlias = DeckStyle | Mapping[Card, Pixels]
 Box: TypeAlias = tuple[int, int, int, int]  # left, top, right, bottom
 
 _RIM = 3.0  # mm round a card, for its shadow
 _SHUTTER = 1 / 120  # seconds
-_BAND = 48  # rows of the half-size arm
 
 
 def window(picture: Pixels, box: Box) -> Pixels:
@@ -51,6 +49,10 @@ class Patch:
         keep = cv2.cvtColor(cv2.bitwise_not(cv2.extractChannel(premultiplied, 3)), cv2.COLOR_GRAY2BGR)
         return cls(box, cv2.cvtColor(premultiplied, cv2.COLOR_BGRA2BGR), keep)
 
+    def shifted(self, x: int, y: int) -> "Patch":
+        left, top, right, bottom = self.box
+        return Patch((left + x, top + y, right + x, bottom + y), self.colour, self.keep)
+
     def lit(self, shade: Pixels) -> "Patch":
         return Patch(self.box, cv2.multiply(self.colour, window(shade, self.box), scale=1 / 255), self.keep)
 
@@ -67,8 +69,8 @@ class Patch:
 class CardSprites:
     """A deck at the size that one camera needs. A deck of pictures borrows the built-in back and joker."""
 
-    def __init__(self, deck: Deck, px_per_mm: float) -> None:
-        self._deck = deck
+    def __init__(self, deck: Deck, px_per_mm: float, size: CardSize = POKER) -> None:
+        self._deck, self._size = deck, size
         self._scale = px_per_mm * 1.3  # finer than the picture, since turning a card softens it
         self._sprites: dict[Face, Pixels] = {}
 
@@ -84,7 +86,7 @@ class CardSprites:
             return None
         matrix = placing(-complex(*box[:2]), 1) @ matrix
         warped = cv2.warpPerspective(sprite, matrix, (box[2] - box[0], box[3] - box[1]))
-        return Patch.of(box, warped if velocity is None else _smeared(warped, velocity, camera))
+        return Patch.of(box, warped if velocity is None else smeared(warped, velocity, camera))
 
     def _art(self, face: Face) -> Pixels:
         style = self._deck if isinstance(self._deck, DeckStyle) else DECKS["classic"]
@@ -99,73 +101,27 @@ class CardSprites:
         return np.asarray(picture[..., :3] * alpha + np.array(style.paper, np.float32) * (1 - alpha), np.uint8)
 
     def _cut_out(self, art: Pixels) -> Pixels:
-        size, rim = (round(CARD_WIDTH * self._scale), round(CARD_HEIGHT * self._scale)), round(_RIM * self._scale)
+        size = (round(self._size.width * self._scale), round(self._size.height * self._scale))
+        rim = round(_RIM * self._scale)
         face = cv2.resize(art, size, interpolation=cv2.INTER_AREA)
         face = cv2.copyMakeBorder(face, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
-        paper, alpha = _card_masks(face.shape[1], face.shape[0], self._scale)
+        paper, alpha = _card_masks(face.shape[1], face.shape[0], self._scale, self._size)
         return cv2.merge([*(cv2.multiply(plane, paper, scale=1 / 255) for plane in cv2.split(face)), alpha])
 
 
 @lru_cache(maxsize=4)
-def _card_masks(width: int, height: int, scale: float) -> tuple[Pixels, Pixels]:
+def _card_masks(width: int, height: int, scale: float, card: CardSize) -> tuple[Pixels, Pixels]:
     """Where the paper is, and where paper or its shadow is."""
     fine = Pen(np.zeros((height * 4, width * 4), np.uint8), complex(width, height) * 2 - 0.5 - 0.5j, scale * 4)
-    fine.fill(rounded_box(CARD_WIDTH, CARD_HEIGHT, 3.2), (255,))
+    fine.fill(rounded_box(*card, 3.2), (255,))
     paper = cv2.resize(fine.canvas, (width, height), interpolation=cv2.INTER_AREA)
     shadow = cv2.GaussianBlur(paper, (0, 0), 0.75 * scale) * 0.7
     return paper, cv2.convertScaleAbs(paper + shadow * (1 - paper / 255))
 
 
-def _smeared(picture: Pixels, velocity: complex, camera: Camera, scale: float = 1.0) -> Pixels:
+def smeared(picture: Pixels, velocity: complex, camera: Camera, scale: float = 1.0) -> Pixels:
     """Blurred by the lens and by its own motion."""
     smear = velocity * spin(camera.rotation) * camera.px_per_mm * _SHUTTER
     spans = (abs(length) + 3.4 * camera.blur for length in (smear.real, smear.imag))
     across, down = (int(span * scale / 2) * 2 + 1 for span in spans)
     return cv2.blur(picture, (across, down)) if across * down > 1 else picture
-
-
-def arm_patches(hand: Hand, camera: Camera, shade: Pixels) -> Iterator[Patch]:
-    """An arm and its shadow, lit. It is drawn at half size and enlarged in bands, which skips most of its box."""
-    sprite = draw_arm(hand.arm, hand.grip)
-    tip = camera.pixel(hand.at)
-    along = camera.pixel(hand.shoulder) - tip
-    turn = along / abs(along) * camera.px_per_mm * hand.arm.size * (1.02 + hand.lift / CAMERA_HEIGHT) / ARM_PX_PER_MM
-    mirror = np.diag([1, -1 if hand.arm.left_handed else 1, 1])
-    matrix = placing(tip / 2, turn / 2) @ mirror @ placing(-GRIP_PX, 1)
-    outline = project(matrix, [10j, 190j, 2000 + 200j, 2000])
-    width, height = camera.size[0] // 2, camera.size[1] // 2
-    view = np.array([(-30, -30), (width + 30, -30), (width + 30, height + 30), (-30, height + 30)], np.float32)
-    area, inside = cv2.intersectConvexConvex(outline, view)
-    box = box_round(inside.reshape(-1, 2), 24, (width, height)) if area > 0 else None
-    if box is None or min(box[2] - box[0], box[3] - box[1]) < 4:
-        return
-    matrix = placing(-complex(*box[:2]), 1) @ matrix
-    small = cv2.warpAffine(sprite, matrix[:2], (box[2] - box[0], box[3] - box[1]), borderMode=cv2.BORDER_REPLICATE)
-    small = _smeared(small, hand.velocity / 2, camera, 0.5)
-    alpha = cv2.extractChannel(small, 3)
-    keep = cv2.multiply(cv2.bitwise_not(alpha), _shadow(alpha, hand.lift, camera.px_per_mm), scale=1 / 255)
-    touched = cv2.compare(keep, np.full_like(keep, 253), cv2.CMP_LT)
-    for top in range(0, len(keep), _BAND):
-        left, _, length, _ = cv2.boundingRect(touched[top : top + _BAND])
-        if length:
-            yield _enlarged_band(small, keep, (left, top, left + length, min(top + _BAND, len(keep))), box).lit(shade)
-
-
-def _shadow(alpha: Pixels, lift: float, px_per_mm: float) -> Pixels:
-    """The light left beside an arm, of 255. The higher it is, the further and softer its shadow falls."""
-    height, width = alpha.shape
-    fall = (6 + 0.25 * lift) * px_per_mm / 8
-    matrix = placing(complex(0.6 * fall, fall), 0.25)[:2]
-    coarse = cv2.warpAffine(alpha, matrix, (width // 4, height // 4), borderMode=cv2.BORDER_REPLICATE)
-    soft = cv2.GaussianBlur(coarse, (0, 0), (5 + 0.1 * lift) * px_per_mm / 8)
-    return cv2.resize(cv2.convertScaleAbs(soft, alpha=-0.36, beta=255), (width, height))
-
-
-def _enlarged_band(small: Pixels, keep: Pixels, band: Box, origin: Box) -> Patch:
-    left, top, right, bottom = band
-    above = min(top, 1)  # a row of its neighbours on each side keeps the seams out
-    padded, rows = (left, top - above, right, bottom + 1), slice(2 * above, 2 * (above + bottom - top))
-    colour = cv2.resize(cv2.cvtColor(window(small, padded), cv2.COLOR_BGRA2BGR), None, fx=2, fy=2)[rows]
-    shows = cv2.cvtColor(cv2.resize(window(keep, padded), None, fx=2, fy=2)[rows], cv2.COLOR_GRAY2BGR)
-    x, y = origin[:2]
-    return Patch((2 * (x + left), 2 * (y + top), 2 * (x + right), 2 * (y + bottom)), colour, shows)

@@ -1,6 +1,7 @@
 """A table to script: moves by name go in, and frames come out, with the truth kept apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from engine.cards import DECK, Card, parse_cards
@@ -9,10 +10,13 @@ from engine.match import Entry, Match
 from engine.moves import SIDES, SPOTS, EndTurn, Move, Play, Shift, Spot, parse_move
 from engine.round import Round
 from engine.rules import STANDARD, Rules
-from vision.simulator.gestures import Gestures, Player
+from vision.simulator.conditions import Condition
+from vision.simulator.everyday import under
+from vision.simulator.gestures import Gestures
+from vision.simulator.handling import Player
 from vision.simulator.reach import CARRYING_HEIGHT, Reach
 from vision.simulator.scene import Face, Other
-from vision.simulator.setting import Setting, StageError
+from vision.simulator.setting import Lay, Setting, StageError
 from vision.simulator.truth import Visit, describe
 
 FOUL_IN_VIEW = 3.0  # seconds that nothing follows a foul, once the arm has gone
@@ -29,10 +33,14 @@ class Stage(Gestures):
         *,
         seed: int = 0,
         fps: float = 10.0,
+        conditions: Iterable[Condition] = (),
     ) -> None:
+        """`conditions` are laid on top of the setting, each as strongly as the seed says."""
+        self.conditions = frozenset(map(Condition, conditions))
         self.match = Match(tuple(players), Rules.parse(rules) if isinstance(rules, str) else rules)
         self._visits: list[Visit | None] = []  # one for each of match.entries
-        super().__init__(players, setting or Setting(), seed, fps)
+        super().__init__(players, under(self.conditions, setting or Setting(), seed), seed, fps)
+        self._lays = cycle(self.setting.lays)
 
     @property
     def round(self) -> Round:
@@ -41,8 +49,9 @@ class Stage(Gestures):
         return self.match.round
 
     def truth(self) -> dict[str, Any]:
-        """The summary of the last round as scripted so far, plus "seconds" and "events"."""
-        return describe(self.match, self._visits, self.now)
+        """The summary of the last round as scripted so far, plus "seconds", "events" and any "conditions"."""
+        truth = describe(self.match, self._visits, self.now)
+        return truth | {"conditions": sorted(map(str, self.conditions))} if self.conditions else truth
 
     def deal(self, cards: str | Sequence[Card] = "", *, by_hand: bool = False, joker: str | None = None) -> None:
         """Start a round with these cards on N, E, S and W, or with any four.
@@ -84,11 +93,12 @@ class Stage(Gestures):
         hold: float = 0.0,
         drag: bool = False,
         cover: float = 0.2,
+        lay: Lay | str | None = None,
     ) -> None:
         """Make moves, such as "8H>N W>N end", all under one arm. An illegal one is left lying.
 
         A moved pile stops half-way for `hold` seconds: in the air, or with `drag` on the table. `cover` is how much
-        of a drawn card the hand hides, from 0 to 1.
+        of a drawn card the hand hides, from 0 to 1. `lay` overrides the setting's ways of laying cards.
         """
         wanted = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else list(moves)
         seat = self._seat(by)
@@ -99,7 +109,7 @@ class Stage(Gestures):
         for move in wanted:
             seen = not isinstance(move, EndTurn) or self.round.draws_at_end
             if not isinstance(move, EndTurn):
-                self._carry_out(reach, move, hold, drag)
+                self._carry_out(reach, move, hold, drag, Lay(lay or next(self._lays)))
             elif seen:
                 self._take_from_stock(reach, cover)
             self.match = self.match.apply(Moved(seat, move, Fate.LYING))
@@ -179,7 +189,9 @@ class Stage(Gestures):
             self.spread.piles[spot] = self.spread.with_added(spot, faces, self.camera)
         self._show_cards(self.now)
 
-    def _carry_out(self, reach: Reach, move: Play | Shift, hold: float = 0.0, drag: bool = False) -> int:
+    def _carry_out(
+        self, reach: Reach, move: Play | Shift, hold: float = 0.0, drag: bool = False, lay: Lay = Lay.PLACED
+    ) -> int:
         """Returns how many cards were moved."""
         if isinstance(move, Play):
             self._produce(reach, move.card)
@@ -190,7 +202,7 @@ class Stage(Gestures):
                 reach.go((reach.at + self.spread.place(move.to)) / 2, lift=0 if drag else 90)
                 reach.stay(hold)
         count = len(reach.cards)
-        self._put_down(reach, move.to)
+        self._put_down(reach, move.to, lay=lay)
         return count
 
     def _undo(self, reach: Reach, move: Play | Shift, count: int) -> None:

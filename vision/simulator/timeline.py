@@ -1,10 +1,11 @@
 """What is to be seen when. A script writes ahead of the frames, and what they have shown is forgotten."""
 
 from bisect import bisect_right, insort
+from dataclasses import replace
 from typing import Generic, TypeVar
 
 from vision.simulator.camera import Camera, Light
-from vision.simulator.reach import Reach
+from vision.simulator.reach import Reach, Toss
 from vision.simulator.scene import Pieces, Scene
 
 T = TypeVar("T")
@@ -23,6 +24,9 @@ class Track(Generic[T]):
     def set(self, t: float, value: T) -> None:
         insort(self._steps, (t, value), key=lambda step: step[0])
 
+    def at(self, t: float) -> T:
+        return self._steps[bisect_right(self._steps, t, key=lambda step: step[0]) - 1][1]
+
     def advance(self, t: float) -> T:
         del self._steps[: bisect_right(self._steps, t, key=lambda step: step[0]) - 1]
         return self._steps[0][1]
@@ -35,10 +39,18 @@ class Timeline:
         self.light = Track(light)
         self.filming = Track(True)
         self.reaches: list[Reach] = []
+        self.tosses: list[Toss] = []
+
+    def camera_at(self, t: float) -> Camera:
+        """Past views are kept, since they are few and a benchmark asks for them afterwards."""
+        camera = self.camera.at(t)
+        return replace(camera, t=t) if camera.unsteadiness else camera
 
     def advance(self, t: float) -> Scene | None:
         """The scene at `t`, which never goes back. None while frames are being lost."""
         self.reaches = [reach for reach in self.reaches if reach.t > t]
         hands = tuple(hand for reach in self.reaches if (hand := reach.hand(t)))
-        scene = Scene(t, self.pieces.advance(t), hands, self.camera.advance(t), self.light.advance(t))
+        self.tosses = [toss for toss in self.tosses if toss.end > t]
+        flying = tuple(toss.card(t) for toss in self.tosses if toss.start <= t)
+        scene = Scene(t, self.pieces.advance(t), hands, self.camera_at(t), self.light.advance(t), flying)
         return scene if self.filming.advance(t) else None
