@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.simulator.geometry import placing, project, spin
+from vision.simulator.geometry import Pose, heading, placing, project, spin
 from vision.simulator.wobble import Unsteadiness
 
 CAMERA_HEIGHT = 900.0  # mm
@@ -104,6 +104,10 @@ class Camera:
     def scale_at(self, point: complex) -> float:
         """The pixels to a millimetre of something round that stands at a point."""
         return self.px_per_mm / max(self.depth(point), 0.5) if abs(self.tilt) > SLIGHT_TILT else self.px_per_mm
+
+    def scale_along(self, pose: Pose) -> float:
+        """The pixels to a millimetre of a card's height."""
+        return abs(self.pixel(pose.at + heading(pose.angle) * 10) - self.pixel(pose.at)) / 10
 
     def sees(self, points: list[complex], margin: float = 0.0) -> bool:
         """Whether all the points are at least `margin` millimetres inside the picture."""

@@ -84,7 +84,8 @@ def _laid_out(conditions: frozenset[Condition], setting: Setting, rng: random.Ra
             break
     _, framing, camera, card = max(options, key=lambda option: option[0])
     camera = framing.loosened(camera, rng)
-    layout = Layout(framing.legible_lanes(camera), curve=rng.uniform(6, 10) * (Condition.CURVED_FANS in conditions))
+    curve = rng.uniform(6, 10) if Condition.CURVED_FANS in conditions else 0.0
+    layout = Layout(framing.legible_lanes(camera), curve=curve, least_scale=framing.least_scale(camera))
     if Condition.STOCK_ASIDE in conditions:
         places = places_aside(layout.lanes, card, rng)
         stock = next((pose for pose in places if camera.sees(pose.outline(card=card), EDGE + camera.slack)), None)

@@ -38,11 +38,10 @@ class Framing:
 
     def legibility(self, camera: Camera) -> float:
         """The height of the smallest rank, as a share of the least that is fair."""
-        return min(self.legibility_of(_along(lane, self._fan), camera) for lane in self._lanes.values())
+        return min(self._legibility_at(_along(lane, self._fan), camera) for lane in self._lanes.values())
 
-    def legibility_of(self, pose: Pose, camera: Camera) -> float:
-        height = abs(camera.pixel(pose.at + heading(pose.angle) * self._rank_height) - camera.pixel(pose.at))
-        return height / (_SMALLEST_RANK * min(camera.size))
+    def _legibility_at(self, pose: Pose, camera: Camera) -> float:
+        return camera.scale_along(pose) * self._rank_height / (_SMALLEST_RANK * min(camera.size))
 
     def loosened(self, camera: Camera, rng: random.Random) -> Camera:
         """The closest camera drawn back by chance, but not so far that ranks are too small, and a little off centre."""
@@ -56,12 +55,16 @@ class Framing:
         north, east, west = (camera.pixel(self._lanes[spot].base.at).imag for spot in (Spot.N, Spot.E, Spot.W))
         return min(east, west) - north > 25 * camera.px_per_mm
 
+    def least_scale(self, camera: Camera) -> float:
+        """The pixels a millimetre that no card should fall below. A pile's shortest fan always has them."""
+        return 0.97 * min(1.0, self.legibility(camera)) * _SMALLEST_RANK * min(camera.size) / self._rank_height
+
     def legible_lanes(self, camera: Camera) -> dict[Spot, Lane]:
         """The lanes, cut short where ranks would become too small."""
 
         def shortened(lane: Lane) -> Lane:
             lengths = range(int(LONGEST_FAN), int(self._fan), -15)
-            legible = (n for n in lengths if self.legibility_of(_along(lane, n), camera) >= 1)
+            legible = (n for n in lengths if self._legibility_at(_along(lane, n), camera) >= 1)
             return replace(lane, length=next(legible, self._fan))
 
         return {spot: shortened(lane) for spot, lane in self._lanes.items()}

@@ -124,7 +124,9 @@ class Handling(Room):
     def _push(self, reach: Reach, laid: Pieces) -> None:
         """Set the card down short of its place, and slide it there under the fingers."""
         reach.go(self._short_of(reach, _middle(laid)))
-        reach.go(reach.fingertips_for(_middle(laid), 0.3), laid, grip=Grip.OPEN, seconds=0.55 * reach.pace)
+        reach.go(
+            reach.fingertips_for(_middle(laid), 0.3), laid, grip=Grip.OPEN, seconds=0.55 * reach.pace, sliding=True
+        )
 
     def _short_of(self, reach: Reach, place: complex) -> complex:
         return reach.fingertips_for(place) + reach.backward(place) * self._rng.uniform(90, 190)

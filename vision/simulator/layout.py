@@ -31,6 +31,7 @@ class Layout:
     lanes: Mapping[Spot, Lane]
     stock: Pose = Pose(0j)  # noqa: RUF009  # a Pose is frozen
     curve: float = 0.0  # the most degrees that a fan bends by with each card; fans that bend may touch
+    least_scale: float = 0.0  # px a millimetre below which a card's rank could not be read
 
 
 def even_cross(rng: random.Random, sloppiness: float, card: CardSize = POKER) -> Layout:

@@ -32,7 +32,7 @@ class Lens:
         # OpenCV warps four channels faster than three.
         self._padded = cv2.cvtColor(plate, cv2.COLOR_BGR2BGRA, self._padded)
         sources = self._map[_CELL : _CELL + height, _CELL : _CELL + width]
-        cv2.remap(self._padded, sources, None, cv2.INTER_LINEAR, self._warped)  # type: ignore[call-overload]
+        cv2.remap(self._padded, sources, None, cv2.INTER_LINEAR, self._warped)
         self._picture = cv2.cvtColor(self._warped, cv2.COLOR_BGRA2BGR, self._picture)
         return self._picture
 

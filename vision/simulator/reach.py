@@ -19,6 +19,7 @@ class _Moment:
     lift: float
     grip: Grip
     cards: Pieces
+    sliding: bool = False  # the way here is along the table
 
 
 class Reach:
@@ -67,13 +68,14 @@ class Reach:
         lift: float = 0.0,
         grip: Grip = Grip.HOLDING,
         seconds: float | None = None,
+        sliding: bool = False,
     ) -> None:
         """Move the fingertips. What they hold comes along, and ends up as `cards` if that is given."""
         if seconds is None:
             seconds = max(self.pace * (0.28 + abs(to - self.at) / 1300), self.start + FIRST_TOUCH - self.t)
         if cards is None:
             cards = tuple(Piece(p.face, Pose(p.pose.at + to - self.at, p.pose.angle)) for p in self.cards)
-        self._moments.append(_Moment(self.t + seconds, to, lift, grip, cards))
+        self._moments.append(_Moment(self.t + seconds, to, lift, grip, cards, sliding))
 
     def stay(self, seconds: float) -> None:
         self._moments.append(replace(self._moments[-1], t=self.t + seconds))
@@ -95,7 +97,7 @@ class Reach:
         phase = (t - one.t) / span
         done = phase * phase * (3 - 2 * phase)
         # Hands travel in an arc, over the table and a little to the side.
-        swing = math.sin(math.pi * done)
+        swing = 0.0 if two.sliding else math.sin(math.pi * done)
         bow, rise = way * 0.05j * swing, swing * min(abs(way) / 8, 25)
         cards = _between(one.cards, two.cards, done, bow)
         lift = one.lift + (two.lift - one.lift) * done + rise

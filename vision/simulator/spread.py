@@ -104,7 +104,7 @@ class Spread:
         # Dead straight there is always room, unless a neighbour has curved into the lane.
         attempts, curve = [(licence, squeeze) for licence in (1.0, 1.0, 0.7, 0.7, 0.4, 0.2, 0.0)], 0.0
         if self.layout.curve:
-            attempts += [(0.0, squeeze * share) for share in (0.7, 0.4, 0.2)]
+            attempts += [(0.0, squeeze * share) for share in (0.7, 0.4, 0.2, 0.0)]
             curve = self._rng.choice((-1, 1)) * self._rng.uniform(0.5, 1) * self.layout.curve
         for licence, share in attempts:
             self._slants[spot], self._curves[spot] = slant * licence, curve * licence
@@ -165,9 +165,12 @@ class Spread:
         barred = [self._lanes[other].outline(self.card, 1, length) for other in others]
         barred += [piece.pose.outline(margin, card=self.card) for other in others for piece in self.piles[other]]
         barred.append(self.layout.stock.outline(5, card=self.card))
+        if self.layout.curve:  # straight lanes are clear of these anyway
+            barred += [Pose(place).outline(35) for place in self._taken]
         return all(
             abs(pose.at - lane.base.at) <= lane.length
             and self._in_view(outline := pose.outline(card=self.card), camera)
+            and camera.scale_along(pose) >= self.layout.least_scale
             and not any(touch(outline, shape) for shape in barred)
             for pose in poses
         )
