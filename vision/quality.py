@@ -48,7 +48,7 @@ ADVICE = {
 }
 
 _MINIATURE_HEIGHT = 216
-_STEPS = (0.25, 0.35)  # least seconds between looks, in turn, so that bands cannot keep time with them
+_STEPS = (0.35, 0.45)  # least seconds between looks, in turn, so that bands cannot keep time with them
 _ONSET, _RELEASE = 1.1, 2.5  # seconds for which a fault must be there, or gone
 _MEMORY = 20.0  # seconds before the latest reading, within which a card's ink still counts
 
@@ -56,6 +56,7 @@ _DARKEST = 45  # of 255, for the lightest things in view
 _SHARP = 0.5  # the share of an edge that is climbed within three pixels
 _CLIPPED = 245
 _WASHED_OUT = 0.38  # of the paper's light, taken by the darkest strokes of an index
+_BRIGHTER = 1.15
 _STRONGEST_CAST = 0.25  # the light by which red is told from black, against the lamp's strongest colour
 
 _BLOCK = 4  # px of the miniature
@@ -145,6 +146,9 @@ class QualityMonitor:
         self._faults = {fault: _Hysteresis() for fault in PictureFault}
         self._earlier: deque[tuple[_Lines, _Lines]] = deque(maxlen=3)
         self._cards: dict[tuple[int, int], _InkNote] = {}
+        self._brightness = 0.0  # of the picture now
+        self._legible_at = 0.0  # and when ink was last seen well
+        self._burnt_from = inf  # the brightness from which the ink is taken to be gone altogether
         self._grey_suit = load_net(MODELS / "grey-suit.onnx")
         self._named: frozenset[PictureFault] = frozenset()
 
@@ -155,16 +159,16 @@ class QualityMonitor:
             return self._named
         seconds, self._looked = min(abs(t - self._looked), 0.5), t
         self._step = next(self._steps)
-        dark = _is_dark(picture)
+        dark, self._brightness = _is_dark(picture), float(picture[::8, ::8, 1].mean())
         # People count here: skin is often the only colour on a white table.
         no_colour = not dark and is_monochrome(_thinned(picture, 3))
-        washed_out = sum(note.washed_out for note in self._cards.values())
+        washed_out = sum(note.washed_out for note in self._cards.values()) > len(self._cards) / 3
         false_ranks = {note.rank for note in self._cards.values() if note.false_colour}
         seen = {
             PictureFault.DARK: dark,
             PictureFault.BANDS: self._sees_bands(picture, clear) and not dark,
             PictureFault.NO_COLOUR: no_colour,
-            PictureFault.OVER_EXPOSED: washed_out >= max(2, len(self._cards) / 3) and not dark,
+            PictureFault.OVER_EXPOSED: (washed_out or self._brightness > self._burnt_from) and not dark,
             PictureFault.FALSE_COLOUR: len(false_ranks) >= max(2, len(self._cards) / 8) and not (dark or no_colour),
         }
         for fault, there in seen.items():
@@ -174,19 +178,26 @@ class QualityMonitor:
 
     def note_indices(self, pixels: Pixels, indices: Sequence[Index]) -> None:
         """Takes in a patch of the full-size frame with the indices read in it. A card's latest reading counts."""
+        if not pixels.size:
+            return
         self._cards = {
             card: note for card, note in self._cards.items() if abs(self._t - note.t) < _MEMORY or note.t == self._t
         }
         whole = [index for index in indices if index.presence > 0.8 and index.suit_hidden < 0.5]
         if not whole:
+            # Blank white is only a bare white table, unless the picture has brightened since cards were read.
+            if self._brightness > _BRIGHTER * self._legible_at and _is_burnt_out(pixels):
+                self._burnt_from = self._brightness / _BRIGHTER
             return
         crops = cut_crops(pixels, as_rows(whole))
         ink, shapes = Ink.of(crops), suits_by_shape(answer(self._grey_suit, greyed(crops)))
         washed_out = (ink.paper.min(1) > _CLIPPED) & (ink.absorbed.max(1) < _WASHED_OUT)
+        if not washed_out.all():
+            self._legible_at, self._burnt_from = self._brightness or inf, inf  # unknown before the first picture
         # Without red light, red ink is black. With nothing else, it is paper.
         cast = np.minimum(ink.paper[:, 2], ink.paper[:, :2].max(1)) < _STRONGEST_CAST * ink.paper.max(1)
         for index, shape, pale, coloured in zip(whole, shapes, washed_out.tolist(), cast.tolist(), strict=True):
-            drained = index.red < 0.5 and shape[1:3].sum() > 0.97  # a heart or a diamond that looks black
+            drained = index.red < 0.8 and shape[1:3].sum() > 0.9  # a heart or a diamond that looks black
             false_colour = bool(index.odd_ink > 0.8 or coloured or drained)
             # By the suit's shape, which stays the same when the colours are put right.
             self._cards[index.card.rank, int(shape.argmax())] = _InkNote(self._t, index.card.rank, pale, false_colour)
@@ -209,8 +220,9 @@ def _middle(values: Pixels) -> float:
 
 
 def _is_dark(picture: Pixels) -> bool:
-    green = picture[::2, ::2, 1]
-    return bool(np.count_nonzero(green >= _DARKEST) < 0.005 * green.size)
+    """Green decides, unless the lamp is strongly red or blue: that is false colour, and more of it would not help."""
+    dark = cv2.inRange(_thinned(picture, 2), np.zeros(3), np.array([2.0, 1, 2]) * _DARKEST)
+    return cv2.countNonZero(dark) > 0.995 * dark.size
 
 
 def _thinned(picture: Pixels, step: int) -> Pixels:
@@ -238,5 +250,5 @@ def _is_out_of_focus(pixels: Pixels) -> bool:
     """Whether there are strong edges, and even the sharpest of them rises slowly."""
     green = _sampled(pixels)
     edges = (cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8)) for side in (3, 13))
-    fine, coarse = (float(np.percentile(each[::3, ::3], 99.9)) for each in edges)
+    fine, coarse = (float(np.percentile(each[::3, ::3], 99.99)) for each in edges)
     return coarse > 50 and fine < _SHARP * coarse

@@ -13,7 +13,7 @@ from vision.reader.crops import classifier_input, packed
 
 MODELS = Path(__file__).parent / "models"
 _BATCH = 64
-_STRANGE_SHAPES = 0.02
+_SHAPE_FACTOR, _STRANGE_SHAPES = 1.2, 0.02
 _LETTER_RANKS = np.vstack([np.eye(13)[np.subtract(outputs.GLYPH_RANKS, 1)], np.full(13, 1 / 13)])
 
 
@@ -83,4 +83,4 @@ def chances(rows: Pixels, calibration: Calibration) -> Chances:
 
 def suits_by_shape(logits: Pixels) -> Pixels:
     """From the grey-suit net's answers. Never certain, since it has no colour to check a strange shape against."""
-    return (1 - _STRANGE_SHAPES) * softmax(logits) + _STRANGE_SHAPES / 4
+    return (1 - _STRANGE_SHAPES) * softmax(logits * _SHAPE_FACTOR) + _STRANGE_SHAPES / 4

@@ -35,6 +35,18 @@ def test_a_person_is_also_told_of_cards_whose_suit_is_covered(run):
     assert run("read", "[red]tight.png").stdout == "[red]tight.png: 8S (suit not seen: red 9)\n"
 
 
+def test_indices_that_name_no_card_are_told_of(run):
+    cv2.imwrite("blue.png", rows("9H 8S")[..., ::-1])
+    cv2.imwrite("strange.png", rows("JS", letters="AFQK"))
+    assert run("read", "blue.png", "strange.png").stdout.splitlines() == [
+        "blue.png: 8S (ink neither red nor black: perhaps 9H)",
+        "strange.png: no cards named (1 index seen but not read)",
+    ]
+    lines = run("read", "blue.png", "strange.png", "pile.jpg", "--json").stdout.splitlines()
+    unnamed = [[(one["rank"], one["reason"]) for one in json.loads(line)["unnamed"]] for line in lines]
+    assert unnamed == [[("9", "odd-ink")], [(None, "unclear")], []]
+
+
 def test_a_bad_file_does_not_stop_the_rest(run, tmp_path):
     (tmp_path / "empty.jpg").touch()
     result = run("read", "gone.jpg", "pile.jpg", "empty.jpg", "pile.jpg", "--json")
