@@ -80,7 +80,7 @@ def main(films, seconds):
         timely = [one for one in seconds if one <= LATEST]
         failed |= len(timely) < len(seconds)
         print(f"{name}: named in {len(timely)} of {len(seconds)}, within {max(timely, default=np.inf):.1f} s")
-    sys.exit(failed)
+    sys.exit(bool(failed))
 
 
 if __name__ == "__main__":
