@@ -64,7 +64,7 @@ def load_materials(*, held_out: bool) -> Materials:
 @cache
 def load_pictures() -> Materials:
     """Only the card art and the photographs that training may use, which spares fetching the fonts."""
-    return Materials([], [], [load_deck(name) for name in TRAINING_DECKS], _photos())
+    return Materials([], [], [load_deck(name) for name in TRAINING_DECKS], _photos() + _scenery())
 
 
 def _trimmed(mask: Pixels) -> Pixels:
@@ -152,10 +152,15 @@ def _add_font(file: Path, glyphs: Glyphs, suits: list[list[Pixels]]) -> None:
 
 
 def _photos() -> list[Pixels]:
-    photos = []
-    for file in sources.package_files(sources.PHOTOS, ".jpg", ".png"):
-        if file.parent.name == "nature" or file.stem in _PHOTOS or file.stem == "Elephants":
-            photo = np.asarray(cv2.imread(str(file)))
-            scale = min(1.0, 1100 / len(photo))
-            photos.append(cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-    return photos
+    files = sources.package_files(sources.PHOTOS, ".jpg", ".png")
+    return [_photo(file) for file in files if file.parent.name == "nature" or file.stem in {*_PHOTOS, "Elephants"}]
+
+
+def _scenery() -> list[Pixels]:
+    return [_photo(file) for file in sources.package_files(sources.SCENERY, ".jpg")]
+
+
+def _photo(file: Path) -> Pixels:
+    photo = np.asarray(cv2.imread(str(file)))
+    scale = min(1.0, 1100 / len(photo))
+    return cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

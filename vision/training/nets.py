@@ -73,19 +73,23 @@ class GreySuit(nn.Module):
 
 
 class HandNet(nn.Module):
-    """For each cell of 8x8 px: what `vision.hands.planes` describes. The coarse branch takes in a whole forearm."""
+    """For each cell of 8x8 px: what `vision.hands.planes` describes. A U-Net, whose coarsest level takes in a body."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_conv(planes.PLANES, 32, 2), _conv(32, 48, 2), _conv(48, 48))
-        self.coarse = nn.Sequential(_conv(48, 64, 2), _Residual(64), _conv(64, 48, kernel=1))
-        self.joined = _conv(48, 48)
+        self.fine = nn.Sequential(_conv(planes.PLANES, 32, 2), _conv(32, 48, 2), _Residual(48))
+        self.middle = nn.Sequential(_conv(48, 64, 2), _Residual(64))
+        self.coarse = nn.Sequential(_conv(64, 96, 2), _Residual(96), _conv(96, 64, kernel=1))
+        self.middle_joined = nn.Sequential(_conv(64, 64), _conv(64, 48, kernel=1))
+        self.fine_joined = _conv(48, 48)
         self.head = nn.Conv2d(48, planes.CELL_VALUES, 1)
-        nn.init.constant_(self.head.bias[planes.FINGERTIPS], -4.0)  # type: ignore[index]
+        nn.init.constant_(self.head.bias[planes.HAND], -4.0)  # type: ignore[index]
 
     def forward(self, picture: Tensor) -> Tensor:
         fine = self.fine(picture)
-        cells: Tensor = self.head(self.joined(fine + functional.interpolate(self.coarse(fine), scale_factor=2.0)))
+        middle = self.middle(fine)
+        middle = self.middle_joined(middle + functional.interpolate(self.coarse(middle), scale_factor=2.0))
+        cells: Tensor = self.head(self.fine_joined(fine + functional.interpolate(middle, scale_factor=2.0)))
         return cells
 
 

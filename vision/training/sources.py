@@ -1,8 +1,9 @@
-"""The Debian packages that lend fonts, card art and photographs. They are unpacked into a cache, never installed."""
+"""The packages that lend fonts, card art, photographs and a mesh. They are kept in a cache, never installed."""
 
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +14,8 @@ from engine.errors import KingsCornerError
 
 CARD_ART = ("gnome-cards-data",)
 PHOTOS = ("mate-backgrounds", "python3-skimage")
+SCENERY = ("ukui-wallpapers", "lomiri-wallpapers-16.04", "lomiri-wallpapers-20.04")  # for the hand nets alone
+BODY_MODEL = "anny==0.6.2"
 _TRAINING_FONTS = """
     adf-accanthis adf-baskervald adf-berenis adf-gillius adf-ikarius adf-libris adf-romande adf-switzera adf-tribun
     adf-universalis adf-verana allerta arapey averia-serif-gwf b612 bebas-neue cantarell century-catalogue clear-sans
@@ -76,3 +79,11 @@ def package_files(packages: Sequence[str], *suffixes: str) -> list[Path]:
                 (Path(scratch) / "unpacked").rename(folder)
         files += sorted(path for path in folder.rglob("*") if path.suffix in suffixes and not path.is_symlink())
     return files
+
+
+def wheel(requirement: str) -> Path:
+    """A Python package's wheel, which is downloaded if it is not in the cache yet."""
+    folder = cache_dir() / "wheels" / requirement
+    if not any(folder.glob("*.whl")):
+        run_tool([sys.executable, "-m", "pip", "download", "--no-deps", "--dest", str(folder), requirement])
+    return next(folder.glob("*.whl"))

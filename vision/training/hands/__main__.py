@@ -19,6 +19,7 @@ from vision.hands import planes
 from vision.hands.finder import MODELS
 from vision.training import train
 from vision.training.hands import samples
+from vision.training.hands.mesh import load_mesh
 from vision.training.hands.scenes import draw_close_up, draw_scene
 from vision.training.hands.wardrobe import Wardrobe, draw_wardrobe
 from vision.training.materials import load_pictures
@@ -28,6 +29,7 @@ from vision.training.sources import cache_dir
 T = TypeVar("T")
 
 IN_A_SHARD = 5000
+EDITION = 2  # of the pictures, so that a cache of older ones is not used
 # Shards, steps, and pictures in a batch.
 FINDER, GRIPS = (16, 16_000, 32), (22, 7_000, 96)
 RATE = 0.008
@@ -73,10 +75,10 @@ def drawn(draw: Callable[[Wardrobe, np.random.Generator], T], shards: Iterable[i
     """Those shards that are not in the cache yet are drawn. A shard's number seeds it."""
     pictures = []
     for number in shards:
-        path = cache_dir() / f"{draw.__name__}-{number:03}.pickle"
+        path = cache_dir() / f"{draw.__name__}-{EDITION}-{number:03}.pickle"
         if not path.exists():
             rng = np.random.default_rng(number)
-            wardrobe, unfinished = draw_wardrobe(load_pictures(), rng), path.with_suffix(".part")
+            wardrobe, unfinished = draw_wardrobe(load_pictures(), load_mesh(), rng), path.with_suffix(".part")
             unfinished.write_bytes(pickle.dumps([draw(wardrobe, rng) for _ in range(IN_A_SHARD)]))
             unfinished.rename(path)
             print(f"drew {path.stem}", flush=True)
@@ -87,14 +89,15 @@ def drawn(draw: Callable[[Wardrobe, np.random.Generator], T], shards: Iterable[i
 def _finder_loss(said: Tensor, target: Tensor) -> dict[str, Tensor]:
     wanted, poses = target[:, : planes.CELL_VALUES], target[:, samples.POSE_WEIGHT]
     surprise = functional.binary_cross_entropy_with_logits(said, wanted, reduction="none")
-    errors = (said - wanted).abs()
+    errors, masks = (said - wanted).abs(), surprise[:, planes.MASKS].mean((0, 2, 3)).view(-1, 4).mean(1)
 
     def mean(losses: Tensor, weights: Tensor) -> Tensor:
         return (losses * weights).sum() / (poses.sum() + 1)
 
     return {
-        "arm": 6 * surprise[:, planes.ARM].mean(),
-        "fingertips": mean(surprise[:, planes.FINGERTIPS], target[:, samples.FINGERTIPS_WEIGHT]),
+        "people": 9 * masks[planes.PEOPLE],
+        "cards": 4 * (masks[planes.BACKS] + masks[planes.FACES]),
+        "hand": 1.5 * mean(surprise[:, planes.HAND], target[:, samples.HAND_WEIGHT]),
         "place": mean(errors[:, planes.PLACE].sum(1), poses),
         "elbow": 2 * mean(errors[:, planes.TO_ELBOW].sum(1), poses),
     }

@@ -7,14 +7,22 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
+from vision.training.hands import mesh
+from vision.training.hands.shading import lit, print_of, waves
 from vision.training.printing import pick
 
 PX_PER_MM = 0.6
 FINGERTIPS = complex(24, 84)  # px; the elbow lies to the right of them
-_ROWS, _COLUMNS = 168, 480
+_SHAPE = _ROWS, _COLUMNS = 320, 480
 _SKIN, _NAIL, _CLOTH, _TRIM = range(4)
 
 Joints = list[tuple[complex, float]]  # centres and radii, in mm from the fingertips
+
+
+@dataclass(frozen=True)
+class Limb:
+    planes: Pixels  # the light on skin, on cloth and on its trimmings, with 200 for full, and how much is covered
+    shoulder: complex  # mm from the fingertips
 
 
 @dataclass(frozen=True)
@@ -23,22 +31,38 @@ class _Chain:
     stuff: int = _SKIN
 
 
-def draw_limb(rng: np.random.Generator) -> Pixels:
-    """Four planes: the light on skin, on cloth and on its trimmings, with 200 for full, and how much is covered."""
-    wrist = complex(rng.uniform(125, 195), rng.normal(0, 15))
-    chains = [*_hand(rng, wrist), *_arm(rng, wrist)]
-    height, roundness, stuff = (np.zeros((_ROWS, _COLUMNS), np.float32) for _ in range(3))
+def draw_limb(rng: np.random.Generator, model: mesh.HandMesh | None) -> Limb:
+    """Its hand is the model's or, with none, is put together from capsules."""
+    normals, stuff = np.zeros((*_SHAPE, 3), np.float32), np.zeros(_SHAPE, np.uint8)
+    if model:
+        quads, wrist, elbow = mesh.posed(model, rng)
+        mesh.paint(quads, normals, FINGERTIPS, PX_PER_MM)
+        chains = []
+    else:
+        wrist = complex(rng.uniform(125, 195), rng.normal(0, 15))
+        elbow, chains = complex(wrist.real + rng.uniform(220, 290), rng.normal(0, 12)), _hand(rng, wrist)
+    upper_arm = np.exp(1j * min(abs(rng.normal(0, pick(rng, (0.05, 0.05, 0.4, 0.9)))), 1.9))
+    chains += _arm(rng, wrist, elbow, upper_arm, bare_forearm=not model)
+    heights, creased = np.zeros(_SHAPE, np.float32), rng.random() < 0.25
     for chain in chains:
         for start, end in pairwise(chain.joints):
-            window, radius, depth = _capsule(start, end)
+            window, normal, depth = _capsule(start, end)
             inside = depth > 0
-            np.maximum(height[window], depth, out=height[window])
-            roundness[window][inside], stuff[window][inside] = (depth / radius)[inside], chain.stuff
-    cloth = stuff == _CLOTH
-    light = _light(rng, height + cloth * _waves(rng, 8, 40) * rng.uniform(0, 4), roundness) * (height > 0)
-    trim = cloth * _print(rng) + (stuff == _TRIM) + (stuff == _NAIL) * rng.random() ** 2
-    planes = [(stuff < _CLOTH) * (1 - trim) * light, cloth * (1 - trim) * light, trim * light, (height > 0) * 1.275]
-    return cv2.GaussianBlur(cv2.merge([cv2.convertScaleAbs(plane * 200.0) for plane in planes]), (3, 3), 0.55)
+            uppermost = inside if creased else depth > heights[window]
+            np.maximum(heights[window], depth, out=heights[window])
+            normals[window][uppermost], stuff[window][inside] = normal[uppermost], chain.stuff
+    covered, cloth = normals.any(axis=2), stuff == _CLOTH
+    light = lit(rng, normals, cloth) * covered
+    trim = cloth * print_of(rng, _SHAPE) + (stuff == _TRIM) + (stuff == _NAIL) * rng.random() ** 2
+    sheen = np.maximum(waves(rng, _SHAPE, 14, 5), 0) * pick(rng, (0, 0, 0.03, 0.07)) * (stuff == _SKIN)
+    planes = [
+        (stuff < _CLOTH) * (1 - trim) * light,
+        cloth * (1 - trim) * light,
+        (trim + sheen) * light,
+        covered * 1.275,
+    ]
+    merged = cv2.merge([cv2.convertScaleAbs(np.asarray(plane) * 200.0) for plane in planes])
+    return Limb(cv2.GaussianBlur(merged, (3, 3), 0.55), elbow + upper_arm * rng.uniform(130, 300))
 
 
 def _hand(rng: np.random.Generator, wrist: complex) -> list[_Chain]:
@@ -68,26 +92,32 @@ def _hand(rng: np.random.Generator, wrist: complex) -> list[_Chain]:
     return [_Chain([((at - middle) * along, radius) for at, radius in chain.joints], chain.stuff) for chain in chains]
 
 
-def _arm(rng: np.random.Generator, wrist: complex) -> list[_Chain]:
-    elbow, girth = complex(wrist.real + rng.uniform(220, 290), rng.normal(0, 12)), rng.uniform(0.85, 1.2)
-    shoulder = complex(900, np.clip(rng.normal(0, 35), -60, 60))
-    joints = [(wrist, 26 * girth), ((wrist + elbow) / 2, 35 * girth), (elbow, 41 * girth), (shoulder, 55 * girth)]
-    chains = [_Chain(joints)]
+def _arm(
+    rng: np.random.Generator, wrist: complex, elbow: complex, upper_arm: complex, *, bare_forearm: bool
+) -> list[_Chain]:
+    """The upper arm runs on to the edge of the picture."""
+    girth, along = rng.uniform(0.85, 1.2), (elbow - wrist) / abs(elbow - wrist)
+    joints = [(wrist, 27 * girth), ((wrist + elbow) / 2, 36 * girth), (elbow, 42 * girth)]
+    joints.append((elbow + 700 * upper_arm, rng.uniform(45, 70) * girth))
+    chains = [_Chain(joints if bare_forearm else [(elbow - 35 * along, 36 * girth), *joints[2:]])]
     if rng.random() < 0.3:
-        chains.append(_Chain([(wrist + 15 - 20j, 9), (wrist + 15 + 20j, 9)], _TRIM))
-    if rng.random() < 0.8:
-        first, slack = pick(rng, (0, 0, 0, 1, 2)), rng.uniform(2, 16)
+        band = rng.uniform(3, 10)
+        chains.append(_Chain([(wrist + (15 - 22j) * along, band), (wrist + (15 + 22j) * along, band)], _TRIM))
+        chains += [_Chain([(wrist + 14 * along, 18), (wrist + 16 * along, 18)], _TRIM)] * (band > 7.5)
+    if rng.random() < 0.75:
+        first, slack = pick(rng, (0, 0, 0, 1, 1, 2)), rng.uniform(2, 20)
         sleeve = [(at, radius + slack) for at, radius in joints[first:]]
-        sleeve[0] = sleeve[0][0] + (sleeve[1][0] - sleeve[0][0]) * rng.uniform(0.1, 0.7), sleeve[0][1]
+        way = (sleeve[1][0] - sleeve[0][0]) / abs(sleeve[1][0] - sleeve[0][0])
+        sleeve[0] = sleeve[0][0] + way * rng.uniform(10, 90), sleeve[0][1]
         chains.append(_Chain(sleeve, _CLOTH))
-        if rng.random() < 0.6:  # a straight cuff
-            at, radius = sleeve[0][0] - sleeve[0][1] + 10, sleeve[0][1] - 10
-            chains += [_Chain([(at + n - radius * 1j, 10), (at + n + radius * 1j, 10)], _CLOTH) for n in (0, 14, 28)]
+        if rng.random() < 0.7:  # a straight cuff
+            at, side = sleeve[0][0] - (sleeve[0][1] - 10) * way, (sleeve[0][1] - 10) * way * 1j
+            chains += [_Chain([(at + n * way - side, 10), (at + n * way + side, 10)], _CLOTH) for n in (0, 14, 28)]
     return chains
 
 
 def _capsule(start: tuple[complex, float], end: tuple[complex, float]) -> tuple[tuple[slice, slice], Pixels, Pixels]:
-    """Its part of the picture, and there its radius and its height."""
+    """Its part of the picture, and there its normals and its height."""
     ends = [FINGERTIPS + at * PX_PER_MM for at, _ in (start, end)]
     reach = max(start[1], end[1]) * PX_PER_MM + 1
     left, right = max(int(min(at.real for at in ends) - reach), 0), int(max(at.real for at in ends) + reach)
@@ -95,31 +125,6 @@ def _capsule(start: tuple[complex, float], end: tuple[complex, float]) -> tuple[
     rows, columns = np.ogrid[top : min(bottom, _ROWS), left : min(right, _COLUMNS)]
     offset, axis = ((columns + 1j * rows - ends[0]) / PX_PER_MM).astype(np.complex64), complex(end[0] - start[0])
     along = np.clip((offset / axis).real, 0, 1)
-    radius = start[1] + (end[1] - start[1]) * along
-    depth = np.sqrt(np.maximum(radius**2 - np.abs(offset - along * axis) ** 2, 0))
-    return np.s_[top:bottom, left:right], radius, depth
-
-
-def _light(rng: np.random.Generator, height: Pixels, roundness: Pixels) -> Pixels:
-    """From flat to strongly modelled, either as one smooth body or with a crease at every joint."""
-    smooth = cv2.GaussianBlur(height.astype(np.float32), (0, 0), rng.uniform(0.6, 2)) * rng.uniform(0.4, 1)
-    across, down = (cv2.Sobel(smooth, cv2.CV_32F, *axis, scale=PX_PER_MM / 8) for axis in ((1, 0), (0, 1)))
-    lamp = rng.normal(0, 0.3, 2).tolist()
-    facing = (1 + lamp[0] * across + lamp[1] * down) / np.sqrt(1 + across**2 + down**2)
-    creased, strength = pick(rng, (0, 0, 0, 0.3, 1)), pick(rng, (0.1, 0.3, 0.45, 0.6, 0.75))
-    modelled = np.maximum(facing * (1 - creased) + roundness * creased, 0)
-    return np.asarray(1 - strength * (1 - modelled) + _waves(rng, 10, 10) * rng.uniform(0, 0.05))
-
-
-def _print(rng: np.random.Generator) -> Pixels:
-    """The share of a sleeve's second colour: none, stripes, checks or blots."""
-    rows, columns = np.indices((_ROWS, _COLUMNS), np.float32) * np.float32(rng.uniform(0.15, 0.8))
-    edge = rng.uniform(-0.2, 0.7)
-    rings, lines = np.sin(columns + rows * rng.normal(0, 0.1)) > edge, np.sin(rows) > edge
-    blots = _waves(rng, *rng.uniform(3, 20, 2)) > edge
-    return np.asarray(pick(rng, (0 * rows,) * 5 + (rings, rings, lines, rings / 2 + lines / 2, blots)), np.float32)
-
-
-def _waves(rng: np.random.Generator, across: float, down: float) -> Pixels:
-    coarse = rng.standard_normal((int(_ROWS / down) + 2, int(_COLUMNS / across) + 2), np.float32)
-    return cv2.resize(coarse, (_COLUMNS, _ROWS), interpolation=cv2.INTER_CUBIC)
+    radius, out = start[1] + (end[1] - start[1]) * along, offset - along * axis
+    depth = np.sqrt(np.maximum(radius**2 - np.abs(out) ** 2, 0))
+    return np.s_[top:bottom, left:right], np.dstack([out.real, out.imag, depth]) / radius[..., None], depth

@@ -1,4 +1,4 @@
-"""The arms, tables, cards and clutter that scenes are put together from. Each is drawn once."""
+"""The people, tables, cards and clutter that scenes are put together from. Each is drawn once."""
 
 from dataclasses import dataclass
 
@@ -6,33 +6,38 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.training.hands.limbs import draw_limb
+from vision.training.hands.bodies import draw_head, draw_torso
+from vision.training.hands.clutter import draw_surface, draw_thing
+from vision.training.hands.limbs import Limb, draw_limb
+from vision.training.hands.mesh import HandMesh
 from vision.training.materials import Materials
 from vision.training.printing import any_colour, doodle, pick, resized
-from vision.training.tables import draw_bare_table
 
 PX_PER_MM = 0.7  # of cards and clutter
-TABLE_SIDE = 384
 _CARD = (44, 62)  # px
-_LIMBS, _TABLES, _BACKS, _THINGS = 400, 150, 300, 100
+_LIMBS, _BODIES, _TABLES, _BACKS, _THINGS = 260, 60, 200, 300, 250
 
 
 @dataclass(frozen=True)
 class Wardrobe:
-    limbs: list[Pixels]
+    limbs: list[Limb]
+    torsos: list[Pixels]
+    heads: list[Pixels]
     tables: list[Pixels]
     decks: list[list[Pixels]]  # faces, as premultiplied BGRA like the rest
     backs: list[Pixels]
     things: list[Pixels]
 
 
-def draw_wardrobe(materials: Materials, rng: np.random.Generator) -> Wardrobe:
+def draw_wardrobe(materials: Materials, model: HandMesh, rng: np.random.Generator) -> Wardrobe:
     return Wardrobe(
-        [draw_limb(rng) for _ in range(_LIMBS)],
-        [draw_bare_table(materials, rng, TABLE_SIDE, rng.uniform(5, 16)) for _ in range(_TABLES)],
+        [draw_limb(rng, model if number % 4 else None) for number in range(_LIMBS)],
+        [draw_torso(rng) for _ in range(_BODIES)],
+        [draw_head(rng) for _ in range(_BODIES)],
+        [draw_surface(materials, rng) for _ in range(_TABLES)],
         [[_card(_trimmed(card.pixels), rng) for card in deck.cards.values()] for deck in materials.decks],
         [_card(_back(materials, rng), rng) for _ in range(_BACKS)],
-        [_thing(materials, rng) for _ in range(_THINGS)],
+        [draw_thing(materials, rng) for _ in range(_THINGS)],
     )
 
 
@@ -59,23 +64,9 @@ def _back(materials: Materials, rng: np.random.Generator) -> Pixels:
         radius = int(rng.integers(8, 24))
         cv2.circle(field, (width // 2, y), radius, pick(rng, (ink, ink, white, any_colour(rng))), -1)
         cv2.circle(field, (width // 2, y), radius, white, 1)
+    if rng.random() < 0.12:
+        field = resized(pick(rng, materials.photos), width, height)
     if rim := pick(rng, (0, 3, 4, 5, 6, 8)):
         cv2.rectangle(field, (rim, rim), (width - 1 - rim, height - 1 - rim), ink, int(rng.integers(1, 6)))
         field = cv2.copyMakeBorder(field[rim:-rim, rim:-rim], rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=white)
     return field
-
-
-def _thing(materials: Materials, rng: np.random.Generator) -> Pixels:
-    """A mug, a plate, a phone, a box or a pen."""
-    side = 150
-    thing, middle = np.zeros((side, side, 4), np.uint8), np.full(2, side // 2)
-    extent, round_one = rng.uniform(4, 70, 2), rng.random() < 0.5
-    for share in (1, rng.uniform(0.7, 0.95), rng.uniform(0.2, 0.8))[: rng.integers(1, 4)]:
-        colour, half = (*any_colour(rng), 255.0), (extent * share).astype(int)
-        if round_one:
-            cv2.circle(thing, middle.tolist(), int(half[0] * 0.6) + 8, colour, -1, cv2.LINE_AA)
-        else:
-            cv2.rectangle(thing, (middle - half).tolist(), (middle + half).tolist(), colour, -1)
-    if rng.random() < 0.3:
-        thing[..., :3] = resized(pick(rng, materials.photos), side, side) * (thing[..., 3:] > 127)
-    return thing
