@@ -9,7 +9,7 @@ from math import dist
 import cv2
 
 from engine.errors import KingsCornerError
-from engine.moves import SPOTS, Spot
+from engine.moves import Spot
 from engine.referee import PileView, Sighting
 from firmware.cameras import FrameSource
 from firmware.game.evidence import Crops, jpeg
@@ -139,8 +139,8 @@ class Eye:
                 return
             for spot, view in sighting.piles.items():
                 unchanged = spot in self._crops and self._crops[spot][0] is view
-                if not unchanged and (crop := self._watcher.crop([spot])) is not None:
-                    self._crops[spot] = view, crop
+                if not unchanged and (snapshot := self._watcher.snapshot(spot)):
+                    self._crops[spot] = view, snapshot.pixels
         deliver(
             sighting, {spot: crop for spot, (view, crop) in self._crops.items() if view is sighting.piles.get(spot)}
         )
@@ -157,13 +157,13 @@ class Eye:
         while self._misreadings:
             misread = self._misreadings.pop(0)
             with self._lock:
-                picture = self._watcher.settled_picture
+                if (snapshot := self._watcher.snapshot(misread.spot)) is None:
+                    continue
                 # A card that was tapped in wrongly is no lesson, so the reader must really have seen it there.
-                for index in self._watcher.indices(misread.spot):
-                    wrong = index.card.could_be(misread.read) and not index.card.could_be(misread.really)
-                    if wrong and picture is not None:
+                for index in snapshot.indices:
+                    if index.card.could_be(misread.read) and not index.card.could_be(misread.really):
                         try:
-                            learn_correction(self._reader, picture, index, misread.really)
+                            learn_correction(self._reader, snapshot.pixels, index, misread.really)
                         except KingsCornerError as error:
                             log.warning("The correction stands, but was not learned: %s", error)
 
@@ -175,11 +175,10 @@ class Eye:
         t = self._newest[0].t if self._newest else 0.0
         self._hidden_since = {spot: self._hidden_since.get(spot, t) for spot in status.hidden if not problem}
         hidden = frozenset(spot for spot, since in self._hidden_since.items() if t - since >= HIDDEN_SECONDS)
-        self.view = CameraView(source.name, problem, status.layout is not None, hidden, advice)
+        self.view = CameraView(source.name, problem, status.found, hidden, advice, status.lost and not problem)
         if frame:
             height, width = frame.pixels.shape[:2]
             self._outlines = {
-                spot or "stock": [(x / width, y / height) for x, y in status.layout.outline(spot)]
-                for spot in (*SPOTS, None)
-                if status.layout
+                spot or "stock": [(at.real / width, at.imag / height) for at in corners.tolist()]
+                for spot, corners in self._watcher.outlines().items()
             }

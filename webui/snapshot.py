@@ -54,6 +54,7 @@ class CameraView:
     found: bool = False  # the layout of the table
     hidden: frozenset[Spot] = frozenset()
     advice: tuple[str, ...] = ()
+    lost: bool = False  # it has a picture, and cannot follow a game in it
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,7 @@ def _verdict(verdict: Verdict, status: TableStatus) -> Json:
         player = verdict.match.players[made.player]
         return {"player": player, "move": str(made.move), "foul": made.foul and made.foul.sentence}
 
-    blind = not verdict.calls and (status.layout is None or len(status.hidden) == len(SPOTS))
+    blind = not verdict.calls and (not status.found or len(status.hidden) == len(SPOTS))
     return {
         "kind": "blind" if blind else verdict.kind,
         "calls": [call(made) for made in verdict.calls],

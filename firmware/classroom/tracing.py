@@ -46,10 +46,9 @@ class Tracer:
 
     def follow(self, frame: Frame, watcher: TableWatcher) -> None:
         """Films the frame if anything stirs in it."""
-        if (motion := watcher.motion) is None:
+        if (occlusion := watcher.occlusion) is None:
             return
-        moving, blobs = motion
-        settled = cv2.countNonZero(blobs.settled)
+        moving, settled = occlusion.moving, cv2.countNonZero(occlusion.changed)
         if not (settled or cv2.countNonZero(moving)):
             return
         self.stirred_at = frame.t
@@ -57,7 +56,7 @@ class Tracer:
             return
         scale = min(1.0, FILM_WIDTH / frame.pixels.shape[1])
         picture = cv2.resize(frame.pixels, None, fx=scale, fy=scale)
-        self.film.append(Moment(frame.t, picture, moving, blobs.arms, blobs.settled))
+        self.film.append(Moment(frame.t, picture, moving, occlusion.people, occlusion.changed))
         if len(self.film) > MOST_MOMENTS:  # a long visit is thinned, so that memory stays bounded
             self.film = self.film[::2]
             self._least_step = (frame.t - self.film[0].t) / MOST_MOMENTS

@@ -84,7 +84,7 @@ def _some_frames(source: FrameSource) -> Iterator[Frame]:
 
 def _view(watcher: TableWatcher) -> Finding:
     status = watcher.status
-    if status.advice or status.layout is None:
+    if status.advice or not status.found:
         return Finding("view", State.WARNING, " ".join(status.advice) or "No game is in view. Deal a round, and wait.")
     tops = [f"{spot} {indices[-1].card}" for spot in SPOTS if (indices := watcher.indices(spot))]
     return Finding("view", State.OK, f"The table is in view. Top cards: {', '.join(tops)}.")

@@ -115,7 +115,8 @@ class Writer:
 
 def panel_view(snapshot: Snapshot) -> PanelView:
     match, camera = snapshot.match, snapshot.device.camera
-    trouble = bool(camera and camera.problem)
+    # Between rounds there is no table to lose.
+    trouble = bool(camera and (camera.problem or (camera.lost and snapshot.turn is not None)))
     if match is None:
         return PanelView(camera_trouble=trouble)
     table = match.round

@@ -1,4 +1,4 @@
-"""Finds every arm and hand in a small picture of the table."""
+"""Finds people, their hands, and the cards that lie in a small picture of the table."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from vision.hands.planes import CELL, SMALLEST_SIDE, chance, planes_of
 from vision.reader.classifier import load_net
 
 MODELS = Path(__file__).parent / "models"
-FAINTEST = 0.15  # the chance of fingertips, from which they are reported
+FAINTEST = 0.15  # the chance of a hand, from which it is reported
+CONTEXT, RIM = 4, 2  # cells around what has moved, and at the edge of a window, where the net sees too little
 
 
 @dataclass(frozen=True)
@@ -24,38 +25,58 @@ class Hand:
     presence: float
 
 
+class Findings:
+    """What the net says of a whole picture: three masks, and the hands, likeliest first."""
+
+    def __init__(self, cells: Pixels, shape: tuple[int, ...]) -> None:
+        self.cells, self._shape = cells, shape
+        self.people, self.backs, self.faces = map(self._mask, (planes.PEOPLE, planes.BACKS, planes.FACES))
+        self.hands = hands_in(cells)
+
+    def _mask(self, number: int) -> Pixels:
+        rows, columns = self.cells.shape[1:]
+        quarters = self.cells[planes.MASKS].reshape(-1, 2, 2, rows, columns)[number].transpose(2, 0, 3, 1)
+        logits = cv2.resize(quarters.reshape(2 * rows, -1), None, fx=CELL // 2, fy=CELL // 2)
+        return np.asarray((logits[: self._shape[0], : self._shape[1]] > 0) * np.uint8(255))
+
+
 class HandFinder:
     def __init__(self, models: Path = MODELS) -> None:
         self._net = load_net(models / "hands.onnx")
 
-    def find(self, now: Pixels, then: Pixels, where: Pixels) -> tuple[Pixels, list[Hand]]:
-        """A mask of arms, and the hands, likeliest first. `then` is the table at rest; `where` masks the search."""
-        arms = np.zeros(where.shape, np.uint8)
+    def find(self, now: Pixels, then: Pixels) -> Findings:
+        """`then` is the background, as far as it is known. It may be the picture itself."""
+        return Findings(self._cells(now, then), now.shape)
+
+    def update(self, known: Findings, now: Pixels, then: Pixels, where: Pixels) -> Findings:
+        """Looks again only around what a mask holds."""
         x, y, wide, high = cv2.boundingRect(where)
-        if not wide:
-            return arms, []
-        window = _span(y, high, len(where)), _span(x, wide, where.shape[1])
-        rows, columns = arms[window].shape
-        padding = 0, -rows % SMALLEST_SIDE, 0, -columns % SMALLEST_SIDE
-        parts = (cv2.copyMakeBorder(each[window], *padding, cv2.BORDER_REPLICATE) for each in (now, then))
-        self._net.setInput(planes_of(*parts)[None])
-        cells = self._net.forward()[0]
-        quarters = cells[planes.ARM].reshape(2, 2, *cells.shape[1:]).transpose(2, 0, 3, 1)
-        logits = cv2.resize(quarters.reshape(2 * cells.shape[1], -1), None, fx=CELL // 2, fy=CELL // 2)
-        arms[window][logits[:rows, :columns] > 0] = 255
-        return arms, hands_in(cells, complex(window[1].start, window[0].start))
+        _, all_rows, all_columns = known.cells.shape
+        (rows, kept_rows), (columns, kept_columns) = _spans(y, high, all_rows), _spans(x, wide, all_columns)
+        window = np.s_[rows.start * CELL : rows.stop * CELL, columns.start * CELL : columns.stop * CELL]
+        fresh, cells = known.cells.copy(), known.cells.copy()
+        fresh[:, rows, columns] = self._cells(now[window], then[window])
+        cells[:, kept_rows, kept_columns] = fresh[:, kept_rows, kept_columns]
+        return Findings(cells, now.shape)
+
+    def _cells(self, now: Pixels, then: Pixels) -> Pixels:
+        padding = 0, -len(now) % SMALLEST_SIDE, 0, -now.shape[1] % SMALLEST_SIDE
+        self._net.setInput(
+            planes_of(*(cv2.copyMakeBorder(each, *padding, cv2.BORDER_REPLICATE) for each in (now, then)))[None]
+        )
+        return np.array(self._net.forward()[0])
 
 
-def _span(start: int, length: int, whole: int) -> slice:
-    """With a margin, and in a whole number of the net's steps if the picture has room."""
-    steps = min(-(-(length + 2 * SMALLEST_SIDE) // SMALLEST_SIDE) * SMALLEST_SIDE, whole)
-    first = min(max(start + (length - steps) // 2, 0), whole - steps)
-    return slice(first, first + steps)
+def _spans(start: int, length: int, whole: int) -> tuple[slice, slice]:
+    """In cells: what the net is shown, which is a whole number of its steps, and the part of that which is kept."""
+    step, first, last = SMALLEST_SIDE // CELL, start // CELL, -(-(start + length) // CELL)
+    shown = slice(max(first - CONTEXT, 0) // step * step, min(-(-(last + CONTEXT) // step) * step, whole))
+    return shown, slice(shown.start and shown.start + RIM, shown.stop - RIM * (shown.stop < whole))
 
 
-def hands_in(cells: Pixels, origin: complex) -> list[Hand]:
+def hands_in(cells: Pixels) -> list[Hand]:
     """Each peak, with what the cells around it say."""
-    logits = cells[planes.FINGERTIPS]
+    logits = cells[planes.HAND]
     heat = chance(logits)
     peaks = np.argwhere((heat >= FAINTEST) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))))
     hands = []
@@ -67,5 +88,6 @@ def hands_in(cells: Pixels, origin: complex) -> list[Hand]:
         down, right = (np.indices(weights.shape) * weights).sum(axis=(1, 2))
         place = complex(left + right + 0.5, top + down + 0.5) + complex(*said[planes.PLACE])
         way = complex(*said[planes.TO_ELBOW]) or 1
-        hands.append(Hand(origin + place * CELL - 0.5 - 0.5j, way / abs(way), float(heat[row, column])))
+        way /= abs(way)
+        hands.append(Hand((place - way * planes.PALM) * CELL - 0.5 - 0.5j, way, float(heat[row, column])))
     return sorted(hands, key=lambda hand: -hand.presence)

@@ -7,10 +7,12 @@ from vision.frames import Pixels
 
 PLANES = 16  # OpenCV runs a convolution several times faster on a multiple of 16
 
-# The finder answers for each cell. Its mask has a value for each quarter, and places are in cells from the middle.
-CELL, SMALLEST_SIDE = 8, 16  # px; a picture's sides are multiples of the second
-ARM, FINGERTIPS, PLACE, TO_ELBOW = slice(0, 4), 4, slice(5, 7), slice(7, 9)
-CELL_VALUES = 9
+# The finder answers for each cell. Places are in cells from the middle.
+CELL, SMALLEST_SIDE = 8, 32  # px; a picture's sides are multiples of the second
+MASKS, HAND, PLACE, TO_ELBOW = slice(0, 12), 12, slice(13, 15), slice(15, 17)
+PEOPLE, BACKS, FACES = range(3)  # the masks, each with a value for every quarter of a cell
+CELL_VALUES = 17
+PALM = 1.75  # cells behind the fingertips, where a hand is marked, since two hands often meet at their tips
 
 # The grip net sees one hand from close by, with its elbow to the right. Its correction is in CLOSE_STEPs.
 CLOSE_SIDE, CLOSE_FINGERTIPS, CLOSE_STEP, CLOSE_MM = 64, 34 + 32j, 8, 2.0  # px, px, px, and mm for each px
@@ -22,7 +24,7 @@ _LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
 
 
 def planes_of(now: Pixels, then: Pixels) -> Pixels:
-    """At half the size: the picture's 2x2 px of 3 colours, their mean ratio to the table at rest, and the largest."""
+    """At half the size: the picture's 2x2 px of 3 colours, their mean ratio to the background, and the largest."""
     logs = cv2.LUT(now, _LOGARITHM)
     ratio = cv2.addWeighted(logs, 2, cv2.LUT(then, _LOGARITHM), -2, 128)
     rows, columns = len(now) // 2, now.shape[1] // 2

@@ -1,1 +1,1 @@
-"""Watching the table: where the piles are, when arms hide them, and what lies there once they have left."""
+"""From frames to sightings, in five stages: registration, calibration, occlusion, piles and observations."""

@@ -1,144 +1,236 @@
-"""Frames in, sightings out."""
+"""Frames in, sightings out. Each frame passes through the stages once, in order."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from math import inf
 
 import cv2
+import numpy as np
 
-from engine.moves import Spot
+from engine.moves import SPOTS, Spot
 from engine.referee import Sighting
 from vision.frames import Frame, Pixels, Thinning
 from vision.hands import GripReader, HandFinder
+from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader, Index
 from vision.table import advice
-from vision.table.areas import union
-from vision.table.blobs import Blobs
-from vision.table.cards import DeckShape, bearing, cards_of
-from vision.table.keepsake import Keepsake
-from vision.table.layout import Layout, differs, score
-from vision.table.miniature import grown
-from vision.table.reaches import Reaches
-from vision.table.spread import Spread
-from vision.table.stirring import Stirring
-from vision.table.survey import SCALES, Surveyor
-from vision.table.table import Table
+from vision.table.calibration.calibrator import Calibrator, DeckShape
+from vision.table.calibration.plane import Plane
+from vision.table.geometry import Points, as_points, mapped, transformed
+from vision.table.miniature import USUAL_PX_PER_MM, size_of, union
+from vision.table.observations.observer import Observer
+from vision.table.observations.reach_log import ReachLog
+from vision.table.occlusion.detector import Occlusion, OcclusionDetector
+from vision.table.occlusion.hand_tracker import HandTracker
+from vision.table.piles.card_map import CardMap
+from vision.table.piles.cards import outline
+from vision.table.piles.layout import Layout
+from vision.table.piles.layout_detector import SCALES, LayoutDetector, Survey, fit_of
+from vision.table.piles.surface import Surface
+from vision.table.piles.table_reader import PileSnapshot
+from vision.table.registration import Registration, View
 
-BLIND = 1.2  # seconds without a frame, in which a card could be played
-SEARCH_SOON, SEARCH_IDLY = 0.4, 5.0  # seconds between surveys after a change, and of an unchanging picture
+GAP = 1.2  # seconds without a frame, in which a card could be played
+SEARCH_SOON, SEARCH_IDLY = 0.4, 3.0  # seconds between surveys after a change, and of an unchanging picture
+BLIND = 3.5  # seconds with next to no pile in view, after which it says so
+BETTER, FAR_BETTER = 0.5, 1.5  # piles more that a new layout must account for; the second round the same middle
+SAME_MIDDLE = 40.0  # mm
+SIDE_CARD = 100.0  # mm from the stock, as a rule
 
 
 @dataclass(frozen=True)
 class TableStatus:
-    layout: Layout | None = None
+    found: bool = False  # the layout
     hidden: frozenset[Spot] = frozenset()
     advice: tuple[str, ...] = ()
     arm: bool = False
+    lost: bool = False  # it cannot follow a game now, and the advice says why
+
+
+@dataclass
+class _Stages:
+    """All that is kept of one camera's frames."""
+
+    registration: Registration
+    occlusion: OcclusionDetector
+    view: View
+    hands: HandTracker = field(default_factory=HandTracker)
+    quality: QualityMonitor = field(default_factory=QualityMonitor)
+    observer: Observer | None = None
 
 
 class TableWatcher:
     def __init__(self, reader: CardReader) -> None:
         self.status = TableStatus()
-        self._reader = reader
-        self._surveyor, self._hands, self._grips = Surveyor(reader), HandFinder(), GripReader()
-        self._stirring: Stirring | None = None
-        self._table: Table | None = None
-        self._keepsake: Keepsake | None = None
-        self._placed: tuple[complex, complex] | None = None
+        self._reader, self._finder, self._grips = reader, HandFinder(), GripReader()
+        self._detector, self._thinning = LayoutDetector(reader), Thinning()
+        self._stages: _Stages | None = None
+        self._placed: Points | None = None
         self._by_hand = False  # so the layout is kept when the cards have gone
-        self._north = 0.0
-        self._thinning = Thinning()
-        self._t = self._surveyed_at = -inf
+        self._north = -1j
+        self._surveyed_at = self._searched_at = self._followed_at = -inf
         self._surveys_owed = 0
+        self._advice: tuple[str, ...] = ()
 
     def watch(self, frame: Frame) -> Sighting | None:
         """Most frames give None."""
-        t, pixels = frame.t, frame.pixels
-        if not self._thinning.takes(t):
+        if not self._thinning.takes(frame.t):
             return None
-        seconds, self._t = t - self._t, t
-        if (
-            self._stirring is None
-            or self._keepsake is None
-            or self._keepsake.picture.shape != pixels.shape
-            or seconds < 0
-        ):
-            self._stirring, self._keepsake, self._table = Stirring(self._hands, pixels, t), Keepsake(pixels), None
-            self._surveyed_at, self._surveys_owed = -inf, len(SCALES)
-        stirring, table = self._stirring, self._table
-        if stirring.advance(pixels, t, table.spread if table else None):
-            if table:
-                table.note_change(frame, stirring, self._grips)
-            if cv2.countNonZero(stirring.blobs.settled) and (table is None or table.in_doubt):
-                self._surveys_owed = 1 if table else len(SCALES)
-        if self._survey_due(stirring, t):
-            self._survey(frame, stirring)
-        if (table := self._table) is None:
-            return None
-        table.after_gap |= seconds > BLIND
-        sighting = table.sight(frame, stirring, self._keepsake)
-        self.status = TableStatus(table.spread.layout, table.hidden, table.advice, bool(table.reaches))
-        if sighting and table.looked and table.cleared and not self._by_hand:
-            self._surveys_owed = max(self._surveys_owed, int(t - self._surveyed_at > 1))
+        stages = self._stages
+        if stages is None or stages.view.pixels.shape != frame.pixels.shape or frame.t < stages.view.t:
+            stages = self._stages = self._start(frame)
+        after_gap = frame.t - stages.view.t > GAP
+        view = stages.view = stages.registration.advance(frame, stages.occlusion.occlusion.people)
+        occlusion, observer = stages.occlusion.advance(view), stages.observer
+        stages.hands.advance(view, occlusion, observer.cards.areas.px_per_mm if observer else USUAL_PX_PER_MM)
+        faults = stages.quality.advance(view.t, view.picture, cv2.bitwise_not(occlusion.people))
+        if observer:
+            observer.faults = faults
+            observer.advance(view, occlusion, stages.hands.tracks)
+        if self._survey_due(view.t, occlusion, observer):
+            self._survey(stages, faults)
+        sighting = None
+        if observer := stages.observer:
+            observer.after_gap |= after_gap
+            sighting = observer.sight(view, occlusion, stages.quality)
+        self.status = self._status(stages, faults)
         return sighting
 
     def place(self, centre: tuple[float, float], north: tuple[float, float]) -> None:
         """Lay the spots out by hand: the pixel at the centre of the stock, and that at the centre of the north card."""
-        self._placed = complex(*centre), complex(*north)
-        self._surveys_owed = 1
+        self._placed, self._surveys_owed = np.array([complex(*centre), complex(*north)]), 1
 
     @property
-    def settled_picture(self) -> Pixels | None:
-        """Full size, and blank but for the piles."""
-        return self._keepsake.picture if self._keepsake else None
+    def view(self) -> View | None:
+        """The last frame that was watched."""
+        return self._stages.view if self._stages else None
 
     @property
-    def motion(self) -> tuple[Pixels, Blobs] | None:
-        """Masks of the miniature, for the last frame: what moved, and what was taken for arms or for things at rest."""
-        return (self._stirring.moving, self._stirring.blobs) if self._stirring else None
+    def occlusion(self) -> Occlusion | None:
+        return self._stages.occlusion.occlusion if self._stages else None
 
-    def crop(self, spots: Iterable[Spot]) -> Pixels | None:
-        """These piles as they last lay at rest."""
-        areas = self._table.spread.areas if self._table else None
-        masks = [areas.piles[spot] for spot in spots] if areas else []
-        return self._keepsake.crop(grown(union(masks), 2)) if masks and self._keepsake else None
+    @property
+    def cards(self) -> CardMap | None:
+        return self._stages.observer.cards if self._stages and self._stages.observer else None
+
+    def snapshot(self, spot: Spot) -> PileSnapshot | None:
+        return self._stages.observer.snapshots.get(spot) if self._stages and self._stages.observer else None
+
+    # What follows is in pixels of the last frame.
+
+    def fingertips(self) -> list[complex]:
+        if (stages := self._stages) is None:
+            return []
+        seen = [track.hand.fingers for track in stages.hands.tracks if track.seen_at == stages.view.t]
+        return list(transformed(stages.view.to_frame, np.array(seen, complex)).tolist())
+
+    def hidden_regions(self) -> list[Points]:
+        """The polygons in which no card would be read now."""
+        if (stages := self._stages) is None:
+            return []
+        piles = [self.cards.areas.piles[spot] for spot in self.status.hidden] if self.cards else []
+        mask = union([stages.occlusion.occlusion.people, *piles])
+        return [transformed(stages.view.to_frame, polygon) for polygon in polygons_of(mask)]
+
+    def outlines(self) -> Mapping[Spot | None, Points]:
+        """The four corners of each spot's first card, and of the stock."""
+        if (cards := self.cards) is None:
+            return {}
+        corners: dict[Spot | None, list[complex]] = {spot: cards.areas.corners(spot) for spot in SPOTS}
+        corners[None] = outline(cards.stock.place, cards.layout.outward(Spot.N))
+        return {spot: cards.projection.to_frame(np.array(each)) for spot, each in corners.items()}
 
     def indices(self, spot: Spot) -> list[Index]:
         """Those last read on a spot, bottom card first."""
-        return [mark.index for card in self._table.spread.piles[spot] for mark in card.marks] if self._table else []
+        return mapped(self.cards.projection.to_frame, self.cards.indices(spot)) if self.cards else []
 
-    def _survey_due(self, stirring: Stirring, t: float) -> bool:
-        waited = t - self._surveyed_at
+    def _start(self, frame: Frame) -> _Stages:
+        self._surveyed_at = self._searched_at = -inf
+        self._surveys_owed, self._followed_at = len(SCALES), frame.t
+        registration = Registration(frame)
+        view = registration.advance(frame, np.zeros(size_of(frame.pixels)[::-1], np.uint8))
+        return _Stages(registration, OcclusionDetector(self._finder, view), view)
+
+    def _survey_due(self, t: float, occlusion: Occlusion, observer: Observer | None) -> bool:
+        if cv2.countNonZero(occlusion.changed) and (observer is None or observer.in_doubt):
+            self._surveys_owed = 1 if observer else len(SCALES)
+        if observer and observer.strays:
+            self._surveys_owed = 1
         if self._surveys_owed:
-            return waited >= SEARCH_SOON and (stirring.moved_at < t or waited >= SEARCH_IDLY)
-        return self._table is None and waited >= SEARCH_IDLY
+            return t - self._surveyed_at >= SEARCH_SOON
+        return (observer is None or self.status.lost or observer.cleared) and t - self._searched_at >= SEARCH_IDLY
 
-    def _survey(self, frame: Frame, stirring: Stirring) -> None:
-        self._surveyed_at, self._surveys_owed = frame.t, max(self._surveys_owed - 1, 0)
-        survey, table = self._surveyor.survey(frame.pixels), self._table
-        found = survey.layout
-        if self._placed:
-            found, table = _placed_layout(*self._placed, DeckShape.measure(survey.marks)), None
-            self._placed, self._by_hand = None, True
-        elif found:
-            cards = cards_of(survey.marks, found.deck)
-            if table or len(cards) > 4:  # a round that goes on keeps its north
-                found = found.nearest_to(table.spread.layout.north if table else self._north)
-            known = table.spread.layout if table else None
-            if known and not (differs(found, known) and score(found, cards) > score(known, cards) + 0.5):
-                return
-        if found:
-            spread = Spread(self._reader, found, survey.marks, frame.pixels)
-            self._table = Table(spread, stirring, frame.t, table.reaches if table else Reaches())
-            self._north, self._surveys_owed = found.north, 0
-        elif table is None or (table.cleared and not self._by_hand):
-            self._table = None
-            self.status = TableStatus(advice=advice.without_layout(frame.pixels, stirring.picture, survey.rank_height))
+    def _survey(self, stages: _Stages, faults: frozenset[PictureFault]) -> None:
+        view, observer = stages.view, stages.observer
+        self._surveyed_at, self._surveys_owed = view.t, max(self._surveys_owed - 1, 0)
+        if everywhere := view.t - self._searched_at >= SEARCH_IDLY:
+            self._searched_at = view.t
+        colourless = PictureFault.NO_COLOUR in faults
+        survey = self._detector.survey(view, stages.occlusion.occlusion, everywhere=everywhere, colourless=colourless)
+        if cards := self._placed_cards(view, survey) or self._found_cards(view, survey, observer):
+            stages.observer = Observer(
+                cards, self._reader, self._grips, observer.reaches if observer else ReachLog(), view.t
+            )
+            stages.observer.faults = faults
+            stages.observer.advance(view, stages.occlusion.occlusion, ())
+            self._north, self._surveys_owed = cards.layout.outward(Spot.N), 0
+        elif observer is None or (observer.cleared and not self._by_hand):
+            stages.observer = None
+            if everywhere or survey.rank_height or not self._advice:
+                self._advice = advice.without_layout(view.pixels, survey)
+
+    def _placed_cards(self, view: View, survey: Survey) -> CardMap | None:
+        if self._placed is None:
+            return None
+        (stock, north), self._placed, self._by_hand = self._placed.tolist(), None, True
+        plane = Plane(complex(*view.pixels.shape[1::-1]) / 2, stock, False, max(abs(north - stock), 50) / SIDE_CARD)
+        calibrator = survey.calibrator or Calibrator(view, plane, DeckShape())
+        stock, north = calibrator.projection(view).from_frame(np.array([stock, north])).tolist()
+        return CardMap(view, calibrator, Layout.around(stock, {Spot.N: north}), survey.tracks)
+
+    def _found_cards(self, view: View, survey: Survey, observer: Observer | None) -> CardMap | None:
+        """Unless the layout that is known does as well."""
+        if survey.layout is None or survey.calibrator is None:
+            return None
+        found, projection = survey.layout, survey.calibrator.projection(view)
+        if observer:
+            old = observer.cards
+            known = old.layout.mapped(lambda points: projection.from_frame(old.projection.to_frame(points)))
+            same = old.calibrator.plane.mirrored == projection.plane.mirrored
+            settled = known.complete and abs(known.middle - found.middle) < SAME_MIDDLE
+            if same and fit_of(found, survey.cards) < fit_of(known, survey.cards) + (FAR_BETTER if settled else BETTER):
+                return None
+            self._north = old.layout.outward(Spot.N)
+        goes_on = len(survey.cards) > 4 or (
+            observer and observer.cards.layout.complete and not observer.cleared
+        )  # and so keeps its north
+        return CardMap(view, survey.calibrator, found.facing(self._north) if goes_on else found, survey.tracks)
+
+    def _status(self, stages: _Stages, faults: frozenset[PictureFault]) -> TableStatus:
+        view, observer, named = stages.view, stages.observer, advice.of_picture(faults)
+        if observer is None:
+            return TableStatus(advice=named or self._advice, lost=True)
+        if observer.looked:
+            surface = Surface(view.picture, stages.occlusion.occlusion.people, observer.cards.areas)
+            self._advice = tuple(advice.with_layout(observer, surface))
+        occupied = observer.cards.occupied
+        if len(occupied - observer.hidden) >= 2 or observer.reaches.in_hand(view.t):
+            self._followed_at = view.t
+        said = named if PictureFault.DARK in faults else named + self._advice
+        if lost := view.t - self._followed_at > BLIND:
+            said = named or ((advice.COVERED,) if len(occupied) >= 2 else (advice.LOST, *said))
+        return TableStatus(True, observer.hidden, said, bool(observer.reaches), lost)
 
 
-def _placed_layout(centre: complex, north: complex, deck: DeckShape | None) -> Layout:
-    px_per_mm = max(abs(north - centre), 50) / 100  # a side card lies about 100 mm from the stock
-    deck = deck or DeckShape(35 * px_per_mm, 24 * px_per_mm, 8.5 * px_per_mm, four_indices=True)
-    return Layout(centre, bearing(north - centre), 100 * px_per_mm / deck.px_per_mm, deck)
+def polygons_of(mask: Pixels) -> list[Points]:
+    """A part with a hole in it is cut in two through the hole, as a polygon can have none."""
+    contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    holes = [each for each, place in zip(contours, nesting[0] if contours else (), strict=True) if place[3] >= 0]
+    if large := [cv2.boundingRect(hole) for hole in holes if cv2.contourArea(hole) > 50]:
+        cut = mask.copy()
+        cut[[top + height // 2 for _, top, _, height in large]] = 0
+        mask = cut
+    outer = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [as_points(cv2.approxPolyDP(each, 0.7, True)) for each in outer if len(each) > 2]

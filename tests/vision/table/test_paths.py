@@ -3,8 +3,8 @@
 import pytest
 
 from engine.moves import Spot
-from vision.table.draws import LIKELY, SEEN, TOUCHED, chance_of_draw
-from vision.table.paths import Step, stays_of
+from vision.table.observations.draws import LIKELY, SEEN, TOUCHED, chance_of_draw
+from vision.table.observations.dwells import Step, dwells_of
 
 PILES = {Spot.N: -110j, Spot.E: 100 + 0j, Spot.S: 110j}
 NO, YES = 0.01, 0.99
@@ -19,7 +19,7 @@ def path(places, backs=()):
 
 
 def halted_at(places):
-    return [sorted(stay.spots) for stay in stays_of(path(places))]
+    return [sorted(dwell.spots) for dwell in dwells_of(path(places))]
 
 
 def test_a_hurried_hand_halts_where_it_turns_back():
@@ -32,7 +32,7 @@ def test_a_slow_hand_does_not_halt_at_the_piles_that_it_crosses():
 
 
 def test_a_second_card_on_one_pile_lengthens_its_halt():
-    one, two = (stays_of(path([400, 250, *there, 250, 400])) for there in ([100] * 3, [100] * 3 + [112, 125, 125]))
+    one, two = (dwells_of(path([400, 250, *there, 250, 400])) for there in ([100] * 3, [100] * 3 + [112, 125, 125]))
     assert len(one) == len(two) == 1
     assert two[0].until - two[0].since > one[0].until - one[0].since + 0.25
 
@@ -49,9 +49,9 @@ def test_a_second_card_on_one_pile_lengthens_its_halt():
 )
 def test_a_draw_is_a_back_that_leaves_the_stock(backs, chance):
     steps = path([-400, -250, -100, -10, 0, 0, -15, -90, -230, -400], backs)
-    assert chance_of_draw(steps, stays_of(steps)) == chance
+    assert chance_of_draw(steps, dwells_of(steps)) == chance
 
 
 def test_crossing_the_stock_is_not_even_a_touch():
     steps = path([-400, -260, -130, -10, 80, 100, 100, 80, -10, -130, -260])
-    assert chance_of_draw(steps, stays_of(steps)) == 0
+    assert chance_of_draw(steps, dwells_of(steps)) == 0

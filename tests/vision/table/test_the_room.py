@@ -119,20 +119,20 @@ def test_portrait_and_4k_pictures(camera):
 def test_spots_can_be_placed_by_hand():
     table = WatchedStage(deal=None)
     table.stage.join({"N": "9S", "NE": "KS"}, hands=(3, 5, 4), turn="Bo")
-    assert table.watch().statuses[-1].layout is None
+    assert table.watch().statuses[-1].lost
     table.replay.watcher.place((640, 540), (640, 380))
     assert {str(index.card) for index in table.watch().replay.watcher.indices(Spot.NE)} == {"KS"}
     table.stage.sweep_up()
-    assert table.watch(3).statuses[-1].layout is not None
+    assert table.watch(3).statuses[-1].found
 
 
 def test_a_crop_shows_the_pile_and_never_the_arm_over_it():
     table = WatchedStage("Ann Bo")
-    clear = table.watch(3).replay.watcher.crop([Spot.N])
+    clear = table.watch(3).replay.watcher.snapshot(Spot.N).pixels
     table.stage.rest("N", 10, meanwhile=True, by="Bo")
     table.watch(4)
     assert Spot.N in table.statuses[-1].hidden
-    assert np.array_equal(table.replay.watcher.crop([Spot.N]), clear)
+    assert np.array_equal(table.replay.watcher.snapshot(Spot.N).pixels, clear)
     assert np.median(clear) > 150
 
 

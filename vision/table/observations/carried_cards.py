@@ -8,8 +8,8 @@ from math import inf
 
 from engine.cards import Card
 from engine.referee import Glimpse, Shown
-from vision.table.cards import SeenCard
-from vision.table.paths import Stay, Step
+from vision.table.observations.dwells import Dwell, Step
+from vision.table.piles.cards import SeenCard
 
 SHOWS = 0.85  # certainty
 UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
@@ -19,7 +19,7 @@ ON_ITS_WAY = 0.12  # seconds before a hand leaves one pile, from which a card in
 RESTING_LOOK = 0.35  # seconds between glances at a hand that stays there
 
 
-class Glances:
+class CarriedCards:
     """For one visit of one hand."""
 
     def __init__(self) -> None:
@@ -37,15 +37,15 @@ class Glances:
             since, best = self.shown.get(glimpse.kind, (t, glimpse))
             self.shown[glimpse.kind] = since, max(best, glimpse, key=lambda each: each.certainty * max(each.suits))
 
-    def report(self, path: Sequence[Step], stays: Sequence[Stay]) -> tuple[Shown, ...]:
+    def report(self, path: Sequence[Step], dwells: Sequence[Dwell]) -> tuple[Shown, ...]:
         gaps = (before.t for before, after in pairwise(path) if after.t - before.t > BLINK)
         # In frames that were missed, or before the hand was found, it may have laid anything.
-        watched_until = -inf if stays and stays[0].since <= path[0].t else next(gaps, inf)
+        watched_until = -inf if dwells and dwells[0].since <= path[0].t else next(gaps, inf)
 
         def shown(since: float, glimpse: Glimpse) -> Shown:
-            there = [next((stay for stay in stays if stay.until >= t), None) for t in (since, since + ON_ITS_WAY)]
-            spots = frozenset(spot for stay in there if stay for spot in stay.spots)
-            halted = sum(max(min(since, stay.until) - stay.since, 0) for stay in stays)
+            there = [next((dwell for dwell in dwells if dwell.until >= t), None) for t in (since, since + ON_ITS_WAY)]
+            spots = frozenset(spot for dwell in there if dwell for spot in dwell.spots)
+            halted = sum(max(min(since, dwell.until) - dwell.since, 0) for dwell in dwells)
             return Shown(glimpse, spots, halted if since <= watched_until else inf)
 
         return tuple(shown(*each) for each in self.shown.values())

@@ -13,7 +13,7 @@ ENOUGH = 5  # looks; if an arm hides the pile before it has had these, they begi
 ROUTINE = 5.0  # seconds between looks at one more pile, when nothing is happening
 
 
-class Looks:
+class ReadScheduler:
     def __init__(self, t: float) -> None:
         self.stale: set[Spot] = set()  # changed, and not read since
         self._series: dict[Spot, tuple[float, int]] = dict.fromkeys(SPOTS, (t, 1))  # when it began, and the next look

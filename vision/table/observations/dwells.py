@@ -23,6 +23,7 @@ class Step:
     spots: frozenset[Spot]  # within their touch
     holds_back: float
     palms_stock: bool = False  # its fingers are just past the stock, and the rest of it hides that
+    place: complex = 0j  # its fingers on the table
 
     @property
     def on_stock(self) -> bool:
@@ -30,25 +31,25 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Stay:
+class Dwell:
     spots: frozenset[Spot]  # none on the stock
     since: float
     until: float
 
 
-def stays_of(path: Sequence[Step]) -> list[Stay]:
-    """At piles and on the stock. Touches of one pile in a row are one stay, since a twitch looks like two."""
-    stays: list[Stay] = []
+def dwells_of(path: Sequence[Step]) -> list[Dwell]:
+    """At piles and on the stock. Touches of one pile in a row are one dwell, since a twitch looks like two."""
+    dwells: list[Dwell] = []
     for number in _rests(path):
         rest = path[number]
         if not (rest.spots or rest.on_stock):
             continue
         since, until = (_edge(path, number, way) for way in (-1, 1))
-        if stays and (stays[-1].spots & rest.spots or stays[-1].spots == rest.spots):
-            stays[-1] = Stay(stays[-1].spots & rest.spots, stays[-1].since, max(until, stays[-1].until))
+        if dwells and (dwells[-1].spots & rest.spots or dwells[-1].spots == rest.spots):
+            dwells[-1] = Dwell(dwells[-1].spots & rest.spots, dwells[-1].since, max(until, dwells[-1].until))
         else:
-            stays.append(Stay(rest.spots, since, until))
-    return stays
+            dwells.append(Dwell(rest.spots, since, until))
+    return dwells
 
 
 def _rests(path: Sequence[Step]) -> list[int]:

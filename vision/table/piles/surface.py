@@ -10,10 +10,10 @@ import numpy as np
 
 from engine.moves import Spot
 from vision.frames import Pixels
-from vision.table.areas import Areas, union
-from vision.table.cards import SeenCard
-from vision.table.colours import Palette, bins_of
-from vision.table.miniature import contrast, grown
+from vision.table.miniature import contrast, grown, union
+from vision.table.piles.areas import Areas
+from vision.table.piles.cards import SeenCard
+from vision.table.piles.palette import Palette, bins_of
 
 GLARE = 0.6  # the share of a pile that is burnt out
 FOREIGN = 0.08  # the share of a spot that may be unlike the table, with the spot still bare
@@ -22,14 +22,14 @@ INK_SHOWS = 0.02  # the same for the end of a card, of which on a white table on
 
 
 class Surface:
-    def __init__(self, backdrop: Pixels, areas: Areas) -> None:
-        self._backdrop, self.areas = backdrop, areas
+    def __init__(self, picture: Pixels, people: Pixels, areas: Areas) -> None:
+        self._picture, self._people, self.areas = picture, people, areas
 
     def is_bare(self, spot: Spot) -> bool:
         areas = self.areas
         neighbours = grown(union(area for other, area in areas.piles.items() if other is not spot), 2)
-        free = cv2.bitwise_not(cv2.bitwise_or(neighbours, areas.stock))
-        inner, outer = (cv2.bitwise_and(areas.card_on(spot, margin), free) for margin in (-10, 8))
+        free = cv2.bitwise_not(union([neighbours, areas.stock, self._people]))
+        inner, outer = (cv2.bitwise_and(areas.spot(spot, margin), free) for margin in (-10, 8))
         return not self.glares(spot) and (self._like_table(inner) or self._featureless(outer))
 
     def is_flush(self, spot: Spot, pile: Sequence[SeenCard]) -> bool:
@@ -37,25 +37,29 @@ class Surface:
         areas, clear = self.areas, [card for card in pile if card.glimpse.certainty > 0.5]
         if not clear:
             return False
-        others = union([areas.stock, *(area for other, area in areas.piles.items() if other is not spot)])
+        others = union([areas.stock, self._people, *(area for other, area in areas.piles.items() if other is not spot)])
         free = cv2.bitwise_not(grown(cv2.bitwise_or(others, areas.cards(clear)), 1))
         ends = (areas.beyond(card, way) for card in (clear[0], clear[-1]) for way in (1, -1))
         return all(self._like_table(cv2.bitwise_and(end, free), INK_SHOWS) for end in ends)
 
+    def lies_bare(self, patch: Pixels) -> bool:
+        return self._like_table(patch) or self._featureless(patch)
+
     def _like_table(self, patch: Pixels, foreign: float = FOREIGN) -> bool:
-        bins = bins_of(self._backdrop[patch > 0])
+        bins = bins_of(self._picture[patch > 0])
         return not len(bins) or float(np.mean(~self._table.holds(bins))) <= foreign
 
     def _featureless(self, patch: Pixels) -> bool:
         """Under a sheen or a shadow the table has other colours, but still no edge."""
-        edges = contrast(self._backdrop)[patch > 0]
+        edges = contrast(self._picture)[patch > 0]
         return bool(len(edges)) and float(np.percentile(edges, 98)) < FAINTEST_EDGE
 
     def glares(self, spot: Spot) -> bool:
-        colours = self._backdrop[self.areas.piles[spot] > 0]
+        colours = self._picture[self.areas.piles[spot] > 0]
         return bool(len(colours)) and float(np.mean(colours.min(axis=1) >= 250)) > GLARE
 
     @cached_property
     def _table(self) -> Palette:
-        around = cv2.bitwise_and(self.areas.zone, cv2.bitwise_not(grown(self.areas.all, self.areas.px(10))))
-        return Palette(bins_of(self._backdrop[around > 0]))
+        taken = grown(cv2.bitwise_or(self.areas.all, self._people), self.areas.px(10))
+        around = cv2.bitwise_and(self.areas.zone, cv2.bitwise_not(taken))
+        return Palette(bins_of(self._picture[around > 0]))

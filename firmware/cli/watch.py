@@ -1,0 +1,68 @@
+"""`kings-corner watch`: what the watcher makes of any overhead video, with or without a game in it."""
+
+from __future__ import annotations
+
+import json
+from math import degrees
+from pathlib import Path
+from typing import Any
+
+import click
+
+from engine.moves import SPOTS
+from firmware.cli.terminal import say
+from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
+from vision.table.geometry import as_pairs
+from vision.table.watcher import TableWatcher
+
+
+@click.command()
+@video_argument
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each watched frame.")
+@annotate_option
+@data_option
+def command(video: Path, as_json: bool, annotate: Path | None, data: Path | None) -> None:
+    """Show what the camera referee sees in a video filmed from above: hands, what is hidden, and the table.
+
+    Use it to try a mount before playing.
+    """
+    watcher = TableWatcher(reader_of(data))
+    news: list[tuple[float, str]] = []
+    frames = with_hands = followed = 0
+    for frame in frames_of(video, annotate, watcher, lambda t: [clock(t)]):
+        watcher.watch(frame)
+        if watcher.view is None or watcher.view.t != frame.t:
+            continue
+        if as_json:
+            click.echo(json.dumps(line_of(frame.t, watcher)))
+        status = watcher.status
+        frames, with_hands, followed = frames + 1, with_hands + bool(watcher.fingertips()), followed + (not status.lost)
+        state = " ".join(status.advice) or "The table is in view."
+        if not news or state != news[-1][1]:
+            news.append((frame.t, state))
+    if not as_json:
+        say(*(f"{clock(t)}  {state}" for t, state in news))
+        say(f"Of {frames} frames, {followed} showed a game that it could follow, and {with_hands} a hand.")
+        say(*_mount(watcher))
+
+
+def line_of(t: float, watcher: TableWatcher) -> dict[str, Any]:
+    return {
+        "t": t,
+        "hands": [{"x": round(at.real), "y": round(at.imag)} for at in watcher.fingertips()],
+        "hidden": [as_pairs(polygon).round().astype(int).tolist() for polygon in watcher.hidden_regions()],
+        "advice": watcher.status.advice,
+    }
+
+
+def _mount(watcher: TableWatcher) -> list[str]:
+    if (cards := watcher.cards) is None:
+        return []
+    plane, deck = cards.calibrator.plane, cards.calibrator.deck
+    tops = [f"{spot} {indices[-1].card}" for spot in SPOTS if (indices := cards.indices(spot))]
+    return [
+        f"The camera is about {5 * round(degrees(abs(plane.tilt)) / 5)} degrees off the vertical"
+        + (", and its picture is mirrored." if plane.mirrored else "."),
+        f"A rank is {deck.rank_height * plane.px_per_mm:.0f} pixels high; 15 or more read best.",
+        f"Top cards at the end: {', '.join(tops) or 'none'}.",
+    ]

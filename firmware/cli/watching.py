@@ -1,0 +1,55 @@
+"""What `replay` and `watch` share: going through a video file, with a progress bar and an annotated copy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import click
+import platformdirs
+from rich.console import Console
+from rich.progress import Progress
+
+from vision.frames import Frame
+from vision.reader import CardReader, DeckMemory
+from vision.table.overlay import annotated
+from vision.table.watcher import TableWatcher
+from vision.video import Video, VideoRecorder
+
+video_argument = click.argument("video", type=click.Path(path_type=Path, readable=False))
+annotate_option = click.option(
+    "--annotate", type=click.Path(path_type=Path), metavar="OUT.mp4", help="Write a video of what was seen."
+)
+data_option = click.option(
+    "--data", type=click.Path(path_type=Path), metavar="DIR", help="The data folder with a learned deck."
+)
+
+
+def reader_of(data: Path | None) -> CardReader:
+    memory = DeckMemory(data or platformdirs.user_data_path("kings-corner"))
+    memory.load()
+    return CardReader(memory)
+
+
+def frames_of(
+    video: Path, annotate: Path | None, watcher: TableWatcher, captions: Callable[[float], Sequence[str]]
+) -> Iterator[Frame]:
+    """Each frame is annotated once the caller has shown it to the watcher."""
+    frames = Video(video)
+    if annotate and annotate.exists() and annotate.samefile(video):
+        raise click.UsageError("--annotate would write over the video itself.")
+    console = Console(stderr=True)
+    with ExitStack() as opened:
+        recorder = opened.enter_context(closing(VideoRecorder(annotate))) if annotate else None
+        bar = Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+        task = opened.enter_context(bar).add_task("Watching", total=frames.seconds)
+        for frame in frames:
+            yield frame
+            if recorder:
+                recorder.write(Frame(frame.t, annotated(frame.pixels, watcher, captions(frame.t))))
+            bar.update(task, completed=frame.t)
+
+
+def clock(t: float) -> str:
+    return f"{int(t // 60):2}:{int(t % 60):02}"

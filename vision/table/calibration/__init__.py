@@ -1,0 +1,1 @@
+"""Stage 2: the table's plane and the lens, in millimetres, from the cards themselves."""

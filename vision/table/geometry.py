@@ -1,0 +1,56 @@
+"""Points and directions are complex numbers, x + iy with y downward. Bearings go clockwise from the top."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from math import cos, radians, sin
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+
+from vision.frames import Pixels
+from vision.reader import Index, Pose
+
+Points: TypeAlias = Pixels  # complex
+Mapping2D: TypeAlias = Callable[[Points], Points]
+Posed = TypeVar("Posed", Index, Pose)
+
+
+def heading(degrees: float) -> complex:
+    return complex(sin(radians(degrees)), -cos(radians(degrees)))
+
+
+def bearing(direction: complex) -> float:
+    return float(np.degrees(np.arctan2(direction.real, -direction.imag))) % 360
+
+
+def transformed(homography: Pixels, points: Points) -> Points:
+    x, y, w = (row[0] * points.real + row[1] * points.imag + row[2] for row in homography.tolist())
+    return np.asarray((x + 1j * y) / w)
+
+
+def as_pairs(points: Points) -> Pixels:
+    """As OpenCV takes them."""
+    return np.stack([points.real, points.imag], -1).astype(np.float32)
+
+
+def as_points(pairs: Pixels) -> Points:
+    return np.asarray(pairs.reshape(-1, 2) @ (1, 1j))
+
+
+def strokes_of(poses: Sequence[Index | Pose]) -> Points:
+    """The foot and the head of each rank. Unlike an angle and a size, these go through any mapping."""
+    rows = [(complex(pose.x, pose.y), heading(pose.angle) * pose.size / 2) for pose in poses]
+    return np.array([(at - up, at + up) for at, up in rows], complex).reshape(-1, 2)
+
+
+def mapped(mapping: Mapping2D, poses: Sequence[Posed]) -> list[Posed]:
+    moved = []
+    for pose, (foot, head) in zip(poses, mapping(strokes_of(poses)).tolist(), strict=True):
+        at, up = (foot + head) / 2, head - foot
+        if isinstance(pose, Index):
+            moved.append(replace(pose, x=at.real, y=at.imag, angle=bearing(up), size=abs(up)))
+        else:
+            moved.append(Pose(at.real, at.imag, bearing(up), abs(up)))
+    return moved

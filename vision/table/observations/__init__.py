@@ -1,0 +1,1 @@
+"""Stage 5: what the referee is told of the piles and of each hand's visit."""

@@ -1,0 +1,178 @@
+"""A table whose layout is known: which piles need reading, and what to tell the referee."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from functools import partial
+from math import inf
+
+import cv2
+import numpy as np
+
+from engine.moves import SPOTS, Spot
+from engine.referee import PileView, Sighting
+from vision.hands import GripReader
+from vision.quality import PictureFault, QualityMonitor
+from vision.reader import CardReader
+from vision.table.miniature import grown, overlap
+from vision.table.observations.draws import SEEN
+from vision.table.observations.reach_detector import Surroundings
+from vision.table.observations.reach_log import ReachLog
+from vision.table.occlusion.change import shifted
+from vision.table.occlusion.detector import Occlusion
+from vision.table.occlusion.hand_tracker import HandTrack
+from vision.table.piles.card_map import CardMap
+from vision.table.piles.cards import SeenCard
+from vision.table.piles.read_scheduler import ReadScheduler
+from vision.table.piles.sorting import places_along
+from vision.table.piles.stock import stacks_of_backs
+from vision.table.piles.surface import Surface
+from vision.table.piles.table_reader import PileSnapshot, TableReader
+from vision.table.piles.visibility import Visibility
+from vision.table.registration import View
+
+HEARTBEAT = 0.5  # seconds between sightings when there is no news, since the referee has no clock of its own
+UPHEAVAL = 6  # piles that change at once, which puts the layout itself in doubt
+CHANGES, A_CARD = 12, 60  # pixels
+# In a picture that falsifies ink, no card is surer than this, which is too little to accuse anybody.
+FALSIFYING, AT_MOST = {PictureFault.NO_COLOUR, PictureFault.FALSE_COLOUR, PictureFault.OVER_EXPOSED}, 0.9
+
+
+class Observer:
+    def __init__(self, cards: CardMap, reader: CardReader, grips: GripReader, reaches: ReachLog, t: float) -> None:
+        self.cards, self.reaches = cards, reaches
+        self.hidden: frozenset[Spot] = frozenset()
+        self.views: dict[Spot, PileView] = {}
+        self.snapshots: dict[Spot, PileSnapshot] = {}
+        self.after_gap = True
+        self.looked = False  # in the last frame
+        self.strays = False  # in the last frame, cards turned up outside the layout
+        self.faults: Set[PictureFault] = frozenset()
+        self._reader, self._grips = reader, grips
+        self._schedule, self._visibility = ReadScheduler(t), Visibility()
+        self._schedule.changed(SPOTS)
+        self._changed = np.zeros_like(cards.areas.all)  # what has been put down or taken away, and not read yet
+        self._back = np.zeros(3)  # the colour of the stock
+        self._sighted_at = -inf
+        self._unchanged_at: dict[Spot, float] = {}  # when each pile was last in view, as it had been read
+
+    @property
+    def in_doubt(self) -> bool:
+        occupied, stale = self.cards.occupied, self._schedule.stale - self.hidden
+        return len(stale) >= UPHEAVAL or len(occupied) < 3 or occupied <= stale or not self.cards.layout.complete
+
+    @property
+    def cleared(self) -> bool:
+        """Whether the cards have gone, which is more than having become hard to read."""
+        return sum(map(bool, self.cards.piles.values())) < 2 and not self.reaches
+
+    def advance(self, view: View, occlusion: Occlusion, tracks: Sequence[HandTrack]) -> None:
+        """Follow the stock and the hands, and note which piles are hidden or have changed."""
+        cards, t = self.cards, view.t
+        cards.advance(view)
+        if view.shift is not None:
+            self._changed = shifted(self._changed, view.shift, np.zeros_like(self._changed))
+        if not view.still or cards.stock.missing or not self.views:
+            self._follow_stock(view, occlusion)
+        areas, reader = cards.areas, self._table_reader()
+        grip = partial(
+            self._grips.read,
+            pixels=view.pixels,
+            then=occlusion.background,
+            to_frame=view.to_frame,
+            px_per_mm=areas.px_per_mm,
+            back=self._back,
+        )
+        around = Surroundings(t, occlusion.people, areas, cards.stock, grip, partial(cards.new_cards_around, reader))
+        self.reaches.advance(tracks, around)
+        in_hand, proven = self.reaches.in_hand(t), set(self._visibility.proven)
+        self.hidden = frozenset(self._visibility.hidden(occlusion, cards, partial(cards.cards_in, reader)) | in_hand)
+        self._schedule.changed(in_hand | (self._visibility.proven - proven))
+        if cv2.countNonZero(occlusion.changed):
+            self._changed = cv2.bitwise_or(self._changed, occlusion.changed)
+            self._schedule.changed(areas.under(occlusion.changed, CHANGES))
+            if cv2.countNonZero(new_faces := cv2.bitwise_and(occlusion.changed, occlusion.faces)) >= A_CARD:
+                self._schedule.changed(
+                    s for s in SPOTS if s not in cards.occupied and overlap(new_faces, areas.room(s)) >= A_CARD
+                )
+
+    def sight(self, view: View, occlusion: Occlusion, quality: QualityMonitor) -> Sighting | None:
+        t = view.t
+        self.looked, self.strays = self._look(view, occlusion, quality), False
+        self._unchanged_at |= {spot: t for spot in SPOTS if spot not in self.hidden}
+        if not self._schedule.stale and cv2.countNonZero(self._changed):
+            outside = cv2.subtract(cv2.bitwise_and(self._changed, occlusion.faces), grown(self.cards.areas.all, 3))
+            self.strays, self._changed = cv2.countNonZero(outside) >= A_CARD, np.zeros_like(self._changed)
+        if not (self.looked or self.reaches.any_ended or t - self._sighted_at >= HEARTBEAT):
+            return None
+        handled = self.reaches.handled
+        for spot, pile in self.views.items():
+            if pile.handled != (spot in handled):
+                self.views[spot] = replace(pile, handled=spot in handled)
+        views = {spot: pile for spot, pile in self.views.items() if spot not in self.hidden}
+        sighting = Sighting(t, views, self.reaches.report(), self.after_gap)
+        self.cards.stock.drawn_from |= any(reach.draw >= SEEN for reach in sighting.reaches)
+        # What a long visit did can be judged only now, so its first piles need new looks beside its last ones.
+        self._schedule.begin_again((spot for reach in sighting.reaches if reach.left for spot in reach.stops), t)
+        self._sighted_at, self.after_gap = t, False
+        return sighting
+
+    def _table_reader(self) -> TableReader:
+        return TableReader(self._reader, self.cards.projection, colourless=PictureFault.NO_COLOUR in self.faults)
+
+    def _follow_stock(self, view: View, occlusion: Occlusion) -> None:
+        cards, areas = self.cards, self.cards.areas
+
+        def is_bare() -> bool:
+            return Surface(view.picture, occlusion.people, areas).lies_bare(areas.around_stock(25))
+
+        stacks = stacks_of_backs(occlusion, cards.projection, areas.face_up)
+        cards.stock.advance(stacks, occlusion, cards.projection, cards.layout.middle, is_bare)
+        if cards.stock.in_view and not cards.stock.missing:
+            self._back = np.array(cv2.mean(view.picture, cards.areas.around_stock(20))[:3])
+
+    def _look(self, view: View, occlusion: Occlusion, quality: QualityMonitor) -> bool:
+        afresh, again = self._schedule.due(view.t, self.hidden)
+        if not (afresh or again):
+            return False
+        cards, before = self.cards, self.cards.piles
+        clear = cv2.bitwise_not(occlusion.people)
+        if proven := self._visibility.proven:
+            clear = cv2.bitwise_or(clear, cards.region(proven, occlusion.faces))
+        if afresh:
+            changed = cv2.bitwise_or(self._changed, occlusion.faces) if afresh & proven else self._changed
+            cards.read_afresh(self._table_reader(), afresh, cv2.bitwise_and(cards.region(afresh, changed), clear))
+        if again:
+            # A missed card may stick out beyond those that were read.
+            searched = {spot for spot, search in again.items() if search}
+            region = cv2.bitwise_and(grown(cards.region(searched), cards.areas.px(20)), clear) if searched else None
+            cards.read_again(self._table_reader(), again, region)
+        gained = {spot for spot in SPOTS if len(cards.piles[spot]) > len(before[spot])} - afresh - again.keys()
+        self._schedule.changed(gained)
+        if afresh:
+            cards.settle(afresh - self.reaches.handled)
+        for spot in (spot for spot in SPOTS if spot in afresh):
+            if spot in self.views and (top := _new_top(self.views[spot], cards.piles[spot])):
+                self.reaches.credit(spot, top.centre, self._unchanged_at.get(spot, -inf))
+            snapshot = self._table_reader().snapshot(cards.areas.outlines[spot], cards.indices(spot), occlusion.people)
+            self.snapshots[spot] = snapshot
+            quality.note_indices(snapshot.pixels, snapshot.indices)
+        surface = Surface(view.picture, occlusion.people, cards.areas)
+        self.views |= {spot: self._view_of(spot, surface) for spot in SPOTS if spot in afresh or spot in again}
+        return True
+
+    def _view_of(self, spot: Spot, surface: Surface) -> PileView:
+        pile, cap = self.cards.piles[spot], AT_MOST if self.faults & FALSIFYING else 1.0
+        glimpses = (card.glimpse for card in pile)
+        return PileView(
+            tuple(replace(each, presence=cap) if each.presence > cap else each for each in glimpses),
+            bare=spot not in self.cards.occupied and surface.is_bare(spot),
+            places=places_along(pile),
+            flush=surface.is_flush(spot, pile),
+        )
+
+
+def _new_top(before: PileView, now: Sequence[SeenCard]) -> SeenCard | None:
+    known = {glimpse.kind for glimpse in before.glimpses}
+    return next((card for card in now if card.whole and card.glimpse.kind not in known), None)

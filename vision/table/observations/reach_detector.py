@@ -1,0 +1,154 @@
+"""One hand on the table: when its visits to the piles begin and end, and what it does in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from math import inf
+from statistics import median
+
+import cv2
+import numpy as np
+
+from engine.moves import Spot
+from vision.frames import Pixels
+from vision.hands import Grip, Hand
+from vision.table.geometry import bearing
+from vision.table.miniature import overlap
+from vision.table.observations.draws import SEEN
+from vision.table.observations.dwells import ON_THE_STOCK, Step, dwells_of
+from vision.table.observations.reach_record import ReachRecord
+from vision.table.occlusion.hand_tracker import shoulder_of
+from vision.table.piles.areas import Areas
+from vision.table.piles.cards import SeenCard
+from vision.table.piles.stock import StockTracker
+
+ARM_WIDTH, ARM_LENGTH, CARRIED = 170.0, 900.0, 20.0  # mm; the last is ahead of the fingers
+STIRS, COMES, AT_HOME = (
+    15.0,
+    120.0,
+    45.0,
+)  # mm, which are more than a tremble, than a fidget, and than a shift of weight
+NEAR, TOSSES = 45.0, 150.0  # mm from a pile
+PALM, UNDER_THE_PALM = 62.0, 25.0  # mm behind the fingers, and from there
+RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
+SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
+PLAIN = 0.7  # the presence of a hand that counts though it was not seen to come
+LONGEST_VISIT = 600  # frames
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """One frame, as far as hands are concerned."""
+
+    t: float
+    people: Pixels
+    areas: Areas
+    stock: StockTracker
+    grip: Callable[[Hand], Grip]
+    new_cards: Callable[[complex], list[SeenCard]]  # reads those around a point
+
+
+class ReachDetector:
+    def __init__(self, numbers: Iterator[int]) -> None:
+        self.record: ReachRecord | None = None
+        self.among_piles = False
+        self.handled: set[Spot] = set()  # the piles that it has touched since it came
+        self._numbers = numbers
+        self._steps: list[Step] = []  # the last few
+        self._shoulders: list[complex] = []
+        self._gripped: tuple[Hand, Grip] | None = None
+        self._rest: Step | None = None  # where it last stirred
+        self._home: complex | None = None  # where it lies between visits
+        self._among_piles_at = -inf
+
+    def advance(self, hand: Hand, around: Surroundings) -> ReachRecord | None:
+        """Take in one frame. Gives the visit if it has ended, with the arm gone from the piles or at rest."""
+        areas, t = around.areas, around.t
+        seconds = t - self._steps[-1].t if self._steps else 0.0
+        step, to_elbow = self._step(hand, around)
+        self._steps = [*self._steps[-4:], step]
+        stirs = self._rest is None or abs(step.place - self._rest.place) > STIRS
+        rest = self._rest = step if stirs or self._rest is None else self._rest
+        resting = t - rest.t > RESTING
+        if resting and not (self.handled or step.on_stock):
+            self._home = rest.place
+        arm = cv2.bitwise_and(around.people, _band(hand, areas))
+        nearest = min(*areas.distances(step.place).values(), abs(step.at) - ON_THE_STOCK)
+        at_home = self._home is not None and abs(step.place - self._home) < AT_HOME
+        self.among_piles = not at_home and (nearest < NEAR or overlap(arm, areas.zone) > 0)
+        if self.among_piles:
+            self._among_piles_at = t
+        else:
+            self.handled = set()
+        if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
+            self.record, self._shoulders = ReachRecord(next(self._numbers), self._steps[:-1]), []
+            self._among_piles_at = t
+        if (record := self.record) is None:
+            return None
+        self._shoulders = [*self._shoulders[-40:], shoulder_of(step.place - areas.layout.middle, to_elbow)]
+        record.side = bearing(
+            complex(*(median(each) for each in zip(*((at.real, at.imag) for at in self._shoulders), strict=True)))
+        )
+        record.arrived |= len(record.path) > 0 and (
+            hand.presence >= PLAIN or abs(step.place - record.path[0].place) > COMES
+        )
+        record.covered |= areas.under(arm)
+        record.seconds += seconds * bool(nearest < NEAR or step.spots)
+        self._follow(record, replace(step, spots=frozenset()) if at_home else step, to_elbow, around)
+        if self.among_piles:
+            done = (resting and not step.on_stock) or len(record.path) > LONGEST_VISIT
+        else:
+            done = t - self._among_piles_at >= self._patience(
+                record, around.stock, coming=not record.covered and not at_home
+            )
+        return self.end() if done else None
+
+    def in_hand(self, t: float) -> set[Spot]:
+        """The piles that it has only just left, in a visit that is still going on."""
+        dwells = self.record.dwells if self.record and self.among_piles else ()
+        return {spot for dwell in dwells if t - dwell.until < RESTING for spot in dwell.spots}
+
+    def end(self) -> ReachRecord | None:
+        record, self.record = self.record, None
+        if record:
+            record.left = True
+        return record
+
+    def _patience(self, record: ReachRecord, stock: StockTracker, *, coming: bool) -> float:
+        """Seconds away from the piles before the visit is over. A drawn card may show late, or be the whole stock."""
+        if record.draw and stock.missing and not record.stock_moved:
+            return RESTING
+        return SEEING_OFF if 0 < record.draw < SEEN or coming else 0.0
+
+    def _step(self, hand: Hand, around: Surroundings) -> tuple[Step, complex]:
+        """With the way to its elbow on the table. Only a hand that has moved, near the piles, gets a close look."""
+        areas, projection = around.areas, around.areas.projection
+        if self._gripped is None or abs(hand.fingers - self._gripped[0].fingers) > 0.5:
+            rough = complex(projection.from_miniature(np.array(hand.fingers)))
+            near = self.record or min(*areas.distances(rough).values(), abs(rough - areas.stock_at)) < TOSSES
+            self._gripped = hand, around.grip(hand) if near else Grip(hand.fingers, 0.0)
+        grip = self._gripped[1]
+        place, behind = projection.from_miniature(np.array([grip.fingers, grip.fingers + hand.to_elbow])).tolist()
+        at, to_elbow = place - areas.stock_at, (behind - place) / abs(behind - place)
+        spots = areas.touched_at(place) if abs(at) > ON_THE_STOCK else frozenset()
+        return Step(around.t, at, spots, grip.holds_back, abs(at + to_elbow * PALM) < UNDER_THE_PALM, place), to_elbow
+
+    def _follow(self, record: ReachRecord, step: Step, to_elbow: complex, around: Surroundings) -> None:
+        last, stock = record.path[-1] if record.path else None, around.stock
+        speed = abs(step.place - last.place) / (step.t - last.t) if last else inf
+        record.path.append(step)
+        record.dwells = dwells_of(record.path)
+        record.stock_stayed = stock.in_view and not stock.missing
+        record.stock_moved |= stock.moved_at > record.path[0].t
+        if self.among_piles:
+            self.handled.update(spot for dwell in record.dwells for spot in dwell.spots)
+        if step.spots and record.carried.due(step.t, step.place, speed):
+            record.carried.note(step.t, step.place, around.new_cards(step.place - to_elbow * CARRIED))
+
+
+def _band(hand: Hand, areas: Areas) -> Pixels:
+    """A mask of the strip in which its arm lies, which parts it from any other that it runs into."""
+    ends = [hand.fingers + hand.to_elbow * areas.px(mm) for mm in (0, ARM_LENGTH)]
+    first, last = ((round(at.real), round(at.imag)) for at in ends)
+    return cv2.line(np.zeros_like(areas.all), first, last, (255,), max(areas.px(ARM_WIDTH), 1))

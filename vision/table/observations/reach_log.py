@@ -1,0 +1,70 @@
+"""The visits of all hands, as they are reported to the referee."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+from engine.moves import Spot
+from engine.referee import Reach
+from vision.table.observations.reach_detector import ReachDetector, Surroundings
+from vision.table.observations.reach_record import ReachRecord
+from vision.table.occlusion.hand_tracker import HandTrack
+
+LANDS_WITHIN, FLIGHT = 3.0, 0.5  # seconds: from a hand's going to the reading of its card, and in the air
+LONGEST_TOSS = 300.0  # mm
+
+
+class ReachLog:
+    def __init__(self) -> None:
+        self._detectors: dict[HandTrack, ReachDetector] = {}
+        self._numbers = count()
+        self._recent: list[ReachRecord] = []  # that have ended
+        self._unreported: list[ReachRecord] = []
+
+    def __bool__(self) -> bool:
+        """Whether any arm is among the piles."""
+        return any(detector.among_piles for detector in self._detectors.values())
+
+    @property
+    def any_ended(self) -> bool:
+        return any(record.reach() for record in self._unreported)
+
+    @property
+    def handled(self) -> set[Spot]:
+        """The piles touched by an arm that is still here."""
+        return set[Spot]().union(*(detector.handled for detector in self._detectors.values()))
+
+    def in_hand(self, t: float) -> set[Spot]:
+        return set[Spot]().union(*(detector.in_hand(t) for detector in self._detectors.values()))
+
+    def advance(self, tracks: Sequence[HandTrack], around: Surroundings) -> None:
+        ended = [detector.end() for track, detector in self._detectors.items() if track not in tracks]
+        self._detectors = {track: self._detectors.get(track) or ReachDetector(self._numbers) for track in tracks}
+        ended += [
+            each.advance(track.hand, around) for track, each in self._detectors.items() if track.seen_at == around.t
+        ]
+        self._unreported += filter(None, ended)
+        self._recent = [
+            each for each in (*self._recent, *filter(None, ended)) if around.t - each.path[-1].t < LANDS_WITHIN
+        ]
+
+    def credit(self, spot: Spot, place: complex, unchanged_at: float) -> None:
+        """A new card lies here. If no hand has halted at its pile, the one that came nearest has tossed or slid it."""
+        records, since = [each for each in (*self._recent, *self._going_on) if each.arrived], unchanged_at - FLIGHT
+        steps = [(abs(step.place - place), step, each) for each in records for step in each.path if step.t >= since]
+        dwells = (dwell for record in records for dwell in (*record.dwells, *record.tosses))
+        if steps and not any(spot in dwell.spots and dwell.until >= unchanged_at for dwell in dwells):
+            distance, step, record = min(steps, key=lambda each: each[0])
+            if distance < LONGEST_TOSS and spot not in record.stops:
+                record.toss(spot, step)
+                self._unreported += [record] * (record.left and record not in self._unreported)
+
+    def report(self) -> tuple[Reach, ...]:
+        """Those that have ended since the last report, and those that go on."""
+        records, self._unreported = sorted([*self._unreported, *self._going_on], key=lambda each: each.number), []
+        return tuple(reach for record in records if (reach := record.reach()))
+
+    @property
+    def _going_on(self) -> list[ReachRecord]:
+        return [detector.record for detector in self._detectors.values() if detector.record]

@@ -1,0 +1,1 @@
+"""Stage 3: what people cover, and where their hands are."""

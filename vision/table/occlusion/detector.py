@@ -1,0 +1,105 @@
+"""Decides from each frame which pixels are people or what they hold. The background is only a hint to the net."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from math import inf
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.hands import Hand, HandFinder
+from vision.table.miniature import grown, is_near, logarithm, strongest
+from vision.table.occlusion.change import Appearance, shifted
+from vision.table.registration import View
+
+REFRESH = 1.0  # seconds between looks at the whole picture, while anybody is in it
+FURNITURE = 45.0  # seconds without the least movement, after which even an arm is a part of the table
+FLOATS = 0.8  # the same for what has no hand, and has not come in from the edge of the picture
+LIKELY_HAND, PLAIN_HAND = 0.3, 0.85  # presence, on what reaches the edge and on what does not
+CAME = 16  # the mean difference from the background, in hundredths of a natural logarithm
+SMALLEST_PART, EDGE, MARGIN = 30, 3, 2  # pixels: of area, from the picture's edge, and around people
+RELIT = 0.03  # the change of exposure that the background follows
+
+
+@dataclass(frozen=True)
+class Occlusion:
+    """Masks of the miniature."""
+
+    people: Pixels  # with what they hold, and a margin
+    moving: Pixels  # since the last frame
+    changed: Pixels  # in plain view and at rest, and not as it was when it was last so
+    backs: Pixels  # of cards that lie on the table
+    faces: Pixels
+    background: Pixels  # each place as it was last seen clear
+    hands: tuple[Hand, ...] = ()
+
+
+class OcclusionDetector:
+    def __init__(self, finder: HandFinder, view: View) -> None:
+        self._finder = finder
+        nothing = self._nothing = np.zeros(view.picture.shape[:2], np.uint8)
+        self._last = self._settled = Appearance.of(view.picture)
+        self._moved_at = np.full(self._nothing.shape, view.t, np.float32)
+        self._refreshed_at = -inf
+        self._found = finder.find(view.picture, view.picture)
+        self._pending = True  # something has moved, and has not been looked at since it stopped
+        self.occlusion = Occlusion(nothing, nothing, nothing, nothing, nothing, view.picture)
+
+    def advance(self, view: View) -> Occlusion:
+        last = self.occlusion
+        refresh = view.t - self._refreshed_at >= REFRESH and cv2.countNonZero(last.people) > 0
+        if view.still and not (refresh or self._pending):
+            self.occlusion = replace(last, moving=self._nothing, changed=self._nothing)
+            return self.occlusion
+        now, background = self._last if view.still else Appearance.of(view.picture), last.background
+        if view.shift is not None:
+            self._last, self._settled = self._last.shifted(view.shift, now), self._settled.shifted(view.shift, now)
+            self._moved_at = shifted(self._moved_at, view.shift, self._moved_at)
+            background = shifted(background, view.shift, view.picture)
+        moving = self._nothing if view.still else now.differs(self._last)
+        self._last, self._pending = now, cv2.countNonZero(moving) > 0
+        self._moved_at[moving > 0] = view.t
+        background = _relit(background, view.picture, cv2.bitwise_not(last.people))
+        if refresh or view.shift is not None:
+            self._found, self._refreshed_at = self._finder.find(view.picture, background), view.t
+        elif cv2.countNonZero(news := cv2.bitwise_or(moving, last.changed)):
+            self._found = self._finder.update(self._found, view.picture, background, news)
+        people = grown(self._people(view.t, now, background), MARGIN)
+        clear = cv2.bitwise_not(grown(cv2.bitwise_or(people, moving), 1))
+        changed = cv2.bitwise_and(now.differs(self._settled), clear)
+        if cv2.countNonZero(changed):
+            self._settled = self._settled.patched(now, cv2.bitwise_and(grown(changed, 3), clear))
+        hands = tuple(hand for hand in self._found.hands if is_near(people, hand.fingers, 6))
+        background = cv2.copyTo(view.picture, clear, background.copy())
+        self.occlusion = Occlusion(people, moving, changed, self._found.backs, self._found.faces, background, hands)
+        return self.occlusion
+
+    def _people(self, t: float, now: Appearance, background: Pixels) -> Pixels:
+        """The parts of the net's mask that behave like people. A likeness lies still, and was always there."""
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(mask := self._found.people)
+        people = self._nothing.copy()
+        for label in range(1, count):
+            x, y, width, height, area = stats[label].tolist()
+            if area < SMALLEST_PART:
+                continue
+            window = np.s_[y : y + height, x : x + width]
+            inside = labels[window] == label
+            enters = min(x, y, mask.shape[1] - x - width, len(mask) - y - height) < EDGE
+            hands = [hand.presence for hand in self._found.hands if is_near(inside, hand.fingers - complex(x, y), 4)]
+            came = (
+                cv2.mean(
+                    strongest(cv2.absdiff(now.logs[window], logarithm(background[window]))), inside.view(np.uint8)
+                )[0]
+                > CAME
+            )
+            alive = max(hands, default=0) >= (LIKELY_HAND if enters else PLAIN_HAND) or (enters and came)
+            if t - self._moved_at[window][inside].max() < (FURNITURE if alive else FLOATS):
+                people[window][inside] = 255
+        return people
+
+
+def _relit(background: Pixels, picture: Pixels, clear: Pixels) -> Pixels:
+    then, now = (np.array(cv2.mean(each[::4, ::4], clear[::4, ::4])[:3]) + 1 for each in (background, picture))
+    return cv2.transform(background, np.diag(now / then)) if np.abs(now / then - 1).max() > RELIT else background

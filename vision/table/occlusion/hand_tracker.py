@@ -1,0 +1,89 @@
+"""Keeps each hand apart from the others from frame to frame, in pixels of the miniature."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+
+from vision.frames import Pixels
+from vision.hands import Hand
+from vision.table.geometry import transformed
+from vision.table.miniature import is_near
+from vision.table.occlusion.detector import Occlusion
+from vision.table.registration import View
+
+SURELY_A_HAND = 0.4  # for a new one
+FASTEST, LEAP = 3200.0, 60.0  # mm a second, and mm more, that a hand can go
+SHOULDER, SWING = 600.0, 330.0  # mm from the middle, and by which two guesses at one shoulder can differ
+SAME_HAND, SAME_WAY = 50.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb
+OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
+WRIST = 150.0  # mm behind the fingers
+
+
+@dataclass(eq=False)
+class HandTrack:
+    hand: Hand
+    seen_at: float
+
+
+class HandTracker:
+    def __init__(self) -> None:
+        self.tracks: list[HandTrack] = []
+
+    def advance(self, view: View, occlusion: Occlusion, px_per_mm: float) -> None:
+        if view.shift is not None:
+            for track in self.tracks:
+                track.hand = _shifted(track.hand, view.shift)
+        hands = _distinct(occlusion.hands, px_per_mm)
+        matched = self._matched(hands, view, px_per_mm)
+        for hand, track in matched.items():
+            track.hand, track.seen_at = hand, view.t
+        self.tracks = [track for track in self.tracks if not _is_gone(track, view.t, occlusion.people, px_per_mm)]
+        self.tracks += [
+            HandTrack(each, view.t) for each in hands if each not in matched and each.presence >= SURELY_A_HAND
+        ]
+
+    def _matched(self, hands: Sequence[Hand], view: View, px_per_mm: float) -> dict[Hand, HandTrack]:
+        """By the shoulder as much as by the place, since a hand goes far between two frames."""
+        middle, pairs = complex(*view.picture.shape[1::-1]) / 2, []
+        for hand in hands:
+            for track in self.tracks:
+                way = abs(hand.fingers - track.hand.fingers) / px_per_mm
+                one, other = (
+                    shoulder_of((each.fingers - middle) / px_per_mm, each.to_elbow) for each in (hand, track.hand)
+                )
+                swing, unseen = abs(one - other), view.t - track.seen_at
+                if way < FASTEST * unseen + LEAP and (swing < SWING or way < LEAP):
+                    pairs.append((way + swing / 2 + SWING * (1 - hand.presence + unseen), hand, track))
+        matched: dict[Hand, HandTrack] = {}
+        for _, hand, track in sorted(pairs, key=lambda pair: pair[0]):
+            if hand not in matched and track not in matched.values():
+                matched[hand] = track
+        return matched
+
+
+def shoulder_of(fingers: complex, to_elbow: complex) -> complex:
+    """The forearm carried on to a circle round the middle. In mm from there."""
+    ahead = (fingers / to_elbow).real
+    return fingers + to_elbow * max(sqrt(max(ahead**2 + SHOULDER**2 - abs(fingers) ** 2, 0.0)) - ahead, 0.0)
+
+
+def _is_gone(track: HandTrack, t: float, people: Pixels, px_per_mm: float) -> bool:
+    wrist = track.hand.fingers + track.hand.to_elbow * WRIST * px_per_mm
+    return t > track.seen_at and (t - track.seen_at > OUT_OF_SIGHT or not is_near(people, wrist, round(40 * px_per_mm)))
+
+
+def _distinct(hands: Sequence[Hand], px_per_mm: float) -> list[Hand]:
+    def same(one: Hand, other: Hand) -> bool:
+        near = abs(one.fingers - other.fingers) < SAME_HAND * px_per_mm
+        return near and (one.to_elbow / other.to_elbow).real > SAME_WAY
+
+    return [hand for number, hand in enumerate(hands) if not any(same(hand, likelier) for likelier in hands[:number])]
+
+
+def _shifted(hand: Hand, shift: Pixels) -> Hand:
+    fingers, behind = transformed(shift, np.array([hand.fingers, hand.fingers + hand.to_elbow])).tolist()
+    return replace(hand, fingers=fingers, to_elbow=(behind - fingers) / abs(behind - fingers))

@@ -1,0 +1,133 @@
+"""From corner indices to cards: which indices belong together, and where each card lies. All in mm."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from engine.referee import Glimpse
+from vision.table.calibration.calibrator import INDEX_DIAGONAL, DeckShape, likeness
+from vision.table.piles.index_tracks import IndexTrack
+
+CARD_WIDTH, CARD_LENGTH = 63.0, 88.0  # mm
+BEYOND_DOUBT = 0.97
+CORRELATED = 0.75  # the two ends of a card share their ink and light, so they are less than two witnesses
+
+
+@dataclass(frozen=True)
+class SeenCard:
+    tracks: tuple[IndexTrack, ...]
+    centres: tuple[complex, ...]  # two where a lone index leaves the side open
+
+    @cached_property
+    def whole(self) -> bool:
+        return any((track.down / self.down).real < 0 for track in self.tracks)
+
+    @property
+    def down(self) -> complex:
+        """From the end that shows towards the one that may be buried."""
+        return self.tracks[0].down
+
+    @property
+    def centre(self) -> complex:
+        return sum(self.centres) / len(self.centres)
+
+    @cached_property
+    def glimpse(self) -> Glimpse:
+        indices = [track.index for track in self.tracks]
+        weights = np.array([index.presence for index in indices])
+        weights *= (1 if len(indices) == 1 else CORRELATED) / weights.max()
+        ranks = _agreed([index.ranks for index in indices], weights)
+        red = _agreed([(index.red, 1 - index.red) for index in indices], weights)[0]
+        suits = _agreed([index.suits for index in indices], weights)
+        presence = 1 - float(np.prod([1 - index.presence for index in indices]))
+        return Glimpse(ranks, red, suits, presence, self.whole, max(track.looks for track in self.tracks))
+
+
+def centres_of(track: IndexTrack, shape: DeckShape) -> tuple[complex, ...]:
+    """Where the card of a lone index may lie. With four indices it could be a left or a right one."""
+    left = track.place + complex(shape.along, -shape.across) * track.down
+    return (left, track.place + complex(shape.along, shape.across) * track.down) if shape.four_indices else (left,)
+
+
+def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
+    """Join the indices that lie as one card's do. Those that read differently must lie exactly so."""
+    links = []
+    for (a, one), (b, other) in combinations(enumerate(tracks), 2):
+        if abs(one.place - other.place) < 1.2 * INDEX_DIAGONAL:
+            off = _misplacement(one, other, shape)
+            if off < 14 and (alike := likeness(one.index, other.index)) > 0.02:
+                links.append((off - 10 * alike, a, b, True))
+            elif off < 3:
+                links.append((100 + off, a, b, False))
+    groups = {number: [number] for number in range(len(tracks))}
+    for _, a, b, read_alike in sorted(links):
+        lone = len(groups[a]) == len(groups[b]) == 1
+        fits = len(groups[a]) + len(groups[b]) <= (4 if shape.four_indices else 2)
+        if groups[a] is not groups[b] and (fits if read_alike else lone and _one_is_doubtful(tracks[a], tracks[b])):
+            joined = groups[a] + groups[b]
+            groups.update(dict.fromkeys(joined, joined))
+    cards = [_card([tracks[n] for n in group], shape) for first, group in groups.items() if first == group[0]]
+    tops = [card for card in cards if card.whole and card.glimpse.certainty >= BEYOND_DOUBT]
+    return [card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)]
+
+
+def outline(centre: complex, down: complex, margin: float = 0.0) -> list[complex]:
+    along, across = CARD_LENGTH / 2 + margin, CARD_WIDTH / 2 + margin
+    corners = (complex(along, across), complex(along, -across), complex(-along, -across), complex(-along, across))
+    return [centre + corner * down for corner in corners]
+
+
+def _misplacement(one: IndexTrack, other: IndexTrack, shape: DeckShape) -> float:
+    """How far two indices are from lying as those of one card do."""
+    turn = (one.down / other.down).real
+    if abs(turn) < 0.9 or (turn > 0 and not shape.four_indices):
+        return np.inf
+    down = one.down + other.down * (1 if turn > 0 else -1)  # both tell the card's direction; their mean is steadier
+    offset, far, wide = (other.place - one.place) / (down / abs(down)), 2 * shape.along, 2 * shape.across
+    places = [complex(far, -wide)] if turn < 0 else [complex(0, wide), complex(0, -wide)]
+    if turn < 0 and shape.four_indices:
+        places += [complex(far, wide), complex(far, 0)]
+    return min(abs(offset - place) for place in places)
+
+
+def _is_art_of(card: SeenCard, top: SeenCard, shape: DeckShape) -> bool:
+    """Whether it is a mark on the face of a card that lies open: a pip, or a part of a figure."""
+    if card.whole and (card.glimpse.certainty >= BEYOND_DOUBT or abs(card.centre - top.centre) > shape.across):
+        return False
+    offsets = [(track.place - top.centre) / top.down for track in card.tracks]
+    return all(abs(offset.real) < shape.along and abs(offset.imag) < shape.across for offset in offsets)
+
+
+def _one_is_doubtful(one: IndexTrack, other: IndexTrack) -> bool:
+    return (
+        min(
+            track.index.presence * max(track.index.ranks) * max(track.index.red, 1 - track.index.red)
+            for track in (one, other)
+        )
+        < BEYOND_DOUBT
+    )
+
+
+def _card(tracks: list[IndexTrack], shape: DeckShape) -> SeenCard:
+    tracks.sort(key=lambda track: -track.index.presence)
+    choices = [centres_of(track, shape) for track in tracks]
+    if len(tracks) == 1:
+        return SeenCard(tuple(tracks), choices[0])
+    one, other = max(combinations(tracks, 2), key=lambda pair: abs(pair[0].place - pair[1].place))
+    if abs(one.place - other.place) > 0.93 * INDEX_DIAGONAL or not shape.four_indices:
+        return SeenCard(tuple(tracks), ((one.place + other.place) / 2,))
+    pairs = [(a, b) for a in centres_of(one, shape) for b in centres_of(other, shape)]
+    close = [(a + b) / 2 for a, b in pairs if abs(a - b) < shape.across]
+    return SeenCard(tuple(tracks), tuple(close) or choices[0])
+
+
+def _agreed(readings: Sequence[Sequence[float]], weights: np.ndarray) -> tuple[float, ...]:
+    """Several readings as one. The floor keeps two that disagree from making one of them certain."""
+    floor = 1e-6 if len(readings) == 1 else 2e-3
+    joint = np.exp(weights @ np.log(np.array(readings) + floor))
+    return tuple((joint / joint.sum()).tolist())

@@ -1,0 +1,90 @@
+"""The indices that lie on the table, each averaged over the frames in which it was read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from vision.reader import Index
+from vision.table.calibration.calibrator import likeness
+from vision.table.geometry import Mapping2D, heading, mapped
+
+FAINTEST = 0.25  # presence below which a track is forgotten
+MEMORY = 6  # looks, so that a glare that has passed is forgotten too
+
+
+@dataclass(frozen=True)
+class IndexTrack:
+    index: Index  # in mm
+    looks: int = 1
+
+    @cached_property
+    def place(self) -> complex:
+        return complex(self.index.x, self.index.y)
+
+    @cached_property
+    def down(self) -> complex:
+        return -heading(self.index.angle)
+
+
+class IndexTracker:
+    def __init__(self) -> None:
+        self.all: list[IndexTrack] = []
+
+    def move(self, mapping: Mapping2D) -> None:
+        indices = mapped(mapping, [track.index for track in self.all])
+        self.all = [IndexTrack(index, track.looks) for index, track in zip(indices, self.all, strict=True)]
+
+    def holds(self, new: IndexTrack) -> bool:
+        return any(
+            abs(old.place - new.place) < 0.6 * new.index.size and likeness(old.index, new.index) > 0.1
+            for old in self.all
+        )
+
+    def forget(self, tracks: Sequence[IndexTrack]) -> None:
+        gone = set(map(id, tracks))
+        self.all = [track for track in self.all if id(track) not in gone]
+
+    def confirm(self, tracks: Sequence[IndexTrack], readings: Sequence[Index]) -> None:
+        """Average in another look at each of these tracks."""
+        self.forget(tracks)
+        averaged = (_averaged(track, reading) for track, reading in zip(tracks, readings, strict=True))
+        for track in averaged:
+            self._keep(track)
+
+    def add(self, readings: Sequence[Index]) -> None:
+        """Note the indices that are not known yet."""
+        for reading in sorted(readings, key=lambda index: -index.presence):
+            self._keep(IndexTrack(reading))
+
+    def _keep(self, new: IndexTrack) -> None:
+        if new.index.presence < FAINTEST:
+            return
+        rivals = [track for track in self.all if abs(track.place - new.place) < 0.6 * new.index.size]
+        if all(_strength(new) > _strength(rival) + 0.2 for rival in rivals):
+            self.forget(rivals)
+            self.all.append(new)
+
+
+def _strength(track: IndexTrack) -> float:
+    return track.index.presence * max(track.index.ranks)
+
+
+def _averaged(track: IndexTrack, new: Index) -> IndexTrack:
+    old, share = track.index, 1 / min(track.looks + 1, MEMORY)
+    presence = old.presence + (new.presence - old.presence) * share
+    if new.presence < FAINTEST:  # a look that found nothing has no opinion on what it is, or where
+        return IndexTrack(replace(old, presence=presence), track.looks + 1)
+
+    def mix(before: Sequence[float], after: Sequence[float]) -> tuple[float, ...]:
+        return tuple((np.multiply(before, 1 - share) + np.multiply(after, share)).tolist())
+
+    angle = old.angle + (new.angle - old.angle + 180) % 360 - 180
+    x, y, angle, red = mix((old.x, old.y, old.angle, old.red), (new.x, new.y, angle, new.red))
+    ranks, suits = mix(old.ranks, new.ranks), mix(old.suits, new.suits)
+    return IndexTrack(
+        replace(new, x=x, y=y, angle=angle % 360, red=red, ranks=ranks, suits=suits, presence=presence), track.looks + 1
+    )

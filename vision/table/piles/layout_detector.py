@@ -1,0 +1,169 @@
+"""Finds a game among the cards of a whole picture, at a scale, a tilt and a handedness that are not known yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import median
+
+import cv2
+import numpy as np
+
+from engine.cards import KING
+from engine.moves import CORNERS, SIDES, SPOTS, Spot
+from vision.frames import Pixels
+from vision.reader import CardReader, Index
+from vision.reader.mirror import reflected
+from vision.table.calibration.calibrator import CLEAR, Calibrator
+from vision.table.geometry import Points, as_pairs, mapped
+from vision.table.miniature import grown, is_near
+from vision.table.occlusion.detector import Occlusion
+from vision.table.piles.cards import SeenCard, cards_of, outline
+from vision.table.piles.index_tracks import IndexTrack
+from vision.table.piles.layout import CORNER_FURTHER, Layout
+from vision.table.piles.sorting import link_costs
+from vision.table.piles.stock import stacks_of_backs
+from vision.table.registration import View
+
+USUAL_RANK = 1 / 80  # of the picture's short side, when the table fills it
+SCALES = (1.0, 1.65, 0.7, 2.7)
+SMALLEST_RANK = 8.0  # pixels
+LEGIBLE = 0.7  # certainty
+SAME_FAN = 22.0  # a cost of `link_costs`
+NEAREST, FURTHEST = 50.0, 310.0  # mm from the middle to the first card of a pile
+ASKEW, UNEVEN = 24.0, 0.6  # degrees off its bearing, and the log of a distance, which take most of a spot's score
+STOCK, ON_THE_STOCK = 0.5, 35.0  # the score of a stock in the middle, and mm
+CONVINCING = 2.3  # a score of about three well-placed piles
+_RING = tuple(spot for pair in zip(SIDES, CORNERS, strict=True) for spot in pair)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The cards of one frame. All but the rank's height are in the calibrator's millimetres."""
+
+    rank_height: float | None = None  # in pixels
+    calibrator: Calibrator | None = None
+    tracks: Sequence[IndexTrack] = ()
+    cards: Sequence[SeenCard] = ()
+    layout: Layout | None = None
+
+
+class LayoutDetector:
+    """Tries one scale a time, so that no frame is held up for long, and keeps to one that finds cards."""
+
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+        self._tries = 0
+        self._rank_height: float | None = None
+        self._mirrored = False
+
+    def survey(self, view: View, occlusion: Occlusion, *, everywhere: bool, colourless: bool) -> Survey:
+        """Unless it is to look `everywhere`, it looks only at what seems to be the faces of cards."""
+        pixels, mask = view.pixels, None
+        if not everywhere:
+            mask = cv2.resize(grown(occlusion.faces, 5), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        height = self._rank_height or min(pixels.shape[:2]) * USUAL_RANK * SCALES[self._tries % len(SCALES)]
+        indices, found = self._read(pixels, mask, height, colourless)
+        if found and not 0.8 < found / height < 1.25:
+            indices, found = self._read(pixels, mask, found, colourless)
+        shrink = pixels.shape[1] / view.picture.shape[1]
+        astir = cv2.bitwise_or(occlusion.people, occlusion.moving)
+        indices = [index for index in indices if not is_near(astir, complex(index.x, index.y) / shrink, 2)]
+        calibrator = Calibrator.first(view, indices, mirrored=self._mirrored)
+        self._tries = 0 if calibrator else self._tries + (self._rank_height is None)
+        self._rank_height = found if calibrator else None
+        if calibrator is None:
+            return Survey(found)
+        projection = calibrator.projection(view)
+        tracks = [IndexTrack(index) for index in mapped(projection.from_frame, indices)]
+        cards = [card for card in cards_of(tracks, calibrator.deck) if card.glimpse.certainty >= LEGIBLE]
+        face_up = np.zeros_like(occlusion.faces)
+        for card in cards:
+            corners = projection.to_miniature(np.array(outline(card.centre, card.down, margin=6)))
+            cv2.fillConvexPoly(face_up, as_pairs(corners).astype(np.int32), (255,))
+        layout = find_layout(cards, stacks_of_backs(occlusion, projection, face_up))
+        return Survey(found, calibrator, tracks, cards, layout)
+
+    def _read(
+        self, pixels: Pixels, mask: Pixels | None, height: float, colourless: bool
+    ) -> tuple[list[Index], float | None]:
+        """In pixels of the frame, mirrored or not, with their usual height if there are any."""
+        for last_try in (False, True):
+            shown = cv2.flip(pixels, 1) if self._mirrored else pixels
+            within = cv2.flip(mask, 1) if self._mirrored and mask is not None else mask
+            indices = self._reader.read_region(shown, max(height, SMALLEST_RANK), mask=within, colourless=colourless)
+            if last_try or not self._reader.is_mirrored(shown, indices):
+                break
+            self._mirrored = not self._mirrored
+        sizes = [index.size for index in indices if index.presence >= CLEAR]
+        placed = [reflected(index, pixels.shape[1]) for index in indices] if self._mirrored else indices
+        return placed, median(sizes) if len(sizes) >= 2 else None
+
+
+def find_layout(cards: Sequence[SeenCard], stocks: Sequence[complex]) -> Layout | None:
+    """The middle round which the fans best make sides and corners, on a fresh deal or in mid-round."""
+    if len(cards) < 3:
+        return None
+    centres, fans = np.array([card.centre for card in cards]), _fans(cards)
+    best: tuple[float, complex, dict[Spot, complex]] = (0.0, 0j, {})
+    for middle in _middles(centres, fans, stocks):
+        distances = np.abs(centres - middle)
+        firsts = [min(fan, key=distances.__getitem__) for fan in fans]
+        near = [cards[first] for first in firsts if distances[first] < FURTHEST]
+        if len(near) >= 3 and distances.min() > NEAREST:
+            bonus = STOCK * any(abs(stock - middle) < ON_THE_STOCK for stock in stocks)
+            for north in _norths(near, middle):
+                score, spots = _placed(near, middle, north)
+                best = max(best, (score + bonus, middle, spots), key=lambda each: each[0])
+    return Layout.around(*best[1:]).facing(-1j) if best[0] >= CONVINCING and len(best[2]) >= 3 else None
+
+
+def fit_of(layout: Layout, cards: Sequence[SeenCard]) -> float:
+    """Up to 1 for each spot on which a card lies."""
+    offsets = np.subtract.outer([layout.anchors[spot] for spot in SPOTS], [card.centre for card in cards])
+    return float(np.exp(-((np.abs(offsets).min(1, initial=np.inf) / 40) ** 2)).sum())
+
+
+def _fans(cards: Sequence[SeenCard]) -> list[list[int]]:
+    fans = {number: [number] for number in range(len(cards))}
+    for one, other in np.argwhere(link_costs(cards) < SAME_FAN).tolist():
+        if fans[one] is not fans[other]:
+            joined = fans[one] + fans[other]
+            fans.update(dict.fromkeys(joined, joined))
+    return [fan for number, fan in fans.items() if number == fan[0]]
+
+
+def _middles(centres: Points, fans: list[list[int]], stocks: Sequence[complex]) -> Iterator[complex]:
+    """It lies at a stock, or somewhere between the nearest cards of two fans that face each other."""
+    yield from stocks
+    tried = set()
+    for one, other in combinations(fans, 2):
+        a, b = min(((centres[a], centres[b]) for a in one for b in other), key=lambda pair: abs(pair[0] - pair[1]))
+        for middle in (a + (b - a) * share for share in (0.5, 0.38, 0.62) if 2 * NEAREST < abs(a - b) < 2 * FURTHEST):
+            if (cell := (round(middle.real / 15), round(middle.imag / 15))) not in tried:
+                tried.add(cell)
+                yield complex(middle)
+
+
+def _norths(firsts: Sequence[SeenCard], middle: complex) -> set[float]:
+    """In radians. The sides repeat every quarter turn, and so do the corners, half-way between them."""
+    ways = np.angle([card.centre - middle for card in firsts])
+    kings = np.array([card.glimpse.kind.rank == KING for card in firsts])
+    by_sides = float(np.angle((np.exp(4j * ways) * np.where(kings, -0.5, 1)).sum())) / 4
+    by_all = float(np.angle(np.exp(8j * ways).sum())) / 8
+    return {by_sides, by_all, by_all + np.pi / 4}
+
+
+def _placed(firsts: Sequence[SeenCard], middle: complex, north: float) -> tuple[float, dict[Spot, complex]]:
+    """A score of up to 1 for each spot, and the first card of each."""
+    spots: dict[Spot, tuple[SeenCard, float]] = {}
+    for card in sorted(firsts, key=lambda card: -abs(card.centre - middle)):
+        eighths = (np.angle(card.centre - middle) - north) / (np.pi / 4)
+        spots[_RING[round(eighths) % 8]] = card, (eighths - round(eighths)) * 45
+    lengths = {spot: abs(card.centre - middle) / CORNER_FURTHER**spot.is_corner for spot, (card, _) in spots.items()}
+    usual, score = median(lengths.values()), 0.0
+    for spot, (card, askew) in spots.items():
+        placed = np.exp(-((askew / ASKEW) ** 2) - (np.log(lengths[spot] / usual) / UNEVEN) ** 2)
+        score += placed * (1 if not spot.is_corner else 0.9 if card.glimpse.kind.rank == KING else 0.35)
+    return score, {spot: card.centre for spot, (card, _) in spots.items()}

@@ -1,0 +1,105 @@
+"""Which pile each card belongs to, and in what order. Cards that belong to none do not count."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.cards import KING
+from engine.moves import SPOTS, Spot
+from vision.frames import Pixels
+from vision.table.piles.cards import SeenCard
+from vision.table.piles.layout import Layout
+
+# Costs are roughly the millimetres by which a card is out of place.
+ASTRAY, UNMOVED, NEW_PILE, NO_KING = 55.0, 3.0, 12.0, 8.0
+SAME_PLACE, OVERLAPS, IN_THE_MIDDLE = 15.0, 62.0, 35.0  # mm between centres
+LEGIBLE = 0.5  # the certainty from which a card can lead on to the next
+CROSSWISE = 0.6  # a cosine
+
+
+def sort_into_piles(
+    cards: Sequence[SeenCard], layout: Layout, before: Mapping[Spot, Sequence[SeenCard]]
+) -> dict[Spot, list[SeenCard]]:
+    """Grow all piles at once, always by the likeliest next card, so that fans are followed as they curve and touch.
+
+    A card that lies where it lay `before` keeps its pile, even when those beneath it have been taken away.
+    """
+    # A lone index of four leaves two places open, and each is an option.
+    options = [
+        (number, replace(card, centres=(centre,)) if len(card.centres) > 1 else card)
+        for number, card in enumerate(cards)
+        for centre in card.centres
+        if abs(centre - layout.middle) > IN_THE_MIDDLE
+    ]
+    piles: dict[Spot, list[SeenCard]] = {spot: [] for spot in SPOTS}
+    if not options:
+        return piles
+    numbers, placed = np.array([number for number, _ in options]), [card for _, card in options]
+    links, starts = link_costs(placed), _start_costs(placed, layout)
+    joins = np.array([[_memory_cost(card, before.get(spot, ())) for spot in SPOTS] for card in placed])
+    left = np.ones(len(placed), bool)
+    while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < ASTRAY:
+        option, pile = divmod(int(costs.argmin()), len(SPOTS))
+        piles[SPOTS[pile]].append(placed[option])
+        left &= numbers != numbers[option]
+        if placed[option].glimpse.certainty > LEGIBLE:
+            starts[:, pile], joins[:, pile] = np.inf, np.minimum(joins[:, pile], links[option])
+    return {spot: _bottom_first(_without_art(pile)) for spot, pile in piles.items()}
+
+
+def link_costs(cards: Sequence[SeenCard]) -> Pixels:
+    """For each two cards, of being neighbours in a pile: one lies on the other, or in line with it as in a fan."""
+    centres, downs = np.array([card.centre for card in cards]), np.array([card.down for card in cards])
+    whole = np.array([card.whole for card in cards])
+    offsets = (centres - centres[:, None]) / downs[:, None]
+    along, aside, apart = np.abs(offsets.real), np.abs(offsets.imag), np.abs(offsets)
+    in_line = aside + 35 * np.abs((downs / downs[:, None]).imag) + 0.15 * along + 0.6 * np.maximum(along - 70, 0)
+    in_line = np.minimum(in_line, in_line.T)
+    overlapping, both_open = np.minimum(in_line, 0.55 * apart), whole & whole[:, None]
+    return np.asarray(np.where(apart < OVERLAPS, overlapping, in_line + 25 * both_open))
+
+
+def places_along(pile: Sequence[SeenCard]) -> tuple[float, ...]:
+    """How many millimetres up the fan each card lies."""
+    way = _towards_top(pile)
+    return tuple(((card.centre - pile[0].centre) / way).real * abs(way) for card in pile) if way else ()
+
+
+def _start_costs(cards: Sequence[SeenCard], layout: Layout) -> Pixels:
+    """For each card and spot, of being the first card there. Its bearing from the middle counts for most."""
+    places = np.array([card.centre for card in cards])[:, None] - layout.middle
+    anchors = np.array([layout.anchors[spot] for spot in SPOTS]) - layout.middle
+    misplaced = np.outer([card.glimpse.kind.rank != KING for card in cards], [spot.is_corner for spot in SPOTS])
+    off = 1.2 * np.abs(np.angle(places / anchors, deg=True)) + 0.28 * np.abs(np.abs(places) - np.abs(anchors))
+    return np.asarray(NEW_PILE + NO_KING * misplaced + off)
+
+
+def _memory_cost(card: SeenCard, pile: Sequence[SeenCard]) -> float:
+    there = (old for old in pile if abs(old.centres[0] - card.centres[0]) < SAME_PLACE)
+    return UNMOVED if any(old.glimpse.kind == card.glimpse.kind for old in there) else np.inf
+
+
+def _without_art(pile: list[SeenCard]) -> list[SeenCard]:
+    """A lone index that lies across its pile is a piece of a half-covered court card's figure."""
+
+    def across(card: SeenCard) -> bool:
+        others = [other for other in pile if other is not card and other.glimpse.certainty > LEGIBLE]
+        crossed = sum(abs((card.down / other.down).real) < CROSSWISE for other in others)
+        return len(card.tracks) == 1 and crossed >= 2 and crossed > len(others) / 2
+
+    return [card for card in pile if not across(card)]
+
+
+def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:
+    towards_top = _towards_top(pile)
+    if not towards_top:
+        return pile
+    return sorted(pile, key=lambda card: (card.whole, (card.centre / towards_top).real))
+
+
+def _towards_top(pile: Sequence[SeenCard]) -> complex:
+    """A buried card is covered from its far end, so those ends point to the top of the pile."""
+    return sum((card.down for card in pile if not card.whole), 0j)

@@ -1,0 +1,69 @@
+"""The card reader in millimetres: it is given upright patches of the frame, and its indices are put on the table."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frames import Pixels
+from vision.reader import CardReader, Index, Pose
+from vision.table.calibration.patch import Patch
+from vision.table.calibration.plane import Projection
+from vision.table.geometry import as_points, mapped
+
+BLANK = 60
+
+
+@dataclass(frozen=True)
+class PileSnapshot:
+    """A pile as it last lay at rest. Hands and faces never get into it."""
+
+    pixels: Pixels
+    indices: Sequence[Index]  # in those pixels
+
+
+@dataclass(frozen=True)
+class TableReader:
+    """For one frame."""
+
+    reader: CardReader
+    projection: Projection
+    colourless: bool
+
+    def search(self, region: Pixels, rank_height: float) -> list[Index]:
+        """Within a mask of the miniature."""
+        found = []
+        for contour in cv2.findContours(region, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            patch = Patch(self.projection, self.projection.from_miniature(as_points(contour)).tolist())
+            found += self._read(
+                patch, patch.cut(cv2.fillPoly(np.zeros_like(region), [contour], (255,)) & region), rank_height
+            )
+        return found
+
+    def search_around(self, centre: complex, mm: float, rank_height: float) -> list[Index]:
+        corners = [centre + mm * corner for corner in (1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j)]
+        patch = Patch(self.projection, corners)
+        return self._read(patch, patch.mask_of(corners), rank_height)
+
+    def classify(self, poses: Sequence[Index] | Sequence[Pose]) -> list[Index]:
+        """One for each pose. They should be of one pile, or near each other."""
+        if not poses:
+            return []
+        patch = Patch(self.projection, [complex(pose.x, pose.y) for pose in poses])
+        there = mapped(patch.from_table, [Pose(pose.x, pose.y, pose.angle, pose.size) for pose in poses])
+        return mapped(patch.to_table, self.reader.classify(patch.pixels, there, colourless=self.colourless))
+
+    def snapshot(self, corners: Sequence[complex], indices: Sequence[Index], people: Pixels) -> PileSnapshot:
+        patch = Patch(self.projection, corners)
+        shown = cv2.dilate(patch.mask_of(corners), np.ones((round(14 * patch.px_per_mm) | 1,) * 2, np.uint8))
+        pixels = cv2.copyTo(patch.pixels, cv2.subtract(shown, patch.cut(people)), np.full_like(patch.pixels, BLANK))
+        return PileSnapshot(pixels, mapped(patch.from_table, indices))
+
+    def _read(self, patch: Patch, mask: Pixels, rank_height: float) -> list[Index]:
+        found = self.reader.read_region(
+            patch.pixels, rank_height * patch.px_per_mm, mask=mask, colourless=self.colourless
+        )
+        return mapped(patch.to_table, found)

@@ -1,0 +1,53 @@
+"""Which piles can be read now. A pile that is hidden is not empty."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+
+from engine.moves import SPOTS, Spot
+from vision.frames import Pixels
+from vision.table.miniature import overlap
+from vision.table.occlusion.detector import Occlusion
+from vision.table.piles.card_map import CardMap
+from vision.table.piles.cards import SeenCard
+
+GRAZES, COVERS_A_PLACE = 6, 0.15  # pixels of a pile, and the share of an empty spot
+STIRS = 25  # pixels
+LIES_STILL, TRY_AGAIN = 1.0, 3.0  # seconds
+PLAIN, HELD = 0.9, 70.0  # the certainty of a top card, and mm from fingers within which it may be in the air
+
+
+class Visibility:
+    def __init__(self) -> None:
+        self.proven: set[Spot] = set()  # somebody rests on or beside these, but their top cards show
+        self._try_at: dict[Spot, float] = {}
+
+    def hidden(self, occlusion: Occlusion, cards: CardMap, read: Callable[[Pixels], list[SeenCard]]) -> set[Spot]:
+        """`read` gives the cards within a mask."""
+        areas, occupied, t = cards.areas, cards.occupied, cards.projection.view.t
+        moving = areas.under(occlusion.moving, STIRS)
+        covered = {
+            spot
+            for spot in areas.under(occlusion.people, GRAZES)
+            if spot in occupied
+            or overlap(occlusion.people, area := areas.piles[spot]) > COVERS_A_PLACE * cv2.countNonZero(area)
+        }
+        self.proven &= covered - moving
+        self._try_at = {spot: self._try_at.get(spot, t + LIES_STILL) for spot in covered - moving}
+        for spot in SPOTS:
+            if t >= self._try_at.get(spot, np.inf) and overlap(occlusion.faces, areas.piles[spot]):
+                self._try_at[spot] = t + TRY_AGAIN
+                fingers = cards.projection.from_miniature(np.array([hand.fingers for hand in occlusion.hands], complex))
+                shows = _top_shows(read(cards.region([spot], occlusion.faces)), cards, spot, fingers.tolist())
+                self.proven = self.proven | {spot} if shows else self.proven - {spot}
+        return (covered - self.proven) | moving
+
+
+def _top_shows(found: Sequence[SeenCard], cards: CardMap, spot: Spot, fingers: Sequence[complex]) -> bool:
+    """A card that shows both ends has nothing on it."""
+    tops = (card for card in found if card.whole and card.glimpse.certainty >= PLAIN)
+    there = (card for card in tops if cards.areas.touched_at(card.centre) == {spot})
+    return any(all(abs(card.centre - at) > HELD for at in fingers) for card in there)

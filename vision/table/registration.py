@@ -1,0 +1,147 @@
+"""Stage 1: each frame's homography from a reference view. Sway, knocks and a hand-held phone are all one case."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.frames import Frame, Pixels
+from vision.table.geometry import Points, as_pairs, as_points, transformed
+from vision.table.miniature import grown, halved, logarithm, size_of, strongest, thumbnail
+
+NOTICEABLE = 11  # grey levels, in the thumbnail
+CORNERS, CORNERS_APART, FEWEST = 90, 8, 8
+# In pixels of the miniature.
+AGREES, AGREES_ROUGHLY, JITTER = 0.45, 1.5, 0.08
+DRIFT, FAR_FROM_THE_KEY = 3.0, 25.0  # after which the miniature is cut anew, and a new key frame is taken
+WORN = 0.45  # the share of a key frame's corners in view that must still agree
+STIFFNESS = 0.02  # against shear and perspective, which a few corners in the middle cannot vouch for
+
+
+@dataclass(frozen=True)
+class View:
+    """A registered frame."""
+
+    t: float
+    pixels: Pixels
+    from_reference: Pixels  # a homography, between pixels at full size
+    picture: Pixels  # the miniature, in which the table holds still
+    to_frame: Pixels  # from the miniature
+    shift: Pixels | None = None  # from the last miniature to this one, if the camera has drifted too far to hold it
+    still: bool = False  # it shows just what the last one did
+
+
+class Registration:
+    def __init__(self, frame: Frame) -> None:
+        self._size = size_of(frame.pixels)
+        self._enlarge = _scaling(self._size, frame.pixels.shape[1::-1])
+        width, height = self._size
+        self._rim = np.array([0, width, width + 1j * height, 1j * height])
+        # Homographies from the reference view, at the size of the miniature.
+        self._to_now = self._to_held = self._to_key = np.eye(3)
+        self._key: tuple[Pixels, Points] | None = None
+        self._last: tuple[Pixels, View] | None = None
+
+    def advance(self, frame: Frame, people: Pixels) -> View:
+        """`people` is a mask of the last miniature. What they cover says nothing about the camera."""
+        small = thumbnail(frame.pixels)
+        if self._last and np.count_nonzero(strongest(cv2.absdiff(small, self._last[0])) > NOTICEABLE) < 3:
+            return replace(self._last[1], t=frame.t, pixels=frame.pixels, shift=None, still=True)
+        half = halved(frame.pixels)
+        picture = cv2.resize(half, self._size)
+        self._follow(_texture(picture), grown(people, 4))
+        shift, held_to_now = None, self._to_now @ np.linalg.inv(self._to_held)
+        if (offset := self._largest_move(held_to_now)) > DRIFT:
+            shift, held_to_now, self._to_held = held_to_now, np.eye(3), self._to_now
+        elif offset > JITTER:
+            matrix, flags = (
+                _scaling(self._size, half.shape[1::-1]) @ held_to_now,
+                cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
+            )
+            picture = cv2.warpPerspective(half, matrix, self._size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        from_reference = self._enlarge @ self._to_now @ np.linalg.inv(self._enlarge)
+        self._last = small, View(frame.t, frame.pixels, from_reference, picture, self._enlarge @ held_to_now, shift)
+        return self._last[1]
+
+    def _follow(self, texture: Pixels, people: Pixels) -> None:
+        move, share = self._move_from_key(texture, people)
+        if move is not None:
+            self._to_now = move @ self._to_key
+        if move is None or share < WORN or self._largest_move(move) > FAR_FROM_THE_KEY:
+            corners = cv2.goodFeaturesToTrack(texture, CORNERS, 0.004, CORNERS_APART, mask=cv2.bitwise_not(people))
+            self._key, self._to_key = None if corners is None else (texture, as_points(corners)), self._to_now
+
+    def _move_from_key(self, texture: Pixels, people: Pixels) -> tuple[Pixels | None, float]:
+        """The homography, if there is one, and the share of the corners in view that agree with it."""
+        if self._key is None:
+            return None, 0.0
+        last = self._to_now @ np.linalg.inv(self._to_key)
+        key, corners = self._key
+        expected = transformed(last, corners)
+        columns, rows = expected.real.astype(int), expected.imag.astype(int)
+        in_view = (columns >= 0) & (columns < self._size[0]) & (rows >= 0) & (rows < self._size[1])
+        in_view[in_view] = people[rows[in_view], columns[in_view]] == 0
+        if in_view.sum() < FEWEST:
+            return None, 0.0
+        expected = expected[in_view]
+        pairs, tracked, _ = cv2.calcOpticalFlowPyrLK(
+            key,
+            texture,
+            as_pairs(corners[in_view]),
+            as_pairs(expected),
+            winSize=(13, 13),
+            maxLevel=3,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
+            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+        )
+        kept = tracked.reshape(-1) == 1
+        step, agreeing = _step(expected[kept], as_points(pairs)[kept])
+        share = agreeing / len(expected)
+        return (step @ last, share) if agreeing >= FEWEST and share > WORN / 2 else (None, 0.0)
+
+    def _largest_move(self, homography: Pixels) -> float:
+        return float(np.abs(transformed(homography, self._rim) - self._rim).max())
+
+
+def _step(before: Points, after: Points) -> tuple[Pixels, int]:
+    """The camera's move, and how many corners agree. In doubt it has not moved, since a pile that is slid has."""
+    step, agree = np.eye(3), np.abs(after - before) < AGREES
+    if len(before) >= FEWEST and agree.mean() < 0.7:
+        pairs = as_pairs(before), as_pairs(after)
+        similarity, inliers = cv2.estimateAffinePartial2D(*pairs, ransacReprojThreshold=AGREES_ROUGHLY, maxIters=200)
+        if similarity is not None and inliers.sum() > 1.5 * agree.sum():
+            agree = inliers.reshape(-1) == 1
+    for _ in range(2):
+        if agree.sum() >= FEWEST:
+            step = _homography(before[agree], after[agree])
+            agree = np.abs(transformed(step, before) - after) < AGREES
+    if not agree.any() or np.abs(transformed(step, before) - before)[agree].mean() < JITTER:
+        step = np.eye(3)
+    return step, int(agree.sum())
+
+
+def _homography(before: Points, after: Points) -> Pixels:
+    """By least squares, for a small move, and drawn towards a similarity."""
+    middle, unit = before.mean(), 100
+    z, moved = (before - middle) / unit, (after - before) / unit
+    basis = np.stack([z**0, 1j * z**0, z, 1j * z, z.conj(), 1j * z.conj(), z * z.real, z * z.imag], 1)
+    normal = (basis.conj().T @ basis).real + np.diag([0] * 4 + [STIFFNESS * len(z)] * 4) + 1e-9 * np.eye(8)
+    x, y, grow, turn, stretch, shear, lean_x, lean_y = np.linalg.solve(normal, (basis.conj().T @ moved).real)
+    small = np.array(
+        [[1 + grow + stretch, shear - turn, x], [shear + turn, 1 + grow - stretch, y], [-lean_x, -lean_y, 1]]
+    )
+    enlarge = np.array([[unit, 0, middle.real], [0, unit, middle.imag], [0, 0, 1]])
+    return np.asarray(enlarge @ small @ np.linalg.inv(enlarge))
+
+
+def _texture(picture: Pixels) -> Pixels:
+    """Each pixel as a ratio to its surroundings, so that exposure and shade drop out."""
+    grey = logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (31, 31)), -1.5, 128)
+
+
+def _scaling(small: tuple[int, ...], large: tuple[int, ...]) -> Pixels:
+    x, y = large[0] / small[0], large[1] / small[1]
+    return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
