@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable, Iterator
 from math import degrees
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import click
 from engine.moves import SPOTS
 from firmware.cli.terminal import say
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
+from vision.frames import Frame
 from vision.table.geometry import as_pairs
 from vision.table.watcher import TableWatcher
 
@@ -29,21 +31,26 @@ def command(video: Path, as_json: bool, annotate: Path | None, data: Path | None
     watcher = TableWatcher(reader_of(data))
     news: list[tuple[float, str]] = []
     frames = with_hands = followed = 0
-    for frame in frames_of(video, annotate, watcher, lambda t: [clock(t)]):
-        watcher.watch(frame)
-        if watcher.view is None or watcher.view.t != frame.t:
-            continue
+    for t in watched(frames_of(video, annotate, watcher, lambda t: [clock(t)]), watcher):
         if as_json:
-            click.echo(json.dumps(line_of(frame.t, watcher)))
+            click.echo(json.dumps(line_of(t, watcher)))
         status = watcher.status
         frames, with_hands, followed = frames + 1, with_hands + bool(watcher.fingertips()), followed + (not status.lost)
         state = " ".join(status.advice) or "The table is in view."
         if not news or state != news[-1][1]:
-            news.append((frame.t, state))
+            news.append((t, state))
     if not as_json:
         say(*(f"{clock(t)}  {state}" for t, state in news))
         say(f"Of {frames} frames, {followed} showed a game that it could follow, and {with_hands} a hand.")
         say(*_mount(watcher))
+
+
+def watched(frames: Iterable[Frame], watcher: TableWatcher) -> Iterator[float]:
+    """Shows it the frames, and gives the time of each one that it did not skip."""
+    for frame in frames:
+        watcher.watch(frame)
+        if watcher.view and watcher.view.t == frame.t:
+            yield frame.t
 
 
 def line_of(t: float, watcher: TableWatcher) -> dict[str, Any]:
