@@ -4,7 +4,7 @@ Each take starts afresh from its position, as a referee does after a restart. So
 order, any move can be filmed again with other dials, and the match on the real table is never touched.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 from engine.events import Moved
@@ -23,7 +23,7 @@ from firmware.panel import Cue, Panel, mock_pins
 from firmware.settings import Settings
 from vision.frames import Frame
 from vision.reader import CardReader
-from vision.simulator import DEMO_SETTING, Dials, Stage
+from vision.simulator import DEMO_SETTING, Dials, Setting, Stage, StageError, Unsteadiness
 from vision.table.watcher import TableWatcher
 from webui.classroom.ports import Json, Order
 from webui.classroom.rulings import ruling
@@ -31,6 +31,7 @@ from webui.snapshot import Snapshot
 
 ADJUSTING = 1.5  # seconds between turning the dials and the move
 PATIENCE = 6.0  # seconds after the move, in which a referee in doubt has asked its question
+MOST_TILT, MOST_SWAY = 50.0, 20.0  # degrees and mm
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class TakeJob:
     order: Order
 
     def run(self) -> Json:
-        dials, shot = Dials(**self.order.dials), choose_shot(self.order)
+        turned = dict(self.order.dials)
+        setting = _mounted(turned.pop("tilt", 0), turned.pop("sway", 0))
+        dials, shot = Dials(**turned), choose_shot(self.order)
         staged = {
             "record": write_record(shot.match),
             "player": shot.player,
@@ -49,7 +52,7 @@ class TakeJob:
             "next_record": write_record(shot.afterwards),
             "next_table": summarise(shot.afterwards),
         }
-        return describe(film(shot, dials, self.order.seed)) | {"staged": staged}
+        return describe(film(shot, setting, dials, self.order.seed)) | {"staged": staged}
 
 
 class _Bench:
@@ -64,11 +67,11 @@ class _Bench:
         return self.game.see(sighting) if sighting else None
 
 
-def film(shot: Shot, dials: Dials, seed: int) -> Trace:
+def film(shot: Shot, setting: Setting, dials: Dials, seed: int) -> Trace:
     # A referee calls a play out of turn only once it has learned every seat, so for that it watches the whole opening.
     lead_in = shot.player != shot.table.turn and shot.match == opening(seed)
     start = shot.match.rewound(1) if lead_in else shot.match
-    stage, bench = _stage(start, seed), _Bench(start)
+    stage, bench = _stage(start, setting, seed), _Bench(start)
     for event in shot.match.events[len(start.events) :]:
         assert isinstance(event, Moved)
         stage.play([event.move])
@@ -99,10 +102,19 @@ def film(shot: Shot, dials: Dials, seed: int) -> Trace:
     return tracer.cut(frame, bench.watcher, weighed, verdict, asdict(pins), sounded=pins.soundings > 0)
 
 
-def _stage(match: Match, seed: int) -> Stage:
+def _mounted(tilt: float, sway: float) -> Setting:
+    """Unlike the other dials, these two hold from the first frame, as a camera's mount does."""
+    for name, value, most in ("tilt", tilt, MOST_TILT), ("sway", sway, MOST_SWAY):
+        if not 0 <= value <= most:
+            raise StageError(f"the {name} dial cannot be {value}; expected 0 to {most:g}")
+    camera = replace(DEMO_SETTING.camera, tilt=-1j * tilt, unsteadiness=Unsteadiness(sway=sway) if sway else None)
+    return replace(DEMO_SETTING, camera=camera)
+
+
+def _stage(match: Match, setting: Setting, seed: int) -> Stage:
     table = match.round
     assert table is not None
-    stage = Stage(match.players, match.rules_now, DEMO_SETTING, seed=seed)
+    stage = Stage(match.players, match.rules_now, setting, seed=seed)
     piles = {spot.value: " ".join(map(str, table.pile(spot))) for spot in SPOTS if table.pile(spot)}
     stage.join(piles, table.hands, turn=table.turn or 0, stock=table.stock)
     return stage

@@ -11,7 +11,9 @@ from engine.referee import Call, Verdict
 from engine.referee.costs import FOUL
 from engine.referee.explanation import Explanation
 from engine.summary import summarise
-from firmware.classroom.tracing import Moment, Trace
+from firmware.classroom.diagrams import piles_of, plane_of, stock_of
+from firmware.classroom.film import FilmFrame, developed
+from firmware.classroom.tracing import Trace
 from firmware.game.evidence import jpeg
 from vision.frames import Pixels
 from vision.reader import Index
@@ -19,17 +21,24 @@ from vision.reader.crops import cut_crops
 from vision.table.watcher import TableStatus
 from webui.classroom.ports import Json
 
-ARM, MOVING, SETTLED = (255, 170, 60, 150), (40, 225, 255, 255), (160, 70, 255, 220)  # BGRA, as in the page's key
-
 
 def describe(trace: Trace) -> Json:
     pixels, start = trace.still.pixels, trace.film[0].t if trace.film else trace.still.t
+    table = trace.table
     return {
         "size": pixels.shape[1::-1],
         "still": _text(jpeg(pixels)),
         "seconds": round(trace.still.t - start, 2),
-        "film": [_moment(moment, start) for moment in trace.film],
-        "indices": [_index(spot, index, pixels) for spot, found in trace.indices.items() for index in found],
+        "film": [_film_frame(frame, start) for frame in developed(trace.film)],
+        "plane": table and plane_of(table),
+        "indices": [_index(spot, index) for spot, found in trace.indices.items() for index in found],
+        "crops": [
+            _index(spot, index) | {"crop": _crop(index, snapshot.pixels)}
+            for spot, snapshot in trace.snapshots.items()
+            for index in snapshot.indices
+        ],
+        "piles": piles_of(table) if table else [],
+        "stock": table and stock_of(table),
         "advice": trace.status.advice,
         "explanations": _explanations(trace.weighed),
         "foul_cost": FOUL,
@@ -39,22 +48,25 @@ def describe(trace: Trace) -> Json:
     }
 
 
-def _moment(moment: Moment, start: float) -> Json:
-    overlay = np.zeros((*moment.moving.shape, 4), np.uint8)
-    for mask, colour in ((moment.arms, ARM), (moment.moving, MOVING), (moment.settled, SETTLED)):
-        overlay[mask > 0] = colour
+def _film_frame(frame: FilmFrame, start: float) -> Json:
+    moment = frame.moment
     return {
         "t": round(moment.t - start, 2),
         "picture": _text(jpeg(moment.picture)),
-        "motion": _png(overlay),
-        "moving": cv2.countNonZero(moment.moving) / moment.moving.size,
-        "watched": moment.moving.shape[::-1],
+        "steadied": _text(jpeg(frame.steadied)),
+        "moved": round(frame.moved, 1),
+        "people": _png(frame.overlay),
+        "covered": cv2.countNonZero(moment.people) / moment.people.size,
+        "hands": len(moment.fingertips),
     }
 
 
-def _index(spot: Spot, index: Index, pixels: Pixels) -> Json:
-    crop = cut_crops(pixels, np.array([[index.x, index.y, np.radians(index.angle), index.size]]))[0]
-    return {**asdict(index), "spot": spot, "card": str(index.card), "confidence": index.confidence, "crop": _png(crop)}
+def _index(spot: Spot, index: Index) -> Json:
+    return {**asdict(index), "spot": spot, "card": str(index.card), "confidence": index.confidence}
+
+
+def _crop(index: Index, pixels: Pixels) -> str:
+    return _png(cut_crops(pixels, np.array([[index.x, index.y, np.radians(index.angle), index.size]]))[0])
 
 
 def _explanations(weighed: tuple[Explanation, ...]) -> list[Json]:

@@ -18,7 +18,7 @@ from webui.refusals import Forbidden, Malformed
 from webui.roles import check_host
 from webui.routes.access import link_code
 
-DIALS = ("light", "blur", "noise", "resolution")
+DIALS = ("light", "blur", "noise", "resolution", "tilt", "sway")
 MOST_SEED = 10**9
 MOST_ROUNDS, MOST_ROUNDS_A_HEAT = 100_000, 50
 

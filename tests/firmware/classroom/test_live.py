@@ -60,7 +60,8 @@ def test_it_traces_the_table_only_while_a_projector_asks(filmed, monkeypatch):
     play("5H>NW", lambda state: state["illegal"])
     take = wait_for(lambda: host.client.get("/api/classroom/live").json["take"])
     assert calls["tracing"] > 0
-    assert take["film"]
+    assert any(moment["hands"] for moment in take["film"])
+    assert [pile["cards"] for pile in take["piles"] if pile["spot"] == "NW"] == [["5H"]]
     assert "5H" in [index["card"] for index in take["indices"] if index["spot"] == "NW"]
     assert [each["moves"] for each in take["explanations"] if each["foul"]] == [["5H>NW"]]
     assert (take["verdict"]["kind"], take["pins"]["foul"], take["pins"]["sounded"]) == ("foul", "on", True)

@@ -48,13 +48,14 @@ def follow_a_foul(teacher):
     teacher.tap("Foul…", "No King in a corner")
     teacher.sees("Filming the move")
     expect(teacher.page.get_by_text("Filming the move")).to_be_hidden()
-    steps = ("Where did it move", "corner indices", "A second net", "a foul", "Only a King can", "sound for a foul")
+    seeing = ("The camera kept still", "Each square is 50 mm", "Who is in the way", "corner indices", "A third net")
+    steps = (*seeing, "The stock is found", "a foul", "Only a King can", "sound for a foul")
     for number, words in enumerate(steps, 2):
         press(teacher, "PageDown")
         teacher.sees(words)
         looks_right(teacher, f"step-{number}")
     expect(teacher.page.get_by_role("img", name="Foul: on")).to_be_visible()
-    press(teacher, "Home", "Home", *["PageDown"] * 5)
+    press(teacher, "Home", "Home", *["PageDown"] * 8)
     teacher.sees("The verdict: legal")
     teacher.page.get_by_label("Blur").fill("280")
     teacher.sees("The verdict: unsure")
@@ -62,6 +63,19 @@ def follow_a_foul(teacher):
     looks_right(teacher, "fooled")
     teacher.tap("Reset")
     teacher.sees("The verdict: legal")
+
+
+def move_the_camera(teacher):
+    teacher.tap("Plane")
+    teacher.page.get_by_label("Tilt").fill("3000")
+    teacher.sees("The camera is tilted by about")
+    looks_right(teacher, "tilted")
+    teacher.tap("Steady")
+    teacher.page.get_by_label("Sway").fill("800")
+    teacher.sees("The camera moved by")
+    looks_right(teacher, "swaying")
+    teacher.tap("Reset")
+    teacher.sees("The camera kept still")
 
 
 def vote(teacher, phones):
@@ -118,6 +132,7 @@ def test_a_whole_lesson():
         learn_the_game(teacher)
         assert demo.secret not in teacher.page.url
         follow_a_foul(teacher)
+        move_the_camera(teacher)
         vote(teacher, opened)
         weigh_strategies(teacher)
         assert [error for screen in screens for error in screen.errors] == []

@@ -79,7 +79,7 @@ function drawStep(take) {
     entered = take;
     if (take.dials && !reel.busy) reel.dials = { ...take.dials };
     film.rolling = false;
-    if (kind) roll(take, kind === "motion");
+    if (kind) roll(take, kind);
   }
   const waiting = reel.live ? "Waiting for a move on the live table…" : "Setting the table…";
   draw(heading, [take?.still, step, take?.pile, reel.live], () =>

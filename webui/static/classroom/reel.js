@@ -6,9 +6,9 @@ import { toast } from "../js/toast.js";
 import { ask, lesson } from "./lesson.js";
 
 const MOST_TAKES = 40;
-const MOST_TRIES = 4;
+const MOST_TRIES = 3;
 
-export const CLEAR_VIEW = { light: 100, blur: 0, noise: 0, resolution: 100 }; // in hundredths
+export const CLEAR_VIEW = { light: 100, blur: 0, noise: 0, resolution: 100, tilt: 0, sway: 0 }; // in hundredths
 
 export const reel = { takes: [], at: -1, live: false, busy: false, dials: { ...CLEAR_VIEW }, lost: false };
 
@@ -41,10 +41,11 @@ function develop(take) {
     return take.addresses.at(-1);
   };
   take.still = address(take.still, "jpeg");
-  for (const index of take.indices) index.crop = address(index.crop, "png");
+  for (const index of take.crops) index.crop = address(index.crop, "png");
   for (const moment of take.film) {
     moment.picture = address(moment.picture, "jpeg");
-    moment.motion = address(moment.motion, "png");
+    moment.steadied = address(moment.steadied, "jpeg");
+    moment.people = address(moment.people, "png");
   }
   return take;
 }

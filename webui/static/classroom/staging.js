@@ -22,8 +22,10 @@ const FOULS = {
 const DIALS = {
   light: [2, 100, 1, (value) => `${value}%`],
   blur: [0, 400, 10, (value) => `${value / 100} px`],
-  noise: [0, 2400, 100, (value) => `±${value / 100}`],
+  noise: [0, 6000, 200, (value) => `±${value / 100}`],
   resolution: [10, 100, 1, (value) => `${value}%`],
+  tilt: [0, 5000, 500, (value) => `${value / 100}°`],
+  sway: [0, 2000, 100, (value) => `${value / 100} mm`],
 };
 
 function openFouls(onwish) {

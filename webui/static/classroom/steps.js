@@ -1,16 +1,16 @@
-// The seven steps of the pipeline. Each has a name, a headline, a sentence and a picture, all made from one take.
+// The steps of the pipeline. Each has a name, a headline, a sentence and a picture, all made from one take.
 
 import { RANKS, SPOTS, cardChip, moveWords, pip } from "../js/cards.js";
-import { button, h, svg } from "../js/dom.js";
+import { button, h, plural, svg } from "../js/dom.js";
 import { SOUNDS, lights } from "../js/extras.js";
 import { icon } from "../js/icons.js";
+import { indexMap, pileMap, planeMap } from "./diagrams.js";
 import { screen } from "./film.js";
 import { showing } from "./lesson.js";
 import { VERDICTS, bar, felt, moveSentence, percent, verdictWord } from "./parts.js";
 import { subject } from "./reel.js";
 
 const SUIT_ORDER = ["C", "D", "H", "S"];
-const MARGIN = 90; // px of the frame around the outermost indices
 
 const NO_CALL = {
   unsure: "It cannot explain what it sees.",
@@ -19,42 +19,29 @@ const NO_CALL = {
 };
 
 const count = (number) => number.toLocaleString("en");
-const pileShown = (take) => take.pile ?? subject(take).spot ?? take.indices[0]?.spot;
+const pileShown = (take) => take.pile ?? subject(take).spot ?? take.crops[0]?.spot;
 
-function motionKey() {
+function peopleKey() {
   const entry = (look, words) => h("li", { class: look }, words);
   return h(
     "ul",
     { class: "key" },
-    entry("moving", "moving"),
-    entry("arm", "an arm"),
-    entry("settled", "put down or gone"),
+    entry("person", "a person"),
+    entry("fingertips", "fingertips"),
+    entry("changed", "put down or gone"),
   );
 }
 
-function indexMap({ indices, size, still }) {
-  const span = (axis, whole) => {
-    const places = indices.map((index) => index[axis]);
-    return places.length ? [Math.min(...places) - MARGIN, Math.max(...places) + MARGIN] : [0, whole];
-  };
-  const [[left, right], [top, bottom]] = [span("x", size[0]), span("y", size[1])];
-  const mark = ({ x, y, angle, size: rank, presence }) =>
-    svg("rect", {
-      class: presence < 0.8 && "doubtful",
-      transform: `translate(${x} ${y}) rotate(${angle})`,
-      x: -rank * 1.05,
-      y: -rank,
-      width: rank * 2.1,
-      height: rank * 3.2,
-      rx: 4,
-    });
-  const viewBox = `${left} ${top} ${right - left} ${bottom - top}`;
-  return svg(
-    "svg",
-    { class: "screen found", viewBox, role: "img", "aria-label": "The table, with a box around each index" },
-    svg("image", { href: still, width: size[0], height: size[1] }),
-    indices.map(mark),
-  );
+function cameraMove({ film }) {
+  const moved = Math.round(Math.max(0, ...film.map((moment) => moment.moved)));
+  return moved ? `The camera moved by ${plural(moved, "pixel")}` : "The camera kept still";
+}
+
+function cameraAngle({ plane }) {
+  if (!plane) return "Where is the table?";
+  const tilt = 5 * Math.round(plane.tilt / 5); // it is known no better
+  const words = tilt > 5 ? `The camera is tilted by about ${tilt}°` : "The camera looks straight down";
+  return plane.mirrored ? `${words}, in a mirror` : words;
 }
 
 function chances(label, shares, names) {
@@ -88,8 +75,8 @@ function crops(take) {
       showing(() => (take.pile = spot)),
       { "aria-pressed": String(spot === pile), "aria-label": `${spot} pile` },
     );
-  const found = take.indices.filter((index) => index.spot === pile).reverse();
-  const spots = Object.keys(SPOTS).filter((spot) => take.indices.some((index) => index.spot === spot));
+  const found = take.crops.filter((index) => index.spot === pile).reverse();
+  const spots = Object.keys(SPOTS).filter((spot) => take.crops.some((index) => index.spot === spot));
   return h(
     "div",
     { class: "reading" },
@@ -197,26 +184,51 @@ export const STEPS = [
     view: screen,
   },
   {
-    name: "Motion",
-    film: "motion",
-    title: () => "Where did it move?",
-    text: ({ film: [first] }) =>
-      first
-        ? `A small copy, ${first.watched.join(" × ")}, is compared with the last. Reading waits until the arm has gone.`
+    name: "Steady",
+    film: "steady",
+    title: cameraMove,
+    text: () => "It follows small marks on the table, and moves each frame back to match.",
+    view: screen,
+  },
+  {
+    name: "Plane",
+    title: cameraAngle,
+    text: ({ plane }) =>
+      "All cards are one size, so they serve as rulers." +
+      (plane ? ` Each square is ${plane.square_mm} mm on the table.` : ""),
+    view: planeMap,
+  },
+  {
+    name: "People",
+    film: "people",
+    title: () => "Who is in the way?",
+    text: ({ film }) =>
+      film.length
+        ? "A neural net marks people and fingertips. A changed pile is read once it is in view."
         : "No movement could be made out.",
-    view: () => [screen(), motionKey()],
+    view: () => [screen(), peopleKey()],
   },
   {
     name: "Indices",
     title: ({ indices }) => `It finds ${indices.length} corner ${indices.length === 1 ? "index" : "indices"}`,
-    text: () => "A small neural net looks for a rank with a suit below it. The rest of the card is ignored.",
+    text: () => "Another net looks for a rank with a suit below it. The rest of the card is ignored.",
     view: indexMap,
   },
   {
     name: "Crops",
     title: (take) => `What is on the ${SPOTS[pileShown(take)] ?? "table’s"} pile?`,
-    text: () => "Each index is cut out and turned upright. A second net rates every rank and suit.",
+    text: () => "Each index is cut out and turned upright. A third net rates every rank and suit.",
     view: crops,
+  },
+  {
+    name: "Piles",
+    title: ({ piles }) => {
+      const sizes = piles.filter((pile) => !pile.hidden && pile.cards.length).map((pile) => pile.cards.length);
+      const cards = sizes.reduce((sum, size) => sum + size, 0);
+      return `It sees ${plural(cards, "card")} in ${plural(sizes.length, "pile")}`;
+    },
+    text: () => "Indices make cards, and cards that overlap make piles. The stock is found by its backs.",
+    view: pileMap,
   },
   {
     name: "Explanations",

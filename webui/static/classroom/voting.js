@@ -44,7 +44,7 @@ async function put(next) {
   const state = await ask("vote", { record, move, player });
   if (state) {
     [take, hands] = [next, { legal: 0, foul: 0 }];
-    roll(take, false);
+    roll(take);
   }
   accept(state);
 }
@@ -119,11 +119,11 @@ export const voting = {
   poll,
   tick: advance,
   frame: (by) => take && stepFrame(by),
-  back: () => take && roll(take, false),
+  back: () => take && roll(take),
   rewind: async () => accept(await attempt("/api/classroom/vote", { method: "DELETE" })),
   enter() {
     visits += 1;
-    if (take) roll(take, false);
+    if (take) roll(take);
     poll();
   },
   leave: () => (film.rolling = false),
