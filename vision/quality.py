@@ -176,6 +176,10 @@ class QualityMonitor:
         self._named = frozenset(fault for fault, state in self._faults.items() if state.on)
         return self._named
 
+    def note_shift(self) -> None:
+        """The miniature has been cut anew, so a patterned cloth would seem to roll."""
+        self._earlier.clear()
+
     def note_indices(self, pixels: Pixels, indices: Sequence[Index]) -> None:
         """Takes in a patch of the full-size frame with the indices read in it. A card's latest reading counts."""
         if not pixels.size:

@@ -16,8 +16,9 @@ READABLE = 0.7
 
 
 def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:
-    """One card on each side and none in the corners, all in plain view."""
-    if len(piles) < len(SPOTS) or any(_readable(piles[spot]) for spot in CORNERS):
+    """One card on each side and none in the corners, of which somebody may be resting an arm on one."""
+    corners = [piles[spot] for spot in CORNERS if spot in piles]
+    if not piles.keys() >= set(SIDES) or len(corners) < len(CORNERS) - 1 or any(map(_readable, corners)):
         return None
     sides = [_readable(piles[spot]) for spot in SIDES]
     if any(len(side) != 1 for side in sides):

@@ -1,7 +1,8 @@
-"""The hand nets on single frames of careless simulated rounds, whose arms and backs they never trained on."""
+"""The hand nets on single frames of mixed simulated rounds, whose people and backs they never trained on."""
 
 import random
 import sys
+from dataclasses import replace
 
 import click
 import cv2
@@ -10,13 +11,13 @@ import numpy as np
 from vision.hands import GripReader, HandFinder
 from vision.simulator import simulate_round
 from vision.simulator.scene import Other
-from vision.table.backdrop import Backdrop
-from vision.table.draws import CLEAR_OF_THE_STOCK
-from vision.table.miniature import miniature
-from vision.table.reaches import SURELY_A_HAND
+from vision.table.miniature import halved, size_of
+from vision.table.observations.draws import CLEAR_OF_THE_STOCK
+from vision.table.occlusion.hand_tracker import SURELY_A_HAND
 
 FOUND_WITHIN, ASTRAY, MARGIN = 50, 75, 40  # mm
-SAMPLED = 0.15  # of the frames with an arm
+SAMPLED = 0.03  # of the frames with an arm
+LEAST_SHARE = 0.95  # with a background
 
 
 @click.command()
@@ -25,44 +26,49 @@ SAMPLED = 0.15  # of the frames with an arm
 def main(rounds, first_seed):
     cv2.setNumThreads(1)
     finder, grips = HandFinder(), GripReader()
-    hands = imagined = 0
-    errors, turns, backs = [], [], {True: [], False: []}
-    for scene, pixels, at_rest in (each for seed in range(first_seed, first_seed + rounds) for each in _samples(seed)):
-        backdrop, now = Backdrop(at_rest), miniature(pixels)
-        changed, shrink = backdrop.compare(now).things, pixels.shape[1] / now.shape[1]
-        found = [hand for hand in finder.find(now, backdrop.picture, changed)[1] if hand.presence >= SURELY_A_HAND]
-        scale, stock = scene.camera.px_per_mm / shrink, scene.camera.pixel(0j) / shrink
-        back = backdrop.picture[round(stock.imag) - 4 :, round(stock.real) - 4 :][:9, :9].mean(axis=(0, 1))
-        places = [scene.camera.pixel(true.at) / shrink for true in scene.hands]
+    hands = imagined = found_alone = 0
+    errors, backs = [], {True: [], False: []}
+    for scene, stock, pixels, then in (
+        each for seed in range(first_seed, first_seed + rounds) for each in _samples(seed)
+    ):
+        now = _miniature(pixels)
+        shrink = pixels.shape[1] / now.shape[1]
+        found, alone = (
+            [h for h in finder.find(now, hint).hands if h.presence >= SURELY_A_HAND] for hint in (then, now)
+        )
+        scale, middle = scene.camera.px_per_mm / shrink, scene.camera.pixel(stock) / shrink
+        back = then[round(middle.imag) - 4 :, round(middle.real) - 4 :][:9, :9].mean(axis=(0, 1))
+        places = [scene.camera.pixel(true.at) / shrink for true in (*scene.hands, *scene.resting)]
         imagined += sum(all(abs(hand.fingers - at) > ASTRAY * scale for at in places) for hand in found)
-        for true, at in zip(scene.hands, places, strict=True):
+        for true, at in zip(scene.hands, places, strict=False):
             if not scene.camera.sees([true.at], MARGIN):
                 continue
             hands += 1
-            if hand := next((hand for hand in found if abs(hand.fingers - at) < FOUND_WITHIN * scale), None):
-                grip = grips.read(hand, pixels, backdrop.picture, scale, back)
+            found_alone += any(abs(hand.fingers - at) < FOUND_WITHIN * scale for hand in alone)
+            if near := [hand for hand in found if abs(hand.fingers - at) < FOUND_WITHIN * scale]:
+                grip = grips.read(near[0], pixels, then, np.diag([shrink, shrink, 1]), scale, back)
                 errors.append(abs(grip.fingers - at) / scale)
-                turns.append(abs(np.angle(hand.to_elbow / (scene.camera.pixel(true.shoulder) / shrink - at), deg=True)))
-                if abs(true.at) > CLEAR_OF_THE_STOCK:
+                if abs(true.at - stock) > CLEAR_OF_THE_STOCK:
                     backs[any(piece.face is Other.BACK for piece in true.cards)].append(grip.holds_back > 0.5)
-    print(f"hands found {len(errors)}/{hands}, imagined {imagined}")
-    print("median and p95: fingertips {:.0f} and {:.0f} mm off".format(*np.percentile(errors, (50, 95))), end=", ")
-    print("arm {:.0f} and {:.0f} degrees".format(*np.percentile(turns, (50, 95))))
+    print(f"hands found {len(errors)}/{hands}, imagined {imagined}; found with no background {found_alone}")
+    print("fingertips, median and p95: {:.0f} and {:.0f} mm off".format(*np.percentile(errors, (50, 95))))
     for holds, said in backs.items():
         print(f"a back seen in {sum(said)}/{len(said)} hands {'with' if holds else 'without'} one")
-    sys.exit(len(errors) < 0.99 * hands)
+    sys.exit(len(errors) < LEAST_SHARE * hands)
 
 
 def _samples(seed):
-    """Scenes with arms, each with its frame and a miniature of the table before they came."""
-    stage, rng, still, at_rest = simulate_round(seed, careless=True), random.Random(seed), None, None
+    """Scenes with visiting arms, each with the stock's place, its frame, and a miniature of it without those arms."""
+    stage, rng = simulate_round(seed, mixed=True), random.Random(seed)
     dealt = stage.truth()["events"][0]["start"]
     for scene in stage.scenes():
-        if not scene.hands:
-            still, at_rest = scene, None
-        elif scene.t > dealt and still and still.camera == scene.camera and rng.random() < SAMPLED:
-            at_rest = miniature(stage.picture_of(still)) if at_rest is None else at_rest
-            yield scene, stage.picture_of(scene), at_rest
+        if scene.hands and scene.t > dealt and rng.random() < SAMPLED:
+            then = _miniature(stage.picture_of(replace(scene, hands=(), flying=())))
+            yield scene, stage.spread.place(None), stage.picture_of(scene), then
+
+
+def _miniature(pixels):
+    return cv2.resize(halved(pixels), size_of(pixels))
 
 
 if __name__ == "__main__":

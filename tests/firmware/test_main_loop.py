@@ -106,6 +106,17 @@ def test_a_camera_that_stops_is_named_by_page_and_lights_and_play_goes_on_by_tap
         assert host.plays("8H>N end end")["moves"] == ["8H>N", "end", "end"]
 
 
+def test_a_table_that_is_lost_in_mid_round_is_named_by_page_and_lights(tmp_path):
+    film = Film()
+    with Table(tmp_path, film.camera) as table:
+        host = table.dealt()
+        film.show(Frame(tenth / 10, np.full((360, 640, 3), (60, 110, 40), np.uint8)) for tenth in range(10))
+        state = host.waits_for(lambda state: state["camera"]["advice"])
+        assert (state["camera"]["lost"], state["panel"]["unsure"]) == (True, "blink")
+        assert "No cards in view" in state["camera"]["advice"][0]
+        film.end()
+
+
 def test_the_panel_alone_starts_a_match_ends_turns_and_undoes(tmp_path):
     with Table(tmp_path) as table:
         host = table.dealt(rules=["split-piles"])

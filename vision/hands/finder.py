@@ -15,6 +15,7 @@ from vision.reader.classifier import load_net
 
 MODELS = Path(__file__).parent / "models"
 FAINTEST = 0.15  # the chance of a hand, from which it is reported
+FAINTEST_CARD = -1.0  # a logit; the net often wavers between a back and a face
 CONTEXT, RIM = 4, 2  # cells around what has moved, and at the edge of a window, where the net sees too little
 
 
@@ -30,14 +31,15 @@ class Findings:
 
     def __init__(self, cells: Pixels, shape: tuple[int, ...]) -> None:
         self.cells, self._shape = cells, shape
-        self.people, self.backs, self.faces = map(self._mask, (planes.PEOPLE, planes.BACKS, planes.FACES))
+        self.people = self._mask(planes.PEOPLE, 0)
+        self.backs, self.faces = self._mask(planes.BACKS, FAINTEST_CARD), self._mask(planes.FACES, FAINTEST_CARD)
         self.hands = hands_in(cells)
 
-    def _mask(self, number: int) -> Pixels:
+    def _mask(self, number: int, least_logit: float) -> Pixels:
         rows, columns = self.cells.shape[1:]
         quarters = self.cells[planes.MASKS].reshape(-1, 2, 2, rows, columns)[number].transpose(2, 0, 3, 1)
         logits = cv2.resize(quarters.reshape(2 * rows, -1), None, fx=CELL // 2, fy=CELL // 2)
-        return np.asarray((logits[: self._shape[0], : self._shape[1]] > 0) * np.uint8(255))
+        return np.asarray((logits[: self._shape[0], : self._shape[1]] > least_logit) * np.uint8(255))
 
 
 class HandFinder:

@@ -26,8 +26,9 @@ def bearing(direction: complex) -> float:
 
 
 def transformed(homography: Pixels, points: Points) -> Points:
-    x, y, w = (row[0] * points.real + row[1] * points.imag + row[2] for row in homography.tolist())
-    return np.asarray((x + 1j * y) / w)
+    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
+    x, y = points.real, points.imag
+    return np.asarray((complex(a, d) * x + complex(b, e) * y + complex(c, f)) / (g * x + h * y + i))
 
 
 def as_pairs(points: Points) -> Pixels:

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
+from vision.table.geometry import Points, as_points
 
 SHORT_SIDE = 216
 USUAL_PX_PER_MM = 0.3  # when the table fills the picture
@@ -69,3 +70,15 @@ def is_near(mask: Pixels, point: complex, reach: int = 0) -> bool:
     row, column = round(point.imag), round(point.real)
     rows, columns = (slice(max(at - reach, 0), max(at + reach + 1, 0)) for at in (row, column))
     return bool(mask[rows, columns].any())
+
+
+def polygons_of(mask: Pixels) -> list[Points]:
+    """A part with a hole in it is cut in two through the hole, as a polygon can have none."""
+    contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    holes = [each for each, place in zip(contours, nesting[0] if contours else (), strict=True) if place[3] >= 0]
+    if large := [cv2.boundingRect(hole) for hole in holes if cv2.contourArea(hole) > 50]:
+        cut = mask.copy()
+        cut[[top + height // 2 for _, top, _, height in large]] = 0
+        mask = cut
+    outer = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [as_points(cv2.approxPolyDP(each, 0.7, True)) for each in outer if len(each) > 2]

@@ -11,15 +11,15 @@ import numpy as np
 
 from engine.moves import SPOTS, Spot
 from engine.referee import Sighting
-from vision.frames import Frame, Pixels, Thinning
+from vision.frames import Frame, Thinning
 from vision.hands import GripReader, HandFinder
 from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader, Index
 from vision.table import advice
 from vision.table.calibration.calibrator import Calibrator, DeckShape
 from vision.table.calibration.plane import Plane
-from vision.table.geometry import Points, as_points, mapped, transformed
-from vision.table.miniature import USUAL_PX_PER_MM, size_of, union
+from vision.table.geometry import Points, mapped, transformed
+from vision.table.miniature import USUAL_PX_PER_MM, polygons_of, size_of, union
 from vision.table.observations.observer import Observer
 from vision.table.observations.reach_log import ReachLog
 from vision.table.occlusion.detector import Occlusion, OcclusionDetector
@@ -85,6 +85,8 @@ class TableWatcher:
         view = stages.view = stages.registration.advance(frame, stages.occlusion.occlusion.people)
         occlusion, observer = stages.occlusion.advance(view), stages.observer
         stages.hands.advance(view, occlusion, observer.cards.areas.px_per_mm if observer else USUAL_PX_PER_MM)
+        if view.shift is not None:
+            stages.quality.note_shift()
         faults = stages.quality.advance(view.t, view.picture, cv2.bitwise_not(occlusion.people))
         if observer:
             observer.faults = faults
@@ -156,16 +158,16 @@ class TableWatcher:
     def _survey_due(self, t: float, occlusion: Occlusion, observer: Observer | None) -> bool:
         if cv2.countNonZero(occlusion.changed) and (observer is None or observer.in_doubt):
             self._surveys_owed = 1 if observer else len(SCALES)
-        if observer and observer.strays:
+        if observer and (observer.strays or (observer.looked and observer.cleared and not self._by_hand)):
             self._surveys_owed = 1
         if self._surveys_owed:
-            return t - self._surveyed_at >= SEARCH_SOON
-        return (observer is None or self.status.lost or observer.cleared) and t - self._searched_at >= SEARCH_IDLY
+            return t - self._surveyed_at >= (SEARCH_IDLY if observer and observer.reaches else SEARCH_SOON)
+        return (observer is None or self.status.lost) and t - self._searched_at >= SEARCH_IDLY
 
     def _survey(self, stages: _Stages, faults: frozenset[PictureFault]) -> None:
         view, observer = stages.view, stages.observer
         self._surveyed_at, self._surveys_owed = view.t, max(self._surveys_owed - 1, 0)
-        if everywhere := view.t - self._searched_at >= SEARCH_IDLY:
+        if everywhere := view.t - self._searched_at >= SEARCH_IDLY and (observer is None or self.status.lost):
             self._searched_at = view.t
         colourless = PictureFault.NO_COLOUR in faults
         survey = self._detector.survey(view, stages.occlusion.occlusion, everywhere=everywhere, colourless=colourless)
@@ -200,7 +202,8 @@ class TableWatcher:
             known = old.layout.mapped(lambda points: projection.from_frame(old.projection.to_frame(points)))
             same = old.calibrator.plane.mirrored == projection.plane.mirrored
             settled = known.complete and abs(known.middle - found.middle) < SAME_MIDDLE
-            if same and fit_of(found, survey.cards) < fit_of(known, survey.cards) + (FAR_BETTER if settled else BETTER):
+            known_fit = fit_of(known, survey.cards) + len(old.occupied & observer.hidden)
+            if same and fit_of(found, survey.cards) < known_fit + (FAR_BETTER if settled else BETTER):
                 return None
             self._north = old.layout.outward(Spot.N)
         goes_on = len(survey.cards) > 4 or (
@@ -222,15 +225,3 @@ class TableWatcher:
         if lost := view.t - self._followed_at > BLIND:
             said = named or ((advice.COVERED,) if len(occupied) >= 2 else (advice.LOST, *said))
         return TableStatus(True, observer.hidden, said, bool(observer.reaches), lost)
-
-
-def polygons_of(mask: Pixels) -> list[Points]:
-    """A part with a hole in it is cut in two through the hole, as a polygon can have none."""
-    contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    holes = [each for each, place in zip(contours, nesting[0] if contours else (), strict=True) if place[3] >= 0]
-    if large := [cv2.boundingRect(hole) for hole in holes if cv2.contourArea(hole) > 50]:
-        cut = mask.copy()
-        cut[[top + height // 2 for _, top, _, height in large]] = 0
-        mask = cut
-    outer = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return [as_points(cv2.approxPolyDP(each, 0.7, True)) for each in outer if len(each) > 2]

@@ -14,8 +14,12 @@ reader = cache(CardReader)
 
 
 class WatchedStage:
-    def __init__(self, players="Ann Bo Cy", rules="", *, seed=0, deal="9S 6H QD 7C", camera=CAMERA, **setting):
-        self.stage = Stage(tuple(players.split()), rules, Setting(camera=camera, **setting), seed=seed)
+    def __init__(
+        self, players="Ann Bo Cy", rules="", *, seed=0, deal="9S 6H QD 7C", camera=CAMERA, under="", **setting
+    ):
+        """`under` names conditions of the simulator."""
+        setting = Setting(camera=camera, **setting)
+        self.stage = Stage(tuple(players.split()), rules, setting, seed=seed, conditions=under.split())
         self.replay = Replay(self.stage.players, Rules.parse(rules), reader())
         self.statuses = []  # one for each frame of the last `watch`
         if deal:

@@ -6,8 +6,10 @@ import pytest
 from vision.hands import planes
 from vision.hands.finder import hands_in
 from vision.training.hands import samples, scenes
+from vision.training.hands.bodies import draw_head, draw_torso
+from vision.training.hands.clutter import TABLE_SIDE
 from vision.training.hands.limbs import draw_limb
-from vision.training.hands.wardrobe import TABLE_SIDE, Wardrobe
+from vision.training.hands.wardrobe import Wardrobe
 
 
 @pytest.fixture(scope="module")
@@ -16,25 +18,29 @@ def drawn():
     rng = np.random.default_rng(0)
     face, back = (np.full((66, 48, 4), colour, np.uint8) for colour in (255, (160, 60, 30, 255)))
     table = np.full((TABLE_SIDE, TABLE_SIDE, 3), (60, 110, 40), np.uint8)
-    wardrobe = Wardrobe([draw_limb(rng) for _ in range(10)], [table], [[face]], [back], [face])
-    every = [scenes.draw_scene(wardrobe, rng) for _ in range(120)]
-    alone = [scene for scene in every if scene.hands[:, scenes.VISIBLE].tolist() == [1, 0, 0]]
-    return [scene for scene in alone if (abs(scene.hands[0, :2] - scenes.SIDE / 2) < 40).all()]
+    limbs = [draw_limb(rng, None) for _ in range(10)]
+    wardrobe = Wardrobe(limbs, [draw_torso(rng)], [draw_head(rng)], [table], [[face]], [back], [face])
+    every = [samples.sample_of(scenes.draw_scene(wardrobe, rng), rng) for _ in range(200)]
+    alone = [scene for scene in every if scene.hands[:, scenes.VISIBLE].tolist() == [1, 0, 0, 0]]
+    return [scene for scene in alone if (abs(scene.hands[0, :2] - scenes.SIDE / 2) < 55).all()]
 
 
 def test_the_mask_shows_an_arm_from_the_fingertips_towards_the_elbow_however_a_scene_is_turned(drawn):
-    rng = np.random.default_rng(0)
     assert len(drawn) > 10
-    for scene in (samples.turned(scene, rng) for scene in drawn):
-        place, way = scene.hands[0, :2], scene.hands[0, 2:4]
-        behind, ahead = ((place + way * px).astype(int)[::-1] // 4 for px in (22, -16))
-        assert scene.arms[tuple(behind)] > 60 > scene.arms[tuple(ahead)]
+    behind, ahead = ([people_at(scene, px) for scene in drawn] for px in (18, -24))
+    assert np.mean(np.array(behind) > 60) > 0.9  # seen from close by, the place can fall between two fingers
+    assert np.median(ahead) == 0
+
+
+def people_at(scene, px):
+    at = (scene.hands[0, :2] + scene.hands[0, 2:4] * px).astype(int)[::-1] // 4
+    return scene.masks[(*at, planes.PEOPLE)]
 
 
 def test_the_finder_reads_its_targets_back_as_the_hand_that_was_drawn(drawn):
     for scene in drawn:
         cells = samples.target_of(scene)[: planes.CELL_VALUES]
-        cells[planes.FINGERTIPS] = 20 * cells[planes.FINGERTIPS] - 10
-        hand = hands_in(cells, 0)[0]
+        cells[planes.HAND] = 20 * cells[planes.HAND] - 10
+        hand = hands_in(cells)[0]
         x, y, *way = scene.hands[0, :4]
         assert (hand.fingers, hand.to_elbow) == pytest.approx((complex(x - 0.5, y - 0.5), complex(*way)), abs=0.05)

@@ -22,6 +22,7 @@ MOST_SAMPLES, SAME_PLACE = 48, 15.0  # and mm
 NOISE = np.array([1.2, 0.045, 0.06, 0.06])
 # Tilt about two axes, log focal length and lens: what is expected, and within how much.
 USUAL, LEEWAY = np.array([0, 0, log(1.7), 0]), np.array([0.3, 0.3, 0.35, 0.1])
+POOR_FIT, STEEP = 0.8, (0.7, -0.7, 0.7j, -0.7j)  # a cost for each card, and tilts to start from
 
 
 @dataclass(frozen=True)
@@ -72,22 +73,32 @@ class Calibrator:
         return grew
 
     def _fit(self, samples: Points) -> None:
-        """Gauss-Newton steps with Cauchy weights, so that a wrong pair counts for little."""
         plane, deck = self.plane, self.deck
         camera = [plane.tilt.real, plane.tilt.imag, log(plane.focal), plane.lens, log(plane.px_per_mm)]
         values = np.array([*camera, np.arctan2(deck.across, deck.along), log(deck.rank_height)])
+        # Tilted towards or away, cards are foreshortened alike. So a fit that leaves much over starts again elsewhere.
+        cost, values = self._descended(values, samples)
+        if cost > POOR_FIT * len(samples):
+            starts = (np.array([tilt.real, tilt.imag, *USUAL[2:], *values[4:]]) for tilt in STEEP)
+            values = min((cost, values), *(self._descended(each, samples) for each in starts), key=lambda fit: fit[0])[
+                1
+            ]
+        slant, half = values[5], INDEX_DIAGONAL / 2
+        self.plane = self._plane_of(values)
+        self.deck = DeckShape(half * cos(slant), half * sin(slant), exp(values[6]), deck.four_indices)
+
+    def _descended(self, values: Pixels, samples: Points) -> tuple[float, Pixels]:
+        """Gauss-Newton steps with Cauchy weights, so that a wrong pair counts for little. Gives the cost too."""
         for _ in range(12):
             errors = self._errors(values, samples)
             slopes = np.array([self._errors(values + step, samples) - errors for step in 1e-5 * np.eye(7)]).T / 1e-5
             weights = 1 / (1 + (errors / 3) ** 2)
             weights[-len(USUAL) :] = 1
             step = np.linalg.solve(slopes.T * weights @ slopes + np.eye(7), -slopes.T @ (weights * errors))
-            values += step / max(np.abs(step).max() / 0.2, 1)
+            values = values + step / max(np.abs(step).max() / 0.2, 1)
             if np.abs(step).max() < 0.003:
                 break
-        slant, half = values[5], INDEX_DIAGONAL / 2
-        self.plane = self._plane_of(values)
-        self.deck = DeckShape(half * cos(slant), half * sin(slant), exp(values[6]), deck.four_indices)
+        return float(np.log1p((errors / 3) ** 2).sum()), values
 
     def _plane_of(self, values: Pixels) -> Plane:
         x, y, focal, lens, scale = values[:5].tolist()

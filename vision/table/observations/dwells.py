@@ -24,6 +24,7 @@ class Step:
     holds_back: float
     palms_stock: bool = False  # its fingers are just past the stock, and the rest of it hides that
     place: complex = 0j  # its fingers on the table
+    to_elbow: complex = 1
 
     @property
     def on_stock(self) -> bool:

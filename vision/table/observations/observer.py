@@ -73,9 +73,11 @@ class Observer:
         cards.advance(view)
         if view.shift is not None:
             self._changed = shifted(self._changed, view.shift, np.zeros_like(self._changed))
-        if not view.still or cards.stock.missing or not self.views:
+        if not view.still:
+            cards.stock.note_change()
+        if cards.stock.due(t):
             self._follow_stock(view, occlusion)
-        areas, reader = cards.areas, self._table_reader()
+        areas, reader = cards.areas, self._table_reader(occlusion)
         grip = partial(
             self._grips.read,
             pixels=view.pixels,
@@ -103,6 +105,7 @@ class Observer:
         self._unchanged_at |= {spot: t for spot in SPOTS if spot not in self.hidden}
         if not self._schedule.stale and cv2.countNonZero(self._changed):
             outside = cv2.subtract(cv2.bitwise_and(self._changed, occlusion.faces), grown(self.cards.areas.all, 3))
+            self.cards.stock.note_change()
             self.strays, self._changed = cv2.countNonZero(outside) >= A_CARD, np.zeros_like(self._changed)
         if not (self.looked or self.reaches.any_ended or t - self._sighted_at >= HEARTBEAT):
             return None
@@ -118,16 +121,22 @@ class Observer:
         self._sighted_at, self.after_gap = t, False
         return sighting
 
-    def _table_reader(self) -> TableReader:
-        return TableReader(self._reader, self.cards.projection, colourless=PictureFault.NO_COLOUR in self.faults)
+    def _table_reader(self, occlusion: Occlusion) -> TableReader:
+        covered = occlusion.people
+        if proven := self._visibility.proven:
+            covered = cv2.subtract(covered, self.cards.region(proven, occlusion.faces))
+        return TableReader(self._reader, self.cards.projection, PictureFault.NO_COLOUR in self.faults, covered)
 
     def _follow_stock(self, view: View, occlusion: Occlusion) -> None:
         cards, areas = self.cards, self.cards.areas
 
         def is_bare() -> bool:
-            return Surface(view.picture, occlusion.people, areas).lies_bare(areas.around_stock(25))
+            return Surface(view.picture, occlusion.people, areas).lies_bare(
+                cv2.subtract(areas.around_stock(25), areas.face_up)
+            )
 
-        stacks = stacks_of_backs(occlusion, cards.projection, areas.face_up)
+        unread = grown(cv2.bitwise_or(self._changed, occlusion.changed), 3)  # may yet turn out to be a face
+        stacks = stacks_of_backs(occlusion, cards.projection, cv2.bitwise_or(areas.face_up, unread))
         cards.stock.advance(stacks, occlusion, cards.projection, cards.layout.middle, is_bare)
         if cards.stock.in_view and not cards.stock.missing:
             self._back = np.array(cv2.mean(view.picture, cards.areas.around_stock(20))[:3])
@@ -137,17 +146,17 @@ class Observer:
         if not (afresh or again):
             return False
         cards, before = self.cards, self.cards.piles
-        clear = cv2.bitwise_not(occlusion.people)
-        if proven := self._visibility.proven:
-            clear = cv2.bitwise_or(clear, cards.region(proven, occlusion.faces))
+        clear, proven = cv2.bitwise_not(self._table_reader(occlusion).covered), self._visibility.proven
         if afresh:
             changed = cv2.bitwise_or(self._changed, occlusion.faces) if afresh & proven else self._changed
-            cards.read_afresh(self._table_reader(), afresh, cv2.bitwise_and(cards.region(afresh, changed), clear))
+            cards.read_afresh(
+                self._table_reader(occlusion), afresh, cv2.bitwise_and(cards.region(afresh, changed), clear)
+            )
         if again:
             # A missed card may stick out beyond those that were read.
             searched = {spot for spot, search in again.items() if search}
             region = cv2.bitwise_and(grown(cards.region(searched), cards.areas.px(20)), clear) if searched else None
-            cards.read_again(self._table_reader(), again, region)
+            cards.read_again(self._table_reader(occlusion), again, region)
         gained = {spot for spot in SPOTS if len(cards.piles[spot]) > len(before[spot])} - afresh - again.keys()
         self._schedule.changed(gained)
         if afresh:
@@ -155,19 +164,25 @@ class Observer:
         for spot in (spot for spot in SPOTS if spot in afresh):
             if spot in self.views and (top := _new_top(self.views[spot], cards.piles[spot])):
                 self.reaches.credit(spot, top.centre, self._unchanged_at.get(spot, -inf))
-            snapshot = self._table_reader().snapshot(cards.areas.outlines[spot], cards.indices(spot), occlusion.people)
+            snapshot = self._table_reader(occlusion).snapshot(cards.areas.outlines[spot], cards.indices(spot))
             self.snapshots[spot] = snapshot
             quality.note_indices(snapshot.pixels, snapshot.indices)
         surface = Surface(view.picture, occlusion.people, cards.areas)
-        self.views |= {spot: self._view_of(spot, surface) for spot in SPOTS if spot in afresh or spot in again}
+        self.views |= {
+            spot: self._view_of(spot, surface, occlusion) for spot in SPOTS if spot in afresh or spot in again
+        }
         return True
 
-    def _view_of(self, spot: Spot, surface: Surface) -> PileView:
+    def _view_of(self, spot: Spot, surface: Surface, occlusion: Occlusion) -> PileView:
         pile, cap = self.cards.piles[spot], AT_MOST if self.faults & FALSIFYING else 1.0
-        glimpses = (card.glimpse for card in pile)
+        glimpses, place = (card.glimpse for card in pile), self.cards.areas.piles[spot]
+        # A shadow or a mug on an empty spot leaves it empty. Where cards lay, the table itself must show.
+        no_card = overlap(occlusion.faces | occlusion.backs, place) < A_CARD
+        stays_bare = no_card and not pile and (spot not in self.views or self.views[spot].bare)
         return PileView(
             tuple(replace(each, presence=cap) if each.presence > cap else each for each in glimpses),
-            bare=spot not in self.cards.occupied and surface.is_bare(spot),
+            bare=spot not in self.cards.occupied
+            and ((stays_bare and not surface.glares(spot)) or surface.is_bare(spot)),
             places=places_along(pile),
             flush=surface.is_flush(spot, pile),
         )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from math import inf
-from statistics import median
 
 import cv2
 import numpy as np
@@ -13,12 +12,11 @@ import numpy as np
 from engine.moves import Spot
 from vision.frames import Pixels
 from vision.hands import Grip, Hand
-from vision.table.geometry import bearing
 from vision.table.miniature import overlap
 from vision.table.observations.draws import SEEN
 from vision.table.observations.dwells import ON_THE_STOCK, Step, dwells_of
+from vision.table.observations.owners import way_to_owner
 from vision.table.observations.reach_record import ReachRecord
-from vision.table.occlusion.hand_tracker import shoulder_of
 from vision.table.piles.areas import Areas
 from vision.table.piles.cards import SeenCard
 from vision.table.piles.stock import StockTracker
@@ -34,6 +32,8 @@ PALM, UNDER_THE_PALM = 62.0, 25.0  # mm behind the fingers, and from there
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 PLAIN = 0.7  # the presence of a hand that counts though it was not seen to come
+JUST_IN, SETTLES = 1.5, 0.8  # seconds since it was first seen
+HOLDS_ON = 8.0  # seconds for which a resting hand may still hold a pile in the air
 LONGEST_VISIT = 600  # frames
 
 
@@ -56,52 +56,46 @@ class ReachDetector:
         self.handled: set[Spot] = set()  # the piles that it has touched since it came
         self._numbers = numbers
         self._steps: list[Step] = []  # the last few
-        self._shoulders: list[complex] = []
+        self._entry: Step | None = None  # where it was first seen
         self._gripped: tuple[Hand, Grip] | None = None
         self._rest: Step | None = None  # where it last stirred
-        self._home: complex | None = None  # where it lies between visits
+        self._home: Step | None = None  # where it was first seen, or has lain between visits
         self._among_piles_at = -inf
 
     def advance(self, hand: Hand, around: Surroundings) -> ReachRecord | None:
         """Take in one frame. Gives the visit if it has ended, with the arm gone from the piles or at rest."""
-        areas, t = around.areas, around.t
-        seconds = t - self._steps[-1].t if self._steps else 0.0
-        step, to_elbow = self._step(hand, around)
-        self._steps = [*self._steps[-4:], step]
+        areas, t, step = around.areas, around.t, self._step(hand, around)
+        entry, seconds = self._entry or step, t - self._steps[-1].t if self._steps else 0.0
         stirs = self._rest is None or abs(step.place - self._rest.place) > STIRS
-        rest = self._rest = step if stirs or self._rest is None else self._rest
-        resting = t - rest.t > RESTING
-        if resting and not (self.handled or step.on_stock):
-            self._home = rest.place
+        rest = step if stirs or self._rest is None else self._rest
+        resting, home = t - rest.t > RESTING and not step.on_stock, self._home or step
+        if resting and (t - rest.t > HOLDS_ON or not self._picked_up(rest)):
+            home = rest
+        if at_home := abs(step.place - home.place) < AT_HOME:
+            # One that lies beside a pile is doing nothing there. One that is first seen at a pile may be.
+            step = replace(step, spots=frozenset()) if t - home.t > SETTLES else step
+        self._steps, self._entry, self._rest, self._home = [*self._steps[-4:], step], entry, rest, home
         arm = cv2.bitwise_and(around.people, _band(hand, areas))
         nearest = min(*areas.distances(step.place).values(), abs(step.at) - ON_THE_STOCK)
-        at_home = self._home is not None and abs(step.place - self._home) < AT_HOME
         self.among_piles = not at_home and (nearest < NEAR or overlap(arm, areas.zone) > 0)
+        if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
+            self.record = ReachRecord(next(self._numbers), self._steps[:-1], entry if t - entry.t < JUST_IN else None)
+            self._among_piles_at = t
         if self.among_piles:
             self._among_piles_at = t
         else:
             self.handled = set()
-        if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
-            self.record, self._shoulders = ReachRecord(next(self._numbers), self._steps[:-1]), []
-            self._among_piles_at = t
         if (record := self.record) is None:
             return None
-        self._shoulders = [*self._shoulders[-40:], shoulder_of(step.place - areas.layout.middle, to_elbow)]
-        record.side = bearing(
-            complex(*(median(each) for each in zip(*((at.real, at.imag) for at in self._shoulders), strict=True)))
-        )
-        record.arrived |= len(record.path) > 0 and (
-            hand.presence >= PLAIN or abs(step.place - record.path[0].place) > COMES
-        )
+        record.arrived |= hand.presence >= PLAIN or abs(step.place - home.place) > COMES
         record.covered |= areas.under(arm)
         record.seconds += seconds * bool(nearest < NEAR or step.spots)
-        self._follow(record, replace(step, spots=frozenset()) if at_home else step, to_elbow, around)
+        self._follow(record, step, around)
         if self.among_piles:
-            done = (resting and not step.on_stock) or len(record.path) > LONGEST_VISIT
+            done = resting or len(record.path) > LONGEST_VISIT
         else:
-            done = t - self._among_piles_at >= self._patience(
-                record, around.stock, coming=not record.covered and not at_home
-            )
+            coming = not (record.covered or at_home)
+            done = t - self._among_piles_at >= self._patience(record, around.stock, coming=coming)
         return self.end() if done else None
 
     def in_hand(self, t: float) -> set[Spot]:
@@ -115,14 +109,18 @@ class ReachDetector:
             record.left = True
         return record
 
+    def _picked_up(self, rest: Step) -> bool:
+        """Whether it was at another pile before it came to rest, and so may be holding that one's cards."""
+        return bool(self.handled - rest.spots)
+
     def _patience(self, record: ReachRecord, stock: StockTracker, *, coming: bool) -> float:
         """Seconds away from the piles before the visit is over. A drawn card may show late, or be the whole stock."""
         if record.draw and stock.missing and not record.stock_moved:
             return RESTING
         return SEEING_OFF if 0 < record.draw < SEEN or coming else 0.0
 
-    def _step(self, hand: Hand, around: Surroundings) -> tuple[Step, complex]:
-        """With the way to its elbow on the table. Only a hand that has moved, near the piles, gets a close look."""
+    def _step(self, hand: Hand, around: Surroundings) -> Step:
+        """Only a hand that has moved, near the piles, gets a close look."""
         areas, projection = around.areas, around.areas.projection
         if self._gripped is None or abs(hand.fingers - self._gripped[0].fingers) > 0.5:
             rough = complex(projection.from_miniature(np.array(hand.fingers)))
@@ -132,19 +130,23 @@ class ReachDetector:
         place, behind = projection.from_miniature(np.array([grip.fingers, grip.fingers + hand.to_elbow])).tolist()
         at, to_elbow = place - areas.stock_at, (behind - place) / abs(behind - place)
         spots = areas.touched_at(place) if abs(at) > ON_THE_STOCK else frozenset()
-        return Step(around.t, at, spots, grip.holds_back, abs(at + to_elbow * PALM) < UNDER_THE_PALM, place), to_elbow
+        return Step(around.t, at, spots, grip.holds_back, abs(at + to_elbow * PALM) < UNDER_THE_PALM, place, to_elbow)
 
-    def _follow(self, record: ReachRecord, step: Step, to_elbow: complex, around: Surroundings) -> None:
+    def _follow(self, record: ReachRecord, step: Step, around: Surroundings) -> None:
         last, stock = record.path[-1] if record.path else None, around.stock
         speed = abs(step.place - last.place) / (step.t - last.t) if last else inf
         record.path.append(step)
         record.dwells = dwells_of(record.path)
+        # Beside a pile, a hand may only be settling down to rest. That is a halt once it has gone on.
+        if (dwell := record.dwells[-1] if record.dwells else None) and dwell.spots and dwell.until >= step.t:
+            record.dwells = record.dwells if around.areas.has_card_at(step.place) else record.dwells[:-1]
+        record.to_owner = way_to_owner(record.path, record.entry, around.areas.layout.middle)
         record.stock_stayed = stock.in_view and not stock.missing
         record.stock_moved |= stock.moved_at > record.path[0].t
         if self.among_piles:
             self.handled.update(spot for dwell in record.dwells for spot in dwell.spots)
         if step.spots and record.carried.due(step.t, step.place, speed):
-            record.carried.note(step.t, step.place, around.new_cards(step.place - to_elbow * CARRIED))
+            record.carried.note(step.t, step.place, around.new_cards(step.place - step.to_elbow * CARRIED))
 
 
 def _band(hand: Hand, areas: Areas) -> Pixels:

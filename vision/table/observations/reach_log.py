@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import combinations, count
 
 from engine.moves import Spot
 from engine.referee import Reach
@@ -45,6 +45,9 @@ class ReachLog:
             each.advance(track.hand, around) for track, each in self._detectors.items() if track.seen_at == around.t
         ]
         self._unreported += filter(None, ended)
+        for one, other in combinations(self._going_on, 2):
+            if one.works_with(other):
+                one.partner, other.partner = other, one
         self._recent = [
             each for each in (*self._recent, *filter(None, ended)) if around.t - each.path[-1].t < LANDS_WITHIN
         ]

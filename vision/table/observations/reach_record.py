@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 
 from engine.moves import Spot
 from engine.referee import Halt, Reach
+from vision.table.geometry import bearing
 from vision.table.observations.carried_cards import CarriedCards
 from vision.table.observations.draws import SEEN, TOUCHED, chance_of_draw, may_have_palmed
 from vision.table.observations.dwells import Dwell, Step
 
+TOGETHER = 140.0  # mm between two hands
 LETTING_GO = 0.1  # seconds that a toss counts for
 
 
@@ -17,8 +19,10 @@ LETTING_GO = 0.1  # seconds that a toss counts for
 class ReachRecord:
     number: int
     path: list[Step]
-    side: float = 0.0
-    seconds: float = 0.0
+    entry: Step | None  # where the hand came into the picture for this visit, if it did
+    to_owner: complex = 1
+    partner: ReachRecord | None = None  # the same player's other hand, at work on the same cards
+    seconds: float = LETTING_GO  # near the piles
     dwells: list[Dwell] = field(default_factory=list)
     tosses: list[Dwell] = field(default_factory=list)  # at piles that changed, though it was not seen to halt there
     covered: set[Spot] = field(default_factory=set)
@@ -36,6 +40,14 @@ class ReachRecord:
     def draw(self) -> float:
         return 0.0 if self.stock_moved else chance_of_draw(self.path, self.dwells)
 
+    def works_with(self, other: ReachRecord) -> bool:
+        """Whether both have halted side by side at one pile, and come from the same half of the table."""
+        if not (self.dwells and other.dwells) or abs(self.path[-1].place - other.path[-1].place) > TOGETHER:
+            return False
+        one, two = self.dwells[-1], other.dwells[-1]
+        at_once = max(one.since, two.since) < min(one.until, two.until)
+        return at_once and bool(one.spots & two.spots) and (self.to_owner / other.to_owner).real > -0.3
+
     def toss(self, spot: Spot, step: Step) -> None:
         self.tosses.append(Dwell(frozenset({spot}), step.t, step.t + LETTING_GO))
 
@@ -49,5 +61,13 @@ class ReachRecord:
             chance = TOUCHED
         draw = chance if self.left or (chance >= SEEN and self.stock_stayed) else 0.0
         return Reach(
-            self.number, self.side, self.seconds, self.stops, self.stops | self.covered, draw, self.left, halts, shown
+            self.number,
+            bearing(self.to_owner + (self.partner.to_owner if self.partner else 0)),
+            self.seconds,
+            self.stops,
+            self.stops | self.covered,
+            draw,
+            self.left,
+            halts,
+            shown,
         )

@@ -69,7 +69,9 @@ class OcclusionDetector:
         people = grown(self._people(view.t, now, background), MARGIN)
         clear = cv2.bitwise_not(grown(cv2.bitwise_or(people, moving), 1))
         changed = cv2.bitwise_and(now.differs(self._settled), clear)
-        if cv2.countNonZero(changed):
+        if view.shift is not None:  # or it would blur with every shift
+            self._settled = self._settled.patched(now, clear)
+        elif cv2.countNonZero(changed):
             self._settled = self._settled.patched(now, cv2.bitwise_and(grown(changed, 3), clear))
         hands = tuple(hand for hand in self._found.hands if is_near(people, hand.fingers, 6))
         background = cv2.copyTo(view.picture, clear, background.copy())

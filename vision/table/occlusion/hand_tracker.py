@@ -72,8 +72,10 @@ def shoulder_of(fingers: complex, to_elbow: complex) -> complex:
 
 
 def _is_gone(track: HandTrack, t: float, people: Pixels, px_per_mm: float) -> bool:
-    wrist = track.hand.fingers + track.hand.to_elbow * WRIST * px_per_mm
-    return t > track.seen_at and (t - track.seen_at > OUT_OF_SIGHT or not is_near(people, wrist, round(40 * px_per_mm)))
+    """A hand that is only hidden lies under somebody, from its fingers to its wrist."""
+    places = (track.hand.fingers + track.hand.to_elbow * mm * px_per_mm for mm in (20, WRIST))
+    covered = (is_near(people, at, round(30 * px_per_mm)) for at in places)
+    return t > track.seen_at and (t - track.seen_at > OUT_OF_SIGHT or not all(covered))
 
 
 def _distinct(hands: Sequence[Hand], px_per_mm: float) -> list[Hand]:

@@ -84,6 +84,9 @@ class Areas:
             s: max(-cv2.pointPolygonTest(hull, (point.real, point.imag), True), 0) for s, hull in self._hulls.items()
         }
 
+    def has_card_at(self, point: complex) -> bool:
+        return any(self._legible[spot] and not distance for spot, distance in self.distances(point).items())
+
     def touched_at(self, point: complex) -> frozenset[Spot]:
         """The pile that fingers at this point are on, or would add to. It is two only between two."""
         distances = self.distances(point)

@@ -132,7 +132,10 @@ class CardMap:
         height = self.calibrator.deck.rank_height
         self._searches += 1
         found = reader.search(region, height * SCALES[self._searches % len(SCALES)])
-        self._indices.add([index for index in found if 0.7 < index.size / height < 1.4])
+        sized = [IndexTrack(index) for index in found if 0.7 < index.size / height < 1.4]
+        # The tips of a hand of cards stick out from under the fingers that hold it.
+        lying = (each for each in sized if any(map(reader.is_clear, centres_of(each, self.calibrator.deck))))
+        self._indices.add([track.index for track in lying])
 
     def _seek_far_ends(self, reader: TableReader, spots: Collection[Spot]) -> None:
         """Where no card shows both ends, look just where each one's other end would be."""

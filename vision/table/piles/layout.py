@@ -32,14 +32,14 @@ class Layout:
             middle = _crossing(*(seen[spot] for spot in SIDES), otherwise=middle)
         for corner in (spot for spot in CORNERS if spot not in seen):
             one, other = (anchors[Spot(letter)] - middle for letter in corner)
-            between = np.exp(1j * np.angle(one + other))
+            between = np.exp(1j * (np.angle(one) + np.angle(other * np.conj(one)) / 2))
             anchors[corner] = middle + between * max(CORNER_FURTHER * (abs(one) + abs(other)) / 2, NEAREST_CORNER)
         return cls(middle, {spot: complex(anchors[spot]) for spot in SPOTS}, frozenset(seen))
 
     @property
     def complete(self) -> bool:
-        """Until a card has been seen on every side, it is only a guess."""
-        return self.known >= set(SIDES)
+        """Until cards have been seen on four spots, it is only a guess."""
+        return len(self.known) >= len(SIDES)
 
     def outward(self, spot: Spot) -> complex:
         return complex(np.exp(1j * np.angle(self.anchors[spot] - self.middle)))

@@ -34,6 +34,7 @@ SAME_FAN = 22.0  # a cost of `link_costs`
 NEAREST, FURTHEST = 50.0, 310.0  # mm from the middle to the first card of a pile
 ASKEW, UNEVEN = 24.0, 0.6  # degrees off its bearing, and the log of a distance, which take most of a spot's score
 STOCK, ON_THE_STOCK = 0.5, 35.0  # the score of a stock in the middle, and mm
+STRAY = 0.2  # a score below which a card is on no spot
 CONVINCING = 2.3  # a score of about three well-placed piles
 _RING = tuple(spot for pair in zip(SIDES, CORNERS, strict=True) for spot in pair)
 
@@ -82,6 +83,8 @@ class LayoutDetector:
         for card in cards:
             corners = projection.to_miniature(np.array(outline(card.centre, card.down, margin=6)))
             cv2.fillConvexPoly(face_up, as_pairs(corners).astype(np.int32), (255,))
+        centres = projection.to_miniature(np.array([card.centre for card in cards], complex)).tolist()
+        cards = [card for card, at in zip(cards, centres, strict=True) if not is_near(astir, at, 3)]  # held in a hand
         layout = find_layout(cards, stacks_of_backs(occlusion, projection, face_up))
         return Survey(found, calibrator, tracks, cards, layout)
 
@@ -162,8 +165,10 @@ def _placed(firsts: Sequence[SeenCard], middle: complex, north: float) -> tuple[
         eighths = (np.angle(card.centre - middle) - north) / (np.pi / 4)
         spots[_RING[round(eighths) % 8]] = card, (eighths - round(eighths)) * 45
     lengths = {spot: abs(card.centre - middle) / CORNER_FURTHER**spot.is_corner for spot, (card, _) in spots.items()}
-    usual, score = median(lengths.values()), 0.0
+    usual, score, placed = median(lengths.values()), 0.0, {}
     for spot, (card, askew) in spots.items():
-        placed = np.exp(-((askew / ASKEW) ** 2) - (np.log(lengths[spot] / usual) / UNEVEN) ** 2)
-        score += placed * (1 if not spot.is_corner else 0.9 if card.glimpse.kind.rank == KING else 0.35)
-    return score, {spot: card.centre for spot, (card, _) in spots.items()}
+        fit = np.exp(-((askew / ASKEW) ** 2) - (np.log(lengths[spot] / usual) / UNEVEN) ** 2)
+        fit *= 1 if not spot.is_corner else 0.9 if card.glimpse.kind.rank == KING else 0.35
+        if fit > STRAY:
+            score, placed[spot] = score + fit, card.centre
+    return score, placed

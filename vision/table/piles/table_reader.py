@@ -13,6 +13,7 @@ from vision.reader import CardReader, Index, Pose
 from vision.table.calibration.patch import Patch
 from vision.table.calibration.plane import Projection
 from vision.table.geometry import as_points, mapped
+from vision.table.miniature import is_near
 
 BLANK = 60
 
@@ -32,6 +33,10 @@ class TableReader:
     reader: CardReader
     projection: Projection
     colourless: bool
+    covered: Pixels  # a mask of the miniature
+
+    def is_clear(self, point: complex) -> bool:
+        return not is_near(self.covered, complex(self.projection.to_miniature(np.array(point))))
 
     def search(self, region: Pixels, rank_height: float) -> list[Index]:
         """Within a mask of the miniature."""
@@ -56,11 +61,15 @@ class TableReader:
         there = mapped(patch.from_table, [Pose(pose.x, pose.y, pose.angle, pose.size) for pose in poses])
         return mapped(patch.to_table, self.reader.classify(patch.pixels, there, colourless=self.colourless))
 
-    def snapshot(self, corners: Sequence[complex], indices: Sequence[Index], people: Pixels) -> PileSnapshot:
+    def snapshot(self, corners: Sequence[complex], indices: Sequence[Index]) -> PileSnapshot:
         patch = Patch(self.projection, corners)
         shown = cv2.dilate(patch.mask_of(corners), np.ones((round(14 * patch.px_per_mm) | 1,) * 2, np.uint8))
-        pixels = cv2.copyTo(patch.pixels, cv2.subtract(shown, patch.cut(people)), np.full_like(patch.pixels, BLANK))
-        return PileSnapshot(pixels, mapped(patch.from_table, indices))
+        pixels = cv2.copyTo(
+            patch.pixels, cv2.subtract(shown, patch.cut(self.covered)), np.full_like(patch.pixels, BLANK)
+        )
+        x, y, wide, high = cv2.boundingRect(shown) if shown.any() else (0, 0, 1, 1)
+        placed = mapped(lambda points: patch.from_table(points) - complex(x, y), indices)
+        return PileSnapshot(pixels[y : y + high, x : x + wide], placed)
 
     def _read(self, patch: Patch, mask: Pixels, rank_height: float) -> list[Index]:
         found = self.reader.read_region(

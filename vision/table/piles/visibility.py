@@ -9,8 +9,8 @@ import numpy as np
 
 from engine.moves import SPOTS, Spot
 from vision.frames import Pixels
-from vision.table.miniature import overlap
-from vision.table.occlusion.detector import Occlusion
+from vision.table.miniature import disc, overlap
+from vision.table.occlusion.detector import MARGIN, Occlusion
 from vision.table.piles.card_map import CardMap
 from vision.table.piles.cards import SeenCard
 
@@ -31,7 +31,7 @@ class Visibility:
         moving = areas.under(occlusion.moving, STIRS)
         covered = {
             spot
-            for spot in areas.under(occlusion.people, GRAZES)
+            for spot in areas.under(cv2.erode(occlusion.people, disc(MARGIN)), GRAZES)
             if spot in occupied
             or overlap(occlusion.people, area := areas.piles[spot]) > COVERS_A_PLACE * cv2.countNonZero(area)
         }
@@ -50,4 +50,5 @@ def _top_shows(found: Sequence[SeenCard], cards: CardMap, spot: Spot, fingers: S
     """A card that shows both ends has nothing on it."""
     tops = (card for card in found if card.whole and card.glimpse.certainty >= PLAIN)
     there = (card for card in tops if cards.areas.touched_at(card.centre) == {spot})
-    return any(all(abs(card.centre - at) > HELD for at in fingers) for card in there)
+    known = [card.glimpse.kind for card in cards.piles[spot] if card.whole]
+    return any(card.glimpse.kind in known or all(abs(card.centre - at) > HELD for at in fingers) for card in there)

@@ -1,0 +1,51 @@
+"""Rendered rounds under everyday conditions, marked by the score.py that comes with them, and what each costs."""
+
+import json
+import runpy
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from firmware.replay import Replay
+from tests.benchmarks.reference_net import reference_seconds
+from vision.video import Video
+
+LEAST_SHARE = 0.95  # of plays and turn ends
+MOST_PASSES = {"crowded": 1.5}  # of the reference net, for each second of play
+
+
+@click.command()
+@click.argument("measuring_set", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("names", nargs=-1)
+def main(measuring_set, names):
+    """MEASURING_SET holds score.py and evenings/. NAMES are those of its films to run; all, if there are none."""
+    scorer, reference = runpy.run_path(str(measuring_set / "score.py")), reference_seconds()
+    films = [film for film in sorted(measuring_set.glob("evenings/*/*.mp4")) if film.stem in names or not names]
+    if unknown := set(names) - {film.stem for film in films}:
+        raise click.UsageError(f"no such film: {', '.join(sorted(unknown))}")
+    met = [_run(film, scorer, reference) for film in films]
+    sys.exit(not (met and all(met)))
+
+
+def _run(film, scorer, reference):
+    truth = json.loads(film.with_suffix(".json").read_text())
+    replay, seconds = Replay(truth["players"]), 0.0
+    for frame in Video(film):
+        began = time.thread_time()
+        replay.show(frame)
+        seconds += time.thread_time() - began
+    said = json.loads(json.dumps(replay.summary()))
+    counts, delays = scorer["score_film"](truth, said)
+    piles = all(scorer["same_pile"](pile, said["piles"][spot]) for spot, pile in truth["piles"].items())
+    share = (counts["plays_right"] + counts["ends_right"]) / (counts["plays"] + counts["ends"])
+    passes = seconds / truth["seconds"] / reference
+    met = piles and share >= LEAST_SHARE and passes <= MOST_PASSES.get(film.stem, passes)
+    print(f"{film.stem}: piles {'right' if piles else 'wrong'}, {scorer['describe_film'](counts, delays)}", end=", ")
+    print(f"{len(said['questions'])} questions, {passes:.2f} passes a second" + ("" if met else "  MISSED"), flush=True)
+    return met
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,23 @@
+"""Which side of the table a hand belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from statistics import median
+
+from vision.table.observations.dwells import Step
+from vision.table.occlusion.hand_tracker import shoulder_of
+
+OUTSIDE, TRAVELS = 200.0, 100.0  # mm from the middle at which a hand is first seen, and that it goes inward from there
+FOREARM = 0.4  # its weight beside the way in, since an elbow can be bent
+
+
+def way_to_owner(path: Sequence[Step], entry: Step | None, middle: complex) -> complex:
+    """From the middle, and of length 1. `entry` is where the hand came into the picture, if it has only just."""
+    shoulders = [shoulder_of(step.place - middle, step.to_elbow) for step in path[:40]]
+    total = FOREARM * complex(median(at.real for at in shoulders), median(at.imag for at in shoulders))
+    if entry and (out := abs(entry.place - middle)) > OUTSIDE:
+        inward = (step.place for step in path if abs(step.place - middle) < out)
+        if way := next((entry.place - at for at in inward if abs(entry.place - at) > TRAVELS), None):
+            total += shoulder_of(entry.place - middle, way / abs(way))
+    return total / abs(total) if total else 1
