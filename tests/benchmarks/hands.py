@@ -1,4 +1,4 @@
-"""The hand nets on single frames of mixed simulated rounds, whose people and backs they never trained on."""
+"""The hand nets on single frames of careless simulated rounds, whose people and backs they never trained on."""
 
 import random
 import sys
@@ -16,20 +16,21 @@ from vision.table.observations.draws import CLEAR_OF_THE_STOCK
 from vision.table.occlusion.hand_tracker import SURELY_A_HAND
 
 FOUND_WITHIN, ASTRAY, MARGIN = 50, 75, 40  # mm
-SAMPLED = 0.03  # of the frames with an arm
-LEAST_SHARE = 0.95  # with a background
+SAMPLED = 0.05  # of the frames with an arm
+LEAST_SHARE = 0.99  # with a background
 
 
 @click.command()
 @click.option("--rounds", default=20, show_default=True)
 @click.option("--first-seed", default=4000, show_default=True)
-def main(rounds, first_seed):
+@click.option("--mixed", is_flag=True, help="Rounds of mixed conditions, for which no figure is held.")
+def main(rounds, first_seed, mixed):
     cv2.setNumThreads(1)
     finder, grips = HandFinder(), GripReader()
     hands = imagined = found_alone = 0
     errors, backs = [], {True: [], False: []}
     for scene, stock, pixels, then in (
-        each for seed in range(first_seed, first_seed + rounds) for each in _samples(seed)
+        each for seed in range(first_seed, first_seed + rounds) for each in _samples(seed, mixed)
     ):
         now = _miniature(pixels)
         shrink = pixels.shape[1] / now.shape[1]
@@ -54,12 +55,12 @@ def main(rounds, first_seed):
     print("fingertips, median and p95: {:.0f} and {:.0f} mm off".format(*np.percentile(errors, (50, 95))))
     for holds, said in backs.items():
         print(f"a back seen in {sum(said)}/{len(said)} hands {'with' if holds else 'without'} one")
-    sys.exit(len(errors) < LEAST_SHARE * hands)
+    sys.exit(not mixed and len(errors) < LEAST_SHARE * hands)
 
 
-def _samples(seed):
+def _samples(seed, mixed):
     """Scenes with visiting arms, each with the stock's place, its frame, and a miniature of it without those arms."""
-    stage, rng = simulate_round(seed, mixed=True), random.Random(seed)
+    stage, rng = simulate_round(seed, careless=not mixed, mixed=mixed), random.Random(seed)
     dealt = stage.truth()["events"][0]["start"]
     for scene in stage.scenes():
         if scene.hands and scene.t > dealt and rng.random() < SAMPLED:

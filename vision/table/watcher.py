@@ -16,8 +16,6 @@ from vision.hands import GripReader, HandFinder
 from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader, Index
 from vision.table import advice
-from vision.table.calibration.calibrator import Calibrator, DeckShape
-from vision.table.calibration.plane import Plane
 from vision.table.geometry import Points, mapped, transformed
 from vision.table.miniature import USUAL_PX_PER_MM, polygons_of, size_of, union
 from vision.table.observations.observer import Observer
@@ -26,18 +24,13 @@ from vision.table.occlusion.detector import Occlusion, OcclusionDetector
 from vision.table.occlusion.hand_tracker import HandTracker
 from vision.table.piles.card_map import CardMap
 from vision.table.piles.cards import outline
-from vision.table.piles.layout import Layout
-from vision.table.piles.layout_detector import SCALES, LayoutDetector, Survey, fit_of
 from vision.table.piles.surface import Surface
 from vision.table.piles.table_reader import PileSnapshot
 from vision.table.registration import Registration, View
+from vision.table.table_search import TableSearch
 
 GAP = 1.2  # seconds without a frame, in which a card could be played
-SEARCH_SOON, SEARCH_IDLY = 0.4, 3.0  # seconds between surveys after a change, and of an unchanging picture
 BLIND = 3.5  # seconds with next to no pile in view, after which it says so
-BETTER, FAR_BETTER = 0.5, 1.5  # piles more that a new layout must account for; the second round the same middle
-SAME_MIDDLE = 40.0  # mm
-SIDE_CARD = 100.0  # mm from the stock, as a rule
 
 
 @dataclass(frozen=True)
@@ -65,14 +58,10 @@ class TableWatcher:
     def __init__(self, reader: CardReader) -> None:
         self.status = TableStatus()
         self._reader, self._finder, self._grips = reader, HandFinder(), GripReader()
-        self._detector, self._thinning = LayoutDetector(reader), Thinning()
+        self._search, self._thinning = TableSearch(reader), Thinning()
         self._stages: _Stages | None = None
-        self._placed: Points | None = None
-        self._by_hand = False  # so the layout is kept when the cards have gone
-        self._north = -1j
-        self._surveyed_at = self._searched_at = self._followed_at = -inf
-        self._surveys_owed = 0
-        self._advice: tuple[str, ...] = ()
+        self._followed_at = -inf
+        self._advice: tuple[str, ...] = ()  # on the piles, as of the last look
 
     def watch(self, frame: Frame) -> Sighting | None:
         """Most frames give None."""
@@ -89,12 +78,16 @@ class TableWatcher:
             stages.quality.note_shift()
         faults = stages.quality.advance(view.t, view.picture, cv2.bitwise_not(occlusion.people))
         if observer:
-            observer.faults = faults
-            observer.advance(view, occlusion, stages.hands.tracks)
-        if self._survey_due(view.t, occlusion, observer):
-            self._survey(stages, faults)
-        sighting = None
-        if observer := stages.observer:
+            observer.advance(view, occlusion, stages.hands.tracks, faults)
+        colourless = PictureFault.NO_COLOUR in faults
+        cards = self._search.advance(view, occlusion, observer, lost=self.status.lost, colourless=colourless)
+        if cards is None:
+            observer = None
+        elif observer is None or cards is not observer.cards:
+            observer = Observer(cards, self._reader, self._grips, observer.reaches if observer else ReachLog(), view.t)
+            observer.advance(view, occlusion, (), faults)
+        stages.observer, sighting = observer, None
+        if observer:
             observer.after_gap |= after_gap
             sighting = observer.sight(view, occlusion, stages.quality)
         self.status = self._status(stages, faults)
@@ -102,7 +95,7 @@ class TableWatcher:
 
     def place(self, centre: tuple[float, float], north: tuple[float, float]) -> None:
         """Lay the spots out by hand: the pixel at the centre of the stock, and that at the centre of the north card."""
-        self._placed, self._surveys_owed = np.array([complex(*centre), complex(*north)]), 1
+        self._search.place(complex(*centre), complex(*north))
 
     @property
     def view(self) -> View | None:
@@ -149,72 +142,16 @@ class TableWatcher:
         return mapped(self.cards.projection.to_frame, self.cards.indices(spot)) if self.cards else []
 
     def _start(self, frame: Frame) -> _Stages:
-        self._surveyed_at = self._searched_at = -inf
-        self._surveys_owed, self._followed_at = len(SCALES), frame.t
+        self._search.restart()
+        self._followed_at = frame.t
         registration = Registration(frame)
         view = registration.advance(frame, np.zeros(size_of(frame.pixels)[::-1], np.uint8))
         return _Stages(registration, OcclusionDetector(self._finder, view), view)
 
-    def _survey_due(self, t: float, occlusion: Occlusion, observer: Observer | None) -> bool:
-        if cv2.countNonZero(occlusion.changed) and (observer is None or observer.in_doubt):
-            self._surveys_owed = 1 if observer else len(SCALES)
-        if observer and (observer.strays or (observer.looked and observer.cleared and not self._by_hand)):
-            self._surveys_owed = 1
-        if self._surveys_owed:
-            return t - self._surveyed_at >= (SEARCH_IDLY if observer and observer.reaches else SEARCH_SOON)
-        return (observer is None or self.status.lost) and t - self._searched_at >= SEARCH_IDLY
-
-    def _survey(self, stages: _Stages, faults: frozenset[PictureFault]) -> None:
-        view, observer = stages.view, stages.observer
-        self._surveyed_at, self._surveys_owed = view.t, max(self._surveys_owed - 1, 0)
-        if everywhere := view.t - self._searched_at >= SEARCH_IDLY and (observer is None or self.status.lost):
-            self._searched_at = view.t
-        colourless = PictureFault.NO_COLOUR in faults
-        survey = self._detector.survey(view, stages.occlusion.occlusion, everywhere=everywhere, colourless=colourless)
-        if cards := self._placed_cards(view, survey) or self._found_cards(view, survey, observer):
-            stages.observer = Observer(
-                cards, self._reader, self._grips, observer.reaches if observer else ReachLog(), view.t
-            )
-            stages.observer.faults = faults
-            stages.observer.advance(view, stages.occlusion.occlusion, ())
-            self._north, self._surveys_owed = cards.layout.outward(Spot.N), 0
-        elif observer is None or (observer.cleared and not self._by_hand):
-            stages.observer = None
-            if everywhere or survey.rank_height or not self._advice:
-                self._advice = advice.without_layout(view.pixels, survey)
-
-    def _placed_cards(self, view: View, survey: Survey) -> CardMap | None:
-        if self._placed is None:
-            return None
-        (stock, north), self._placed, self._by_hand = self._placed.tolist(), None, True
-        plane = Plane(complex(*view.pixels.shape[1::-1]) / 2, stock, False, max(abs(north - stock), 50) / SIDE_CARD)
-        calibrator = survey.calibrator or Calibrator(view, plane, DeckShape())
-        stock, north = calibrator.projection(view).from_frame(np.array([stock, north])).tolist()
-        return CardMap(view, calibrator, Layout.around(stock, {Spot.N: north}), survey.tracks)
-
-    def _found_cards(self, view: View, survey: Survey, observer: Observer | None) -> CardMap | None:
-        """Unless the layout that is known does as well."""
-        if survey.layout is None or survey.calibrator is None:
-            return None
-        found, projection = survey.layout, survey.calibrator.projection(view)
-        if observer:
-            old = observer.cards
-            known = old.layout.mapped(lambda points: projection.from_frame(old.projection.to_frame(points)))
-            same = old.calibrator.plane.mirrored == projection.plane.mirrored
-            settled = known.complete and abs(known.middle - found.middle) < SAME_MIDDLE
-            known_fit = fit_of(known, survey.cards) + len(old.occupied & observer.hidden)
-            if same and fit_of(found, survey.cards) < known_fit + (FAR_BETTER if settled else BETTER):
-                return None
-            self._north = old.layout.outward(Spot.N)
-        goes_on = len(survey.cards) > 4 or (
-            observer and observer.cards.layout.complete and not observer.cleared
-        )  # and so keeps its north
-        return CardMap(view, survey.calibrator, found.facing(self._north) if goes_on else found, survey.tracks)
-
     def _status(self, stages: _Stages, faults: frozenset[PictureFault]) -> TableStatus:
         view, observer, named = stages.view, stages.observer, advice.of_picture(faults)
         if observer is None:
-            return TableStatus(advice=named or self._advice, lost=True)
+            return TableStatus(advice=named or self._search.advice, lost=True)
         if observer.looked:
             surface = Surface(view.picture, stages.occlusion.occlusion.people, observer.cards.areas)
             self._advice = tuple(advice.with_layout(observer, surface))

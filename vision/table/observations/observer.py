@@ -53,7 +53,6 @@ class Observer:
         self._schedule, self._visibility = ReadScheduler(t), Visibility()
         self._schedule.changed(SPOTS)
         self._changed = np.zeros_like(cards.areas.all)  # what has been put down or taken away, and not read yet
-        self._back = np.zeros(3)  # the colour of the stock
         self._sighted_at = -inf
         self._unchanged_at: dict[Spot, float] = {}  # when each pile was last in view, as it had been read
 
@@ -67,10 +66,13 @@ class Observer:
         """Whether the cards have gone, which is more than having become hard to read."""
         return sum(map(bool, self.cards.piles.values())) < 2 and not self.reaches
 
-    def advance(self, view: View, occlusion: Occlusion, tracks: Sequence[HandTrack]) -> None:
+    def advance(self, view: View, occlusion: Occlusion, tracks: Sequence[HandTrack], faults: Set[PictureFault]) -> None:
         """Follow the stock and the hands, and note which piles are hidden or have changed."""
         cards, t = self.cards, view.t
-        cards.advance(view)
+        cards.advance(view, occlusion.faces)
+        if (faults ^ self.faults) & FALSIFYING:
+            self._schedule.changed(SPOTS)
+        self.faults = faults
         if view.shift is not None:
             self._changed = shifted(self._changed, view.shift, np.zeros_like(self._changed))
         if not view.still:
@@ -84,7 +86,7 @@ class Observer:
             then=occlusion.background,
             to_frame=view.to_frame,
             px_per_mm=areas.px_per_mm,
-            back=self._back,
+            back=cards.stock.colour,
         )
         around = Surroundings(t, occlusion.people, areas, cards.stock, grip, partial(cards.new_cards_around, reader))
         self.reaches.advance(tracks, around)
@@ -115,7 +117,7 @@ class Observer:
                 self.views[spot] = replace(pile, handled=spot in handled)
         views = {spot: pile for spot, pile in self.views.items() if spot not in self.hidden}
         sighting = Sighting(t, views, self.reaches.report(), self.after_gap)
-        self.cards.stock.drawn_from |= any(reach.draw >= SEEN for reach in sighting.reaches)
+        self.cards.stock.confirmed |= any(reach.draw >= SEEN for reach in sighting.reaches)
         # What a long visit did can be judged only now, so its first piles need new looks beside its last ones.
         self._schedule.begin_again((spot for reach in sighting.reaches if reach.left for spot in reach.stops), t)
         self._sighted_at, self.after_gap = t, False
@@ -129,42 +131,34 @@ class Observer:
 
     def _follow_stock(self, view: View, occlusion: Occlusion) -> None:
         cards, areas = self.cards, self.cards.areas
-
-        def is_bare() -> bool:
-            return Surface(view.picture, occlusion.people, areas).lies_bare(
-                cv2.subtract(areas.around_stock(25), areas.face_up)
-            )
-
         unread = grown(cv2.bitwise_or(self._changed, occlusion.changed), 3)  # may yet turn out to be a face
         stacks = stacks_of_backs(occlusion, cards.projection, cv2.bitwise_or(areas.face_up, unread))
-        cards.stock.advance(stacks, occlusion, cards.projection, cards.layout.middle, is_bare)
-        if cards.stock.in_view and not cards.stock.missing:
-            self._back = np.array(cv2.mean(view.picture, cards.areas.around_stock(20))[:3])
+        cards.stock.advance(stacks, occlusion.people, Surface(view.picture, occlusion.people, areas), view)
 
     def _look(self, view: View, occlusion: Occlusion, quality: QualityMonitor) -> bool:
         afresh, again = self._schedule.due(view.t, self.hidden)
         if not (afresh or again):
             return False
-        cards, before = self.cards, self.cards.piles
-        clear, proven = cv2.bitwise_not(self._table_reader(occlusion).covered), self._visibility.proven
+        cards, before, reader = self.cards, self.cards.piles, self._table_reader(occlusion)
         if afresh:
-            changed = cv2.bitwise_or(self._changed, occlusion.faces) if afresh & proven else self._changed
-            cards.read_afresh(
-                self._table_reader(occlusion), afresh, cv2.bitwise_and(cards.region(afresh, changed), clear)
+            # No change is seen under somebody, so there the cards themselves are the only lead.
+            leads = (
+                cv2.bitwise_or(self._changed, occlusion.faces) if afresh & self._visibility.proven else self._changed
             )
+            cards.read_afresh(reader, afresh, cv2.subtract(cards.region(afresh, leads), reader.covered))
         if again:
-            # A missed card may stick out beyond those that were read.
             searched = {spot for spot, search in again.items() if search}
-            region = cv2.bitwise_and(grown(cards.region(searched), cards.areas.px(20)), clear) if searched else None
-            cards.read_again(self._table_reader(occlusion), again, region)
+            region = cv2.subtract(cards.surroundings(searched), reader.covered) if searched else None
+            cards.read_again(reader, again, region)
         gained = {spot for spot in SPOTS if len(cards.piles[spot]) > len(before[spot])} - afresh - again.keys()
         self._schedule.changed(gained)
         if afresh:
             cards.settle(afresh - self.reaches.handled)
+            reader = self._table_reader(occlusion)  # with the new calibration
         for spot in (spot for spot in SPOTS if spot in afresh):
             if spot in self.views and (top := _new_top(self.views[spot], cards.piles[spot])):
                 self.reaches.credit(spot, top.centre, self._unchanged_at.get(spot, -inf))
-            snapshot = self._table_reader(occlusion).snapshot(cards.areas.outlines[spot], cards.indices(spot))
+            snapshot = reader.snapshot(cards.areas.outlines[spot], cards.indices(spot))
             self.snapshots[spot] = snapshot
             quality.note_indices(snapshot.pixels, snapshot.indices)
         surface = Surface(view.picture, occlusion.people, cards.areas)

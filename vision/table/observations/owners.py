@@ -8,7 +8,7 @@ from statistics import median
 from vision.table.observations.dwells import Step
 from vision.table.occlusion.hand_tracker import shoulder_of
 
-OUTSIDE, TRAVELS = 200.0, 100.0  # mm from the middle at which a hand is first seen, and that it goes inward from there
+OUTSIDE, TRAVELS = 130.0, 75.0  # mm from the middle at which a hand is first seen, and that it goes inward from there
 FOREARM = 0.4  # its weight beside the way in, since an elbow can be bent
 
 

@@ -33,6 +33,7 @@ RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card
 PLAIN = 0.7  # the presence of a hand that counts though it was not seen to come
 JUST_IN, SETTLES = 1.5, 0.8  # seconds since it was first seen
+AT_THE_RIM = 70.0  # mm from the edge of the picture
 HOLDS_ON = 8.0  # seconds for which a resting hand may still hold a pile in the air
 LONGEST_VISIT = 600  # frames
 
@@ -79,7 +80,7 @@ class ReachDetector:
         nearest = min(*areas.distances(step.place).values(), abs(step.at) - ON_THE_STOCK)
         self.among_piles = not at_home and (nearest < NEAR or overlap(arm, areas.zone) > 0)
         if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
-            self.record = ReachRecord(next(self._numbers), self._steps[:-1], entry if t - entry.t < JUST_IN else None)
+            self.record = ReachRecord(next(self._numbers), self._steps[:-1], self._way_in(t, entry, areas))
             self._among_piles_at = t
         if self.among_piles:
             self._among_piles_at = t
@@ -108,6 +109,15 @@ class ReachDetector:
         if record:
             record.left = True
         return record
+
+    def _way_in(self, t: float, entry: Step, areas: Areas) -> Step | None:
+        """Where it set out from, unless that was a place of rest well inside the picture."""
+        if t - entry.t < JUST_IN:
+            return entry
+        at, (height, width) = complex(areas.projection.to_miniature(np.array(self._steps[0].place))), areas.all.shape
+        return (
+            self._steps[0] if min(at.real, at.imag, width - at.real, height - at.imag) < areas.px(AT_THE_RIM) else None
+        )
 
     def _picked_up(self, rest: Step) -> bool:
         """Whether it was at another pile before it came to rest, and so may be holding that one's cards."""

@@ -52,7 +52,7 @@ class ReachRecord:
         self.tosses.append(Dwell(frozenset({spot}), step.t, step.t + LETTING_GO))
 
     def reach(self) -> Reach | None:
-        if not (self.arrived and (self.covered or self.tosses or self.draw)):
+        if not (self.arrived and (self.covered or self.stops or self.draw)):
             return None
         at_piles = sorted((each for each in (*self.dwells, *self.tosses) if each.spots), key=lambda each: each.since)
         halts = tuple(Halt(dwell.spots, dwell.until - dwell.since) for dwell in at_piles)

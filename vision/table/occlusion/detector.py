@@ -10,16 +10,18 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.hands import Hand, HandFinder
-from vision.table.miniature import grown, is_near, logarithm, strongest
+from vision.table.miniature import disc, grown, is_near, logarithm, overlap, strongest
 from vision.table.occlusion.change import Appearance, shifted
 from vision.table.registration import View
 
 REFRESH = 1.0  # seconds between looks at the whole picture, while anybody is in it
 FURNITURE = 45.0  # seconds without the least movement, after which even an arm is a part of the table
-FLOATS = 0.8  # the same for what has no hand, and has not come in from the edge of the picture
-LIKELY_HAND, PLAIN_HAND = 0.3, 0.85  # presence, on what reaches the edge and on what does not
+FLOATS = 0.8  # the same for what does not come in from the edge of the picture, or has no hand and was always there
+ADRIFT = 2.0  # the same for a plain hand whose sleeve is not seen; a squeezed fan can pass for one
+LIKELY_HAND, PLAIN_HAND = 0.3, 0.85  # presence
 CAME = 16  # the mean difference from the background, in hundredths of a natural logarithm
 SMALLEST_PART, EDGE, MARGIN = 30, 3, 2  # pixels: of area, from the picture's edge, and around people
+TREMOR = 6  # pixels of width
 RELIT = 0.03  # the change of exposure that the background follows
 
 
@@ -64,7 +66,7 @@ class OcclusionDetector:
         background = _relit(background, view.picture, cv2.bitwise_not(last.people))
         if refresh or view.shift is not None:
             self._found, self._refreshed_at = self._finder.find(view.picture, background), view.t
-        elif cv2.countNonZero(news := cv2.bitwise_or(moving, last.changed)):
+        elif cv2.countNonZero(news := cv2.bitwise_or(_more_than_tremors(moving, last.people), last.changed)):
             self._found = self._finder.update(self._found, view.picture, background, news)
         people = grown(self._people(view.t, now, background), MARGIN)
         clear = cv2.bitwise_not(grown(cv2.bitwise_or(people, moving), 1))
@@ -80,26 +82,30 @@ class OcclusionDetector:
 
     def _people(self, t: float, now: Appearance, background: Pixels) -> Pixels:
         """The parts of the net's mask that behave like people. A likeness lies still, and was always there."""
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(mask := self._found.people)
-        people = self._nothing.copy()
-        for label in range(1, count):
-            x, y, width, height, area = stats[label].tolist()
-            if area < SMALLEST_PART:
-                continue
+        mask, people = self._found.people, self._nothing.copy()
+        for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            x, y, width, height = cv2.boundingRect(contour)
             window = np.s_[y : y + height, x : x + width]
-            inside = labels[window] == label
+            inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [contour], (255,), offset=(-x, -y))
+            if cv2.countNonZero(inside := cv2.bitwise_and(inside, mask[window])) < SMALLEST_PART:
+                continue
             enters = min(x, y, mask.shape[1] - x - width, len(mask) - y - height) < EDGE
             hands = [hand.presence for hand in self._found.hands if is_near(inside, hand.fingers - complex(x, y), 4)]
-            came = (
-                cv2.mean(
-                    strongest(cv2.absdiff(now.logs[window], logarithm(background[window]))), inside.view(np.uint8)
-                )[0]
-                > CAME
-            )
-            alive = max(hands, default=0) >= (LIKELY_HAND if enters else PLAIN_HAND) or (enters and came)
-            if t - self._moved_at[window][inside].max() < (FURNITURE if alive else FLOATS):
-                people[window][inside] = 255
+            change = strongest(cv2.absdiff(now.logs[window], logarithm(background[window])))
+            stayed = max(hands, default=0) >= LIKELY_HAND and overlap(self.occlusion.people[window], inside) > 0
+            plain = max(hands, default=0) >= PLAIN_HAND
+            alive = enters and (stayed or cv2.mean(change, inside)[0] > CAME)
+            if t - cv2.minMaxLoc(self._moved_at[window], inside)[1] < (
+                FURNITURE if alive else ADRIFT if plain else FLOATS
+            ):
+                people[window] |= inside
         return people
+
+
+def _more_than_tremors(moving: Pixels, people: Pixels) -> Pixels:
+    """Somebody at rest leaves only a thin line of motion along their own outline, which can wait for a refresh."""
+    broad = cv2.morphologyEx(moving, cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
+    return cv2.bitwise_or(broad, cv2.morphologyEx(cv2.subtract(moving, people), cv2.MORPH_OPEN, disc(1)))
 
 
 def _relit(background: Pixels, picture: Pixels, clear: Pixels) -> Pixels:

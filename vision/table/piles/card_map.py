@@ -36,6 +36,7 @@ class CardMap:
         self.piles: dict[Spot, list[SeenCard]] = {}
         self._indices = IndexTracker()
         self._indices.all = list(tracks)
+        self._faces: Pixels = np.zeros(view.picture.shape[:2], np.uint8)
         self._searches = 0
         self._areas: Areas | None = None
         self._sort()
@@ -53,7 +54,8 @@ class CardMap:
     def indices(self, spot: Spot) -> list[Index]:
         return [track.index for track in self._tracks_of([spot])]
 
-    def advance(self, view: View) -> None:
+    def advance(self, view: View, faces: Pixels) -> None:
+        self._faces = faces
         self.projection = self.calibrator.projection(view)
         if view.shift is not None:
             self._areas = None
@@ -64,8 +66,16 @@ class CardMap:
         piles = union(areas.piles[spot] for spot in spots)
         if changed is not None and cv2.countNonZero(changed):
             near = cv2.dilate(piles, np.ones((2 * areas.px(60) + 1,) * 2, np.uint8))
-            piles = cv2.bitwise_or(piles, cv2.bitwise_and(changed, union([near, *map(areas.room, spots)])))
+            piles = cv2.bitwise_or(
+                piles, cv2.bitwise_and(changed, union([near, self._faces_joined_to(piles), *map(areas.room, spots)]))
+            )
         return grown(piles, areas.px(8))
+
+    def surroundings(self, spots: Collection[Spot]) -> Pixels:
+        """Where a card of these piles may have been missed: just beyond them, and on faces that nothing explains."""
+        areas = self.areas
+        unread = cv2.subtract(self._faces, cv2.bitwise_or(areas.face_up, areas.stock))
+        return cv2.bitwise_or(grown(self.region(spots), areas.px(20)), self.region(spots, unread))
 
     def read_afresh(self, reader: TableReader, spots: Collection[Spot], region: Pixels) -> None:
         """For piles that have changed. What was read there before is only a hint of where to look."""
@@ -125,6 +135,17 @@ class CardMap:
         tracks = [IndexTrack(index) for index in found if 0.8 < index.size / deck.rank_height < 1.4]
         return cards_of([track for track in tracks if not self._indices.holds(track)], deck)
 
+    def _faces_joined_to(self, piles: Pixels) -> Pixels:
+        """A fan may curve out of its lane."""
+        count, found = cv2.connectedComponents(self._faces)
+        labels = np.asarray(found, np.int32)
+        joined = np.zeros(count, np.uint8)
+        joined[labels[(piles > 0) & (self._faces > 0)]] = 255
+        return grown(joined[labels], 2)
+
+    def _on_paper(self, points: Points) -> bool:
+        return all(is_near(self._faces, at) for at in self.projection.to_miniature(points).tolist())
+
     def _tracks_of(self, spots: Collection[Spot]) -> list[IndexTrack]:
         return [track for spot in spots for card in self.piles[spot] for track in card.tracks]
 
@@ -155,7 +176,9 @@ class CardMap:
             self._sort()
 
     def _sort(self) -> None:
-        self.piles = sort_into_piles(cards_of(self._indices.all, self.calibrator.deck), self.layout, self.piles)
+        self.piles = sort_into_piles(
+            cards_of(self._indices.all, self.calibrator.deck), self.layout, self.piles, self._on_paper
+        )
         self._areas = None
 
 

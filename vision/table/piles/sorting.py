@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,22 +10,29 @@ import numpy as np
 from engine.cards import KING
 from engine.moves import SPOTS, Spot
 from vision.frames import Pixels
+from vision.table.geometry import Points
 from vision.table.piles.cards import SeenCard
 from vision.table.piles.layout import Layout
 
 # Costs are roughly the millimetres by which a card is out of place.
 ASTRAY, UNMOVED, NEW_PILE, NO_KING = 55.0, 3.0, 12.0, 8.0
+BRIDGED = 150.0  # the most for a top card to which unread cards lead
+GAP = 15.0  # for cards that barely touch, and so need unread ones between them
 SAME_PLACE, OVERLAPS, IN_THE_MIDDLE = 15.0, 62.0, 35.0  # mm between centres
 LEGIBLE = 0.5  # the certainty from which a card can lead on to the next
-CROSSWISE = 0.6  # a cosine
+CROSSWISE, SIDEWAYS = 0.6, 0.8  # a cosine and a sine
 
 
 def sort_into_piles(
-    cards: Sequence[SeenCard], layout: Layout, before: Mapping[Spot, Sequence[SeenCard]]
+    cards: Sequence[SeenCard],
+    layout: Layout,
+    before: Mapping[Spot, Sequence[SeenCard]],
+    on_paper: Callable[[Points], bool],
 ) -> dict[Spot, list[SeenCard]]:
     """Grow all piles at once, always by the likeliest next card, so that fans are followed as they curve and touch.
 
     A card that lies where it lay `before` keeps its pile, even when those beneath it have been taken away.
+    `on_paper` tells whether there are faces of cards at all of some points, read or not.
     """
     # A lone index of four leaves two places open, and each is an option.
     options = [
@@ -41,8 +48,11 @@ def sort_into_piles(
     links, starts = link_costs(placed), _start_costs(placed, layout)
     joins = np.array([[_memory_cost(card, before.get(spot, ())) for spot in SPOTS] for card in placed])
     left = np.ones(len(placed), bool)
-    while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < ASTRAY:
+    while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < BRIDGED:
         option, pile = divmod(int(costs.argmin()), len(SPOTS))
+        if costs[option, pile] >= ASTRAY and not _is_bridged(placed[option], piles[SPOTS[pile]], on_paper):
+            starts[option, pile] = joins[option, pile] = np.inf
+            continue
         piles[SPOTS[pile]].append(placed[option])
         left &= numbers != numbers[option]
         if placed[option].glimpse.certainty > LEGIBLE:
@@ -56,10 +66,10 @@ def link_costs(cards: Sequence[SeenCard]) -> Pixels:
     whole = np.array([card.whole for card in cards])
     offsets = (centres - centres[:, None]) / downs[:, None]
     along, aside, apart = np.abs(offsets.real), np.abs(offsets.imag), np.abs(offsets)
-    in_line = aside + 35 * np.abs((downs / downs[:, None]).imag) + 0.15 * along + 0.6 * np.maximum(along - 70, 0)
+    in_line = aside + 35 * np.abs((downs / downs[:, None]).imag) + 0.15 * along + 0.3 * np.maximum(along - 70, 0)
     in_line = np.minimum(in_line, in_line.T)
     overlapping, both_open = np.minimum(in_line, 0.55 * apart), whole & whole[:, None]
-    return np.asarray(np.where(apart < OVERLAPS, overlapping, in_line + 25 * both_open))
+    return np.asarray(np.where(apart < OVERLAPS, overlapping, in_line + GAP + 25 * both_open))
 
 
 def places_along(pile: Sequence[SeenCard]) -> tuple[float, ...]:
@@ -75,6 +85,12 @@ def _start_costs(cards: Sequence[SeenCard], layout: Layout) -> Pixels:
     misplaced = np.outer([card.glimpse.kind.rank != KING for card in cards], [spot.is_corner for spot in SPOTS])
     off = 1.2 * np.abs(np.angle(places / anchors, deg=True)) + 0.28 * np.abs(np.abs(places) - np.abs(anchors))
     return np.asarray(NEW_PILE + NO_KING * misplaced + off)
+
+
+def _is_bridged(card: SeenCard, pile: Sequence[SeenCard], on_paper: Callable[[Points], bool]) -> bool:
+    """Whether unread cards lead from the pile to this one, as on the inside of a curve, where indices are covered."""
+    nearest = min((each.centre for each in pile), key=lambda at: abs(at - card.centre), default=None)
+    return nearest is not None and card.whole and on_paper(np.linspace(nearest, card.centre, 8))
 
 
 def _memory_cost(card: SeenCard, pile: Sequence[SeenCard]) -> float:
@@ -101,5 +117,11 @@ def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:
 
 
 def _towards_top(pile: Sequence[SeenCard]) -> complex:
-    """A buried card is covered from its far end, so those ends point to the top of the pile."""
-    return sum((card.down for card in pile if not card.whole), 0j)
+    """A buried card is covered from its far end, so those ends point to the top. A sideways fan has only its top."""
+    buried, tops = [card for card in pile if not card.whole], [card for card in pile if card.whole]
+    lengthwise = sum((card.down for card in buried), 0j)
+    if lengthwise and len(tops) == 1:
+        to_top = max((tops[0].centre - card.centre for card in buried), key=abs)
+        if abs(to_top) > SAME_PLACE and abs(np.sin(np.angle(to_top / lengthwise))) > SIDEWAYS:
+            return to_top
+    return lengthwise

@@ -1,8 +1,8 @@
-"""Where the stock lies: a stack in the shape of a card, with no index. It need not be in the middle, and it may be moved."""
+"""Where the stock lies: a stack in the shape of a card, with no index. It may lie aside, and may be moved."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import inf
 
 import cv2
@@ -11,69 +11,83 @@ import numpy as np
 from vision.frames import Pixels
 from vision.table.calibration.plane import Projection
 from vision.table.geometry import as_pairs, as_points
-from vision.table.miniature import contrast, disc, grown, is_near, logarithm
+from vision.table.miniature import contrast, disc, grown, is_near, logarithm, overlap
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.cards import CARD_LENGTH, CARD_WIDTH
+from vision.table.piles.surface import Surface
+from vision.table.registration import View
 
 CARD_AREA, OBLONG = CARD_WIDTH * CARD_LENGTH, (1.08, 1.85)  # and its length over its width
 SQUARE, ROUGHLY_SQUARE = 0.85, 0.7  # the share of its box that it fills; a mug's is 0.79
 FAINTEST_OUTLINE = 24  # in hundredths of a natural logarithm
 SMALLEST, LARGEST = 0.35, 1.7  # in cards' areas; a hand of cards that is laid down is spread wider
-SAME_PLACE, IN_THE_MIDDLE, CREEPS = 30.0, 45.0, 6.0  # mm
-SMOOTHING, ROUTINE = 0.3, 0.25  # of its place at each look, and seconds between looks
-CLEAR_OF_PEOPLE = 25.0  # mm around its centre
-CARRIED_FOR = 8.0  # seconds between going from one place and turning up in another
+SAME_PLACE, CREEPS, CENTRE = 45.0, 6.0, 22.0  # mm; the last is the radius of what is surely back
+SMOOTHING, ROUTINE = 0.15, 0.25  # of its place at each look, and seconds between looks
+FADED = 0.12  # a natural logarithm
+LIES, CARRIED_FOR = 0.45, 8.0  # seconds: in a new place before it counts, and between going and turning up
 
 
 class StockTracker:
     def __init__(self, middle: complex) -> None:
         self.place = middle
+        self.colour: Pixels = np.zeros(3)
         self.in_view = False
         self.missing = False  # its place is in view, and it has gone from there
         self.moved_at = -inf
-        self.drawn_from = False  # so it is no player's hand
+        self.confirmed = False  # by a draw or by a person, so it is no player's hand
         self._seen_at = self._looked_at = -inf
         self._drift, self._unlooked = 0j, True
         self._others: Sequence[complex] = ()  # the stacks that lay elsewhere while it was still there
+        self._heir: tuple[complex, float] | None = None  # the stack that it may have become, and since when
 
     def note_change(self) -> None:
         self._unlooked = True
 
     def due(self, t: float) -> bool:
         """Whether it is worth a look. While it lies in plain view, a few a second are enough."""
-        return self._unlooked and (not self.in_view or t - self._looked_at >= ROUTINE)
+        return (self._unlooked or self._heir is not None) and (not self.in_view or t - self._looked_at >= ROUTINE)
 
-    def advance(
-        self,
-        stacks: Sequence[complex],
-        occlusion: Occlusion,
-        projection: Projection,
-        middle: complex,
-        is_bare: Callable[[], bool],
-    ) -> None:
-        """`is_bare` tells whether only the table shows in its place, since backs can be of any design."""
-        t, point = projection.view.t, complex(projection.to_miniature(np.array(self.place)))
+    def advance(self, stacks: Sequence[complex], people: Pixels, surface: Surface, view: View) -> None:
+        areas, t = surface.areas, view.t
         self._looked_at, self._unlooked = t, False
-        reach = round(CLEAR_OF_PEOPLE * projection.miniature_scale(self.place))
-        self.in_view = not is_near(occlusion.people, point, reach)
-        stacks = sorted(stacks, key=lambda at: abs(at - middle))
+        self.in_view = not overlap(people, centre := areas.around_stock(CENTRE))
+        if not self.in_view:
+            return
+        stacks = sorted(stacks, key=lambda at: abs(at - areas.layout.middle))
         here = next((at for at in stacks if abs(at - self.place) < SAME_PLACE), None)
-        if stacks and abs(stacks[0] - middle) < IN_THE_MIDDLE and not (here and self.drawn_from):
-            here = stacks[0]
-        if here is None and self.in_view:
-            self.missing = not is_near(occlusion.backs, point, reach // 2) and (self.missing or is_bare())
-            new = [at for at in stacks if all(abs(at - other) > SAME_PLACE for other in self._others)]
-            heirs = new * (t - self._seen_at < CARRIED_FOR) if self.drawn_from else new or stacks
-            here = heirs[0] if self.missing and heirs else None
+        colour = np.array(cv2.mean(view.picture, centre)[:3])
+        # Backs can be of any design, so it has gone only where its colour has, and the table shows.
+        faded = np.abs(np.log((colour + 20) / (self.colour + 20))).max() > FADED
+        self.missing = here is None and faded and surface.lies_bare(cv2.subtract(centre, areas.face_up))
         if here is not None:
-            if abs(here - self.place) > SAME_PLACE:
-                self.place, self.moved_at, self._drift = here, t, 0j
-            self._drift += (here - self.place - self._drift) * SMOOTHING
-            if abs(self._drift) > CREEPS:
-                self.place, self._drift = self.place + self._drift, 0j
-            self._others, self.missing = [at for at in stacks if at != here], False
+            self._creep(here)
         if not self.missing:
-            self._seen_at = t
+            self.colour, self._seen_at = colour, t
+        self._follow_heir(self._heirs(stacks, areas.layout.middle, t), t)
+        if not (self.missing or self._heir):
+            self._others = [at for at in stacks if at != here]
+
+    def _heirs(self, stacks: Sequence[complex], middle: complex, t: float) -> Sequence[complex]:
+        """Until a card is drawn, it may be a dealt hand, and gives way to a stack in the middle or to any other."""
+        if not self.missing:
+            central = [at for at in stacks if abs(at - middle) < SAME_PLACE <= abs(at - self.place)]
+            return () if self.confirmed else central
+        new = [at for at in stacks if all(abs(at - other) > SAME_PLACE for other in self._others)]
+        return new * (t - self._seen_at < CARRIED_FOR) if self.confirmed else new or stacks
+
+    def _follow_heir(self, heirs: Sequence[complex], t: float) -> None:
+        if not heirs:
+            self._heir = None
+        elif self._heir is None or abs(heirs[0] - self._heir[0]) > SAME_PLACE:
+            self._heir = heirs[0], t
+        elif t - self._heir[1] >= LIES:
+            self.place, self.moved_at, self.missing = heirs[0], t, False
+            self._heir, self._drift, self._unlooked = None, 0j, True
+
+    def _creep(self, seen_at: complex) -> None:
+        self._drift += (seen_at - self.place - self._drift) * SMOOTHING
+        if abs(self._drift) > CREEPS:
+            self.place, self._drift = self.place + self._drift, 0j
 
 
 def stacks_of_backs(occlusion: Occlusion, projection: Projection, face_up: Pixels) -> list[complex]:
@@ -84,10 +98,12 @@ def stacks_of_backs(occlusion: Occlusion, projection: Projection, face_up: Pixel
     free = cv2.bitwise_not(cv2.bitwise_or(face_up, occlusion.people))
     edges = cv2.threshold(contrast(logarithm(projection.view.picture)), FAINTEST_OUTLINE, 255, cv2.THRESH_BINARY)[1]
     largest = 4 * CARD_AREA * projection.miniature_scale(0j) ** 2
-    outlines = [each for each in _contours(edges & free) if largest / 16 < cv2.contourArea(each) < largest]
+    outlines = [
+        each for each in _contours(cv2.bitwise_and(edges, free)) if largest / 16 < cv2.contourArea(each) < largest
+    ]
     outlined = cv2.drawContours(np.zeros_like(edges), outlines, -1, (255,), cv2.FILLED)
     by_outline = _card_shapes(cv2.erode(outlined, disc(1)), projection, occlusion.people, SQUARE)
-    cards = cv2.subtract((occlusion.backs | occlusion.faces) & free, grown(outlined, 3))
+    cards = cv2.subtract(cv2.bitwise_and(cv2.bitwise_or(occlusion.backs, occlusion.faces), free), grown(outlined, 3))
     return by_outline + _card_shapes(cards, projection, occlusion.people, ROUGHLY_SQUARE)
 
 

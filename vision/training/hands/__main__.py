@@ -31,8 +31,8 @@ T = TypeVar("T")
 IN_A_SHARD = 5000
 EDITION = 2  # of the pictures, so that a cache of older ones is not used
 # Shards, steps, and pictures in a batch.
-FINDER, GRIPS = (16, 16_000, 32), (22, 7_000, 96)
-RATE = 0.008
+FINDER, GRIPS = (9, 29_000, 16), (22, 7_000, 96)
+RATE = 0.007
 
 
 @click.command()
@@ -41,7 +41,7 @@ RATE = 0.008
 )
 @click.option("--effort", type=click.FloatRange(min=0.002), default=1.0, help="Scales scenes and steps; 1 as shipped.")
 def main(out: Path, effort: float) -> None:
-    """Generate pictures of arms over tables, and train the nets that find hands and read their grip.
+    """Generate pictures of people over tables, and train the nets that find hands and read their grip.
 
     Art and scenes are kept in the user's cache folder, or in $KINGS_CORNER_CACHE.
     """
