@@ -47,7 +47,8 @@ def with_layout(observer: Observer, surface: Surface) -> Iterator[str]:
         yield from mount
     elif len(certainties) >= 3 and median(certainties) < BLURRED and not observer.faults:
         yield ADVICE[PictureFault.BLURRED]
-    for spot in (spot for spot in SPOTS if not any(card.whole for card in cards.piles[spot])):
+    blotted = frozenset() if observer.reaches else observer.hidden  # a patch of glare can pass for a head
+    for spot in (spot for spot in SPOTS if spot in blotted or not any(card.whole for card in cards.piles[spot])):
         unreadable = spot in observer.views and observer.views[spot].unreadable and spot not in observer.hidden
         if cards.areas.share_in_picture(spot) < 1:
             yield f"The {spot.label} pile is partly out of the picture. Raise the camera, or move the cards in."

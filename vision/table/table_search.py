@@ -7,7 +7,7 @@ from math import inf
 import cv2
 import numpy as np
 
-from engine.moves import Spot
+from engine.moves import SIDES, Spot
 from vision.reader import CardReader
 from vision.table import advice
 from vision.table.calibration.calibrator import Calibrator, DeckShape
@@ -21,6 +21,7 @@ from vision.table.registration import View
 
 SOON, IDLY = 0.4, 3.0  # seconds between surveys after a change, and of the whole picture
 BETTER, FAR_BETTER = 0.5, 1.5  # piles more that a new layout must account for; the second round the same middle
+STILL_THERE = 2.6  # piles that lie in their places, with which a layout of four sides stands
 SAME_MIDDLE = 40.0  # mm
 SIDE_CARD = 100.0  # mm from the stock, as a rule
 
@@ -98,5 +99,8 @@ def _is_better(found: Layout, projection: Projection, survey: Survey, observer: 
     if old.calibrator.plane.mirrored != projection.plane.mirrored:
         return True
     known = old.layout.mapped(lambda points: projection.from_frame(old.projection.to_frame(points)))
-    lead = fit_of(found, survey.cards) - fit_of(known, survey.cards) - len(old.occupied & observer.hidden)
+    known_fit = fit_of(known, survey.cards) + len(old.occupied & observer.hidden)
+    if known.known >= set(SIDES) and known_fit >= STILL_THERE:
+        return False
+    lead = fit_of(found, survey.cards) - known_fit
     return lead >= (FAR_BETTER if known.complete and abs(known.middle - found.middle) < SAME_MIDDLE else BETTER)

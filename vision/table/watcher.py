@@ -30,6 +30,7 @@ from vision.table.registration import Registration, View
 from vision.table.table_search import TableSearch
 
 GAP = 1.2  # seconds without a frame, in which a card could be played
+ADVISES = 1.0  # seconds between words on piles that are hidden, and so are not looked at
 BLIND = 3.5  # seconds with next to no pile in view, after which it says so
 
 
@@ -60,7 +61,7 @@ class TableWatcher:
         self._reader, self._finder, self._grips = reader, HandFinder(), GripReader()
         self._search, self._thinning = TableSearch(reader), Thinning()
         self._stages: _Stages | None = None
-        self._followed_at = -inf
+        self._followed_at = self._advised_at = -inf
         self._advice: tuple[str, ...] = ()  # on the piles, as of the last look
 
     def watch(self, frame: Frame) -> Sighting | None:
@@ -152,7 +153,8 @@ class TableWatcher:
         view, observer, named = stages.view, stages.observer, advice.of_picture(faults)
         if observer is None:
             return TableStatus(advice=named or self._search.advice, lost=True)
-        if observer.looked:
+        if observer.looked or (observer.hidden and view.t - self._advised_at >= ADVISES):
+            self._advised_at = view.t
             surface = Surface(view.picture, stages.occlusion.occlusion.people, observer.cards.areas)
             self._advice = tuple(advice.with_layout(observer, surface))
         occupied = observer.cards.occupied

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from engine.moves import SPOTS, Spot
-from engine.referee import PileView, Sighting
+from engine.referee import Glimpse, PileView, Sighting
 from vision.hands import GripReader
 from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader
@@ -53,7 +53,7 @@ class Observer:
         self._schedule, self._visibility = ReadScheduler(t), Visibility()
         self._schedule.changed(SPOTS)
         self._changed = np.zeros_like(cards.areas.all)  # what has been put down or taken away, and not read yet
-        self._sighted_at = -inf
+        self._sighted_at = self._last_t = -inf
         self._unchanged_at: dict[Spot, float] = {}  # when each pile was last in view, as it had been read
 
     @property
@@ -105,6 +105,7 @@ class Observer:
         t = view.t
         self.looked, self.strays = self._look(view, occlusion, quality), False
         self._unchanged_at |= {spot: t for spot in SPOTS if spot not in self.hidden}
+        self._last_t = t
         if not self._schedule.stale and cv2.countNonZero(self._changed):
             outside = cv2.subtract(cv2.bitwise_and(self._changed, occlusion.faces), grown(self.cards.areas.all, 3))
             self.cards.stock.note_change()
@@ -156,8 +157,10 @@ class Observer:
             cards.settle(afresh - self.reaches.handled)
             reader = self._table_reader(occlusion)  # with the new calibration
         for spot in (spot for spot in SPOTS if spot in afresh):
-            if spot in self.views and (top := _new_top(self.views[spot], cards.piles[spot])):
-                self.reaches.credit(spot, top.centre, self._unchanged_at.get(spot, -inf))
+            unchanged_at = self._unchanged_at.get(spot, -inf)
+            was_hidden = spot in self.views and unchanged_at < self._last_t and not self.after_gap
+            if was_hidden and _top_differs(self.views[spot], cards.piles[spot]):
+                self.reaches.credit(spot, complex(np.mean(cards.areas.outlines[spot][-4:])), unchanged_at)
             snapshot = reader.snapshot(cards.areas.outlines[spot], cards.indices(spot))
             self.snapshots[spot] = snapshot
             quality.note_indices(snapshot.pixels, snapshot.indices)
@@ -182,6 +185,11 @@ class Observer:
         )
 
 
-def _new_top(before: PileView, now: Sequence[SeenCard]) -> SeenCard | None:
-    known = {glimpse.kind for glimpse in before.glimpses}
-    return next((card for card in now if card.whole and card.glimpse.kind not in known), None)
+def _top_differs(before: PileView, now: Sequence[SeenCard]) -> bool:
+    """Whether a card has come or gone. A top card that is merely not read, or no longer covered at one end, has not."""
+    old, new = before.glimpses, [card.glimpse for card in now]
+    return _has_new_top(old, new) or (_has_new_top(new, old) and (not new or any(each.whole for each in new)))
+
+
+def _has_new_top(before: Sequence[Glimpse], after: Sequence[Glimpse]) -> bool:
+    return any(each.whole and all(each.kind != other.kind for other in before) for each in after)

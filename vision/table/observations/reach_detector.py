@@ -27,7 +27,7 @@ STIRS, COMES, AT_HOME = (
     120.0,
     45.0,
 )  # mm, which are more than a tremble, than a fidget, and than a shift of weight
-NEAR, TOSSES = 45.0, 150.0  # mm from a pile
+NEAR, TOSSES = 45.0, 210.0  # mm from a pile
 PALM, UNDER_THE_PALM = 62.0, 25.0  # mm behind the fingers, and from there
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
 SEEING_OFF = 0.4  # seconds for which a hand that has left the piles is watched for a drawn card

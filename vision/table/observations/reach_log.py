@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations, count
+from math import inf
 
 from engine.moves import Spot
 from engine.referee import Reach
 from vision.table.observations.reach_detector import ReachDetector, Surroundings
-from vision.table.observations.reach_record import ReachRecord
+from vision.table.observations.reach_record import LETTING_GO, ReachRecord
 from vision.table.occlusion.hand_tracker import HandTrack
 
 LANDS_WITHIN, FLIGHT = 3.0, 0.5  # seconds: from a hand's going to the reading of its card, and in the air
@@ -21,6 +22,7 @@ class ReachLog:
         self._numbers = count()
         self._recent: list[ReachRecord] = []  # that have ended
         self._unreported: list[ReachRecord] = []
+        self._unseen: list[Reach] = []
 
     def __bool__(self) -> bool:
         """Whether any arm is among the piles."""
@@ -53,20 +55,27 @@ class ReachLog:
         ]
 
     def credit(self, spot: Spot, place: complex, unchanged_at: float) -> None:
-        """A new card lies here. If no hand has halted at its pile, the one that came nearest has tossed or slid it."""
+        """A card has come or gone here. If no hand was seen to halt, the one that came nearest has tossed it."""
         records, since = [each for each in (*self._recent, *self._going_on) if each.arrived], unchanged_at - FLIGHT
         steps = [(abs(step.place - place), step, each) for each in records for step in each.path if step.t >= since]
         dwells = (dwell for record in records for dwell in (*record.dwells, *record.tosses))
-        if steps and not any(spot in dwell.spots and dwell.until >= unchanged_at for dwell in dwells):
-            distance, step, record = min(steps, key=lambda each: each[0])
-            if distance < LONGEST_TOSS and spot not in record.stops:
-                record.toss(spot, step)
-                self._unreported += [record] * (record.left and record not in self._unreported)
+        if any(spot in dwell.spots and dwell.until >= unchanged_at for dwell in dwells):
+            return
+        distance, step, record = min(steps, key=lambda each: each[0], default=(inf, None, None))
+        if step is None or record is None or distance > LONGEST_TOSS:
+            # From outside the picture, or under a head. It is still a visit of its own, or the last one would be blamed.
+            self._unseen.append(
+                Reach(next(self._numbers), None, LETTING_GO, frozenset({spot}), frozenset({spot}), 0.0, True)
+            )
+        elif spot not in record.stops:
+            record.toss(spot, step)
+            self._unreported += [record] * (record.left and record not in self._unreported)
 
     def report(self) -> tuple[Reach, ...]:
         """Those that have ended since the last report, and those that go on."""
-        records, self._unreported = sorted([*self._unreported, *self._going_on], key=lambda each: each.number), []
-        return tuple(reach for record in records if (reach := record.reach()))
+        reaches = [*self._unseen, *(record.reach() for record in (*self._unreported, *self._going_on))]
+        self._unseen, self._unreported = [], []
+        return tuple(sorted(filter(None, reaches), key=lambda reach: reach.number))
 
     @property
     def _going_on(self) -> list[ReachRecord]:
