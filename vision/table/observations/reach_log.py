@@ -63,7 +63,7 @@ class ReachLog:
             return
         distance, step, record = min(steps, key=lambda each: each[0], default=(inf, None, None))
         if step is None or record is None or distance > LONGEST_TOSS:
-            # From outside the picture, or under a head. It is still a visit of its own, or the last one would be blamed.
+            # From outside the picture, or under a head. Without a visit, the last one would be blamed.
             self._unseen.append(
                 Reach(next(self._numbers), None, LETTING_GO, frozenset({spot}), frozenset({spot}), 0.0, True)
             )
