@@ -12,6 +12,7 @@ from vision.table.geometry import Mapping2D, heading
 
 CORNER_FURTHER, NEAREST_CORNER = 1.3, 120.0  # than its sides, to clear them; and mm
 NEAREST_SIDE = 60.0
+FOLLOWS, LONGEST_STEP = 0.5, 8.0  # the share of a misplacement, and mm
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,12 @@ class Layout:
         return complex(np.exp(1j * np.angle(self.anchors[spot] - self.middle)))
 
     def following(self, first_cards: Mapping[Spot, complex]) -> Layout:
-        """As the piles creep, or are slid."""
-        return Layout.around(
-            self.middle, {spot: self.anchors[spot] for spot in SPOTS if spot in self.known} | dict(first_cards)
-        )
+        """As the piles creep, or are slid. A spot moves by small steps, so that one stray card cannot carry it off."""
+        seen = {spot: self.anchors[spot] for spot in SPOTS if spot in self.known}
+        for spot, at in first_cards.items():
+            step = (at - seen.get(spot, at)) * FOLLOWS
+            seen[spot] = seen.get(spot, at) + step / max(abs(step) / LONGEST_STEP, 1)
+        return Layout.around(self.middle, seen)
 
     def mapped(self, mapping: Mapping2D) -> Layout:
         middle, *anchors = mapping(np.array([self.middle, *(self.anchors[spot] for spot in SPOTS)])).tolist()
