@@ -16,7 +16,7 @@ UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
 SAME_PLACE = 3.0  # mm
 BLINK = 0.25  # seconds between two frames
 ON_ITS_WAY = 0.12  # seconds before a hand leaves one pile, from which a card in it may be for the next
-RESTING_LOOK = 0.35  # seconds between glances at a hand that stays there
+RESTING_LOOK = 0.5  # seconds between glances at a hand that stays there
 
 
 class CarriedCards:

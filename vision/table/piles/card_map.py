@@ -26,6 +26,7 @@ from vision.table.registration import View
 
 SCALES = (1.0, 0.85, 1.15)  # each search of a pile takes the next, so that they do not all miss the same index
 AROUND_A_HAND = 62.0  # mm to every side of a carried card's likely centre
+SURE = 0.8  # the strength of an index
 SAME_INDEX = 2.5  # mm
 
 
@@ -131,7 +132,8 @@ class CardMap:
     def new_cards_around(self, reader: TableReader, point: complex) -> list[SeenCard]:
         """Those that do not lie there already. Nothing is kept of them."""
         deck = self.calibrator.deck
-        found = reader.search_around(point, AROUND_A_HAND, deck.rank_height)
+        buried = [each.place for pile in self.piles.values() for card in pile[:-1] for each in card.tracks]
+        found = reader.search_around(point, AROUND_A_HAND, deck.rank_height, buried)
         tracks = [IndexTrack(index) for index in found if 0.8 < index.size / deck.rank_height < 1.4]
         return cards_of([track for track in tracks if not self._indices.holds(track)], deck)
 
@@ -152,7 +154,8 @@ class CardMap:
     def _search(self, reader: TableReader, region: Pixels) -> None:
         height = self.calibrator.deck.rank_height
         self._searches += 1
-        found = reader.search(region, height * SCALES[self._searches % len(SCALES)])
+        sure = [track.place for track in self._indices.all if track.strength > SURE]  # no search could replace these
+        found = reader.search(region, height * SCALES[self._searches % len(SCALES)], sure)
         sized = [IndexTrack(index) for index in found if 0.7 < index.size / height < 1.4]
         # The tips of a hand of cards stick out from under the fingers that hold it.
         lying = (each for each in sized if any(map(reader.is_clear, centres_of(each, self.calibrator.deck))))

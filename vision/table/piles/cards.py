@@ -10,11 +10,13 @@ from itertools import combinations
 import numpy as np
 
 from engine.referee import Glimpse
+from vision.frames import Pixels
 from vision.table.calibration.calibrator import INDEX_DIAGONAL, DeckShape, likeness
 from vision.table.piles.index_tracks import IndexTrack
 
 CARD_WIDTH, CARD_LENGTH = 63.0, 88.0  # mm
 BEYOND_DOUBT = 0.97
+MISPLACED = 14.0  # mm
 CORRELATED = 0.75  # the two ends of a card share their ink and light, so they are less than two witnesses
 
 
@@ -57,13 +59,13 @@ def centres_of(track: IndexTrack, shape: DeckShape) -> tuple[complex, ...]:
 def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
     """Join the indices that lie as one card's do. Those that read differently must lie exactly so."""
     links = []
-    for (a, one), (b, other) in combinations(enumerate(tracks), 2):
-        if abs(one.place - other.place) < 1.2 * INDEX_DIAGONAL:
-            off = _misplacement(one, other, shape)
-            if off < 14 and (alike := likeness(one.index, other.index)) > 0.02:
-                links.append((off - 10 * alike, a, b, True))
-            elif off < 3:
-                links.append((100 + off, a, b, False))
+    places = np.array([track.place for track in tracks], complex)
+    for a, b in np.argwhere(np.triu(_could_be_one_card(np.abs(places - places[:, None]), shape), 1)).tolist():
+        off = _misplacement(tracks[a], tracks[b], shape)
+        if off < MISPLACED and (alike := likeness(tracks[a].index, tracks[b].index)) > 0.02:
+            links.append((off - 10 * alike, a, b, True))
+        elif off < 3:
+            links.append((100 + off, a, b, False))
     groups = {number: [number] for number in range(len(tracks))}
     for _, a, b, read_alike in sorted(links):
         lone = len(groups[a]) == len(groups[b]) == 1
@@ -80,6 +82,11 @@ def outline(centre: complex, down: complex, margin: float = 0.0) -> list[complex
     along, across = CARD_LENGTH / 2 + margin, CARD_WIDTH / 2 + margin
     corners = (complex(along, across), complex(along, -across), complex(-along, -across), complex(-along, across))
     return [centre + corner * down for corner in corners]
+
+
+def _could_be_one_card(distances: Pixels, shape: DeckShape) -> Pixels:
+    lengths = (INDEX_DIAGONAL, 2 * shape.along, 2 * shape.across) if shape.four_indices else (INDEX_DIAGONAL,)
+    return np.asarray(np.any([np.abs(distances - length) < MISPLACED for length in lengths], axis=0))
 
 
 def _misplacement(one: IndexTrack, other: IndexTrack, shape: DeckShape) -> float:

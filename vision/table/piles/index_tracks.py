@@ -26,6 +26,10 @@ class IndexTrack:
         return complex(self.index.x, self.index.y)
 
     @cached_property
+    def strength(self) -> float:
+        return self.index.presence * max(self.index.ranks)
+
+    @cached_property
     def down(self) -> complex:
         return -heading(self.index.angle)
 
@@ -64,13 +68,9 @@ class IndexTracker:
         if new.index.presence < FAINTEST:
             return
         rivals = [track for track in self.all if abs(track.place - new.place) < 0.6 * new.index.size]
-        if all(_strength(new) > _strength(rival) + 0.2 for rival in rivals):
+        if all(new.strength > rival.strength + 0.2 for rival in rivals):
             self.forget(rivals)
             self.all.append(new)
-
-
-def _strength(track: IndexTrack) -> float:
-    return track.index.presence * max(track.index.ranks)
 
 
 def _averaged(track: IndexTrack, new: Index) -> IndexTrack:

@@ -8,7 +8,7 @@ from itertools import cycle
 from engine.moves import SPOTS, Spot
 
 # Seconds after a pile has settled, and whether to search it for new indices or only to read the known ones again.
-LOOKS = ((0.0, True), (0.08, False), (0.28, True), (0.68, True), (1.18, False), (1.98, True), (3.18, False))
+LOOKS = ((0.0, True), (0.08, False), (0.28, True), (0.68, False), (1.18, False), (1.98, True), (3.18, False))
 ENOUGH = 5  # looks; if an arm hides the pile before it has had these, they begin again
 ROUTINE = 5.0  # seconds between looks at one more pile, when nothing is happening
 

@@ -46,8 +46,13 @@ class Surface:
         return self._like_table(patch) or self._featureless(patch)
 
     def _like_table(self, patch: Pixels, foreign: float = FOREIGN) -> bool:
-        bins = bins_of(self._picture[patch > 0])
+        bins = bins_of(self._colours(patch))
         return not len(bins) or float(np.mean(~self._table.holds(bins))) <= foreign
+
+    def _colours(self, patch: Pixels) -> Pixels:
+        x, y, wide, high = cv2.boundingRect(patch)
+        window = np.s_[y : y + high, x : x + wide]
+        return np.asarray(self._picture[window].reshape(-1, 3).compress(patch[window].reshape(-1), axis=0))
 
     def _featureless(self, patch: Pixels) -> bool:
         """Under a sheen or a shadow the table has other colours, but still no edge."""
@@ -55,11 +60,11 @@ class Surface:
         return bool(len(edges)) and float(np.percentile(edges, 98)) < FAINTEST_EDGE
 
     def glares(self, spot: Spot) -> bool:
-        colours = self._picture[self.areas.piles[spot] > 0]
+        colours = self._colours(self.areas.piles[spot])
         return bool(len(colours)) and float(np.mean(colours.min(axis=1) >= 250)) > GLARE
 
     @cached_property
     def _table(self) -> Palette:
         taken = grown(cv2.bitwise_or(self.areas.all, self._people), self.areas.px(10))
         around = cv2.bitwise_and(self.areas.zone, cv2.bitwise_not(taken))
-        return Palette(bins_of(self._picture[around > 0]))
+        return Palette(bins_of(self._colours(around)[::2]))

@@ -12,7 +12,7 @@ from vision.frames import Pixels
 from vision.reader import CardReader, Index, Pose
 from vision.table.calibration.patch import Patch
 from vision.table.calibration.plane import Projection
-from vision.table.geometry import as_points, mapped
+from vision.table.geometry import as_pairs, as_points, mapped
 from vision.table.miniature import is_near
 
 BLANK = 60
@@ -38,20 +38,20 @@ class TableReader:
     def is_clear(self, point: complex) -> bool:
         return not is_near(self.covered, complex(self.projection.to_miniature(np.array(point))))
 
-    def search(self, region: Pixels, rank_height: float) -> list[Index]:
-        """Within a mask of the miniature."""
+    def search(self, region: Pixels, rank_height: float, known: Sequence[complex] = ()) -> list[Index]:
+        """Within a mask of the miniature, but not at the places that are `known`."""
         found = []
         for contour in cv2.findContours(region, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             patch = Patch(self.projection, self.projection.from_miniature(as_points(contour)).tolist())
             found += self._read(
-                patch, patch.cut(cv2.fillPoly(np.zeros_like(region), [contour], (255,)) & region), rank_height
+                patch, patch.cut(cv2.fillPoly(np.zeros_like(region), [contour], (255,)) & region), rank_height, known
             )
         return found
 
-    def search_around(self, centre: complex, mm: float, rank_height: float) -> list[Index]:
+    def search_around(self, centre: complex, mm: float, rank_height: float, known: Sequence[complex]) -> list[Index]:
         corners = [centre + mm * corner for corner in (1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j)]
         patch = Patch(self.projection, corners)
-        return self._read(patch, patch.mask_of(corners), rank_height)
+        return self._read(patch, patch.mask_of(corners), rank_height, known)
 
     def classify(self, poses: Sequence[Index] | Sequence[Pose]) -> list[Index]:
         """One for each pose. They should be of one pile, or near each other."""
@@ -71,7 +71,9 @@ class TableReader:
         placed = mapped(lambda points: patch.from_table(points) - complex(x, y), indices)
         return PileSnapshot(pixels[y : y + high, x : x + wide], placed)
 
-    def _read(self, patch: Patch, mask: Pixels, rank_height: float) -> list[Index]:
+    def _read(self, patch: Patch, mask: Pixels, rank_height: float, known: Sequence[complex]) -> list[Index]:
+        for x, y in as_pairs(patch.from_table(np.array(known, complex))).round().astype(int).tolist():
+            cv2.circle(mask, (x, y), round(0.4 * rank_height * patch.px_per_mm), (0,), cv2.FILLED)
         found = self.reader.read_region(
             patch.pixels, rank_height * patch.px_per_mm, mask=mask, colourless=self.colourless
         )

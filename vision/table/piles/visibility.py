@@ -28,6 +28,9 @@ class Visibility:
     def hidden(self, occlusion: Occlusion, cards: CardMap, read: Callable[[Pixels], list[SeenCard]]) -> set[Spot]:
         """`read` gives the cards within a mask."""
         areas, occupied, t = cards.areas, cards.occupied, cards.projection.view.t
+        if not (cv2.countNonZero(occlusion.people) or cv2.countNonZero(occlusion.moving)):
+            self.proven, self._try_at = set(), {}
+            return set()
         moving = areas.under(occlusion.moving, STIRS)
         covered = {
             spot
