@@ -152,7 +152,7 @@ class ReachDetector:
             record.dwells = record.dwells if around.areas.has_card_at(step.place) else record.dwells[:-1]
         record.to_owner = way_to_owner(record.path, record.entry, around.areas.layout.middle)
         record.stock_stayed = stock.in_view and not stock.missing
-        record.stock_moved |= stock.moved_at > record.path[0].t
+        record.stock_moved |= stock.turning_up or stock.moved_at > record.path[0].t
         if self.among_piles:
             self.handled.update(spot for dwell in record.dwells for spot in dwell.spots)
         if step.spots and record.carried.due(step.t, step.place, speed):

@@ -40,6 +40,11 @@ class StockTracker:
         self._others: Sequence[complex] = ()  # the stacks that lay elsewhere while it was still there
         self._heir: tuple[complex, float] | None = None  # the stack that it may have become, and since when
 
+    @property
+    def turning_up(self) -> bool:
+        """Whether it has gone from its place, and seems to lie in another."""
+        return self.missing and self._heir is not None
+
     def note_change(self) -> None:
         self._unlooked = True
 
