@@ -21,7 +21,8 @@ RULES = ("", "", "", "king-piles-to-corner", "draw-first", "", "draw-only-if-stu
 @click.option("--first-seed", default=5000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
 @click.option("--fps", default=10.0, show_default=True, help="Fewer stand for a machine that drops frames.")
-def main(rounds, first_seed, drawn_decks, fps):
+@click.option("--untimed", is_flag=True, help="Print the speed, but do not hold it: it depends on the machine.")
+def main(rounds, first_seed, drawn_decks, fps, untimed):
     cv2.setNumThreads(1)
     decks = dict(DECKS) if drawn_decks else {**held_out_decks(), **DECKS}
     reader, total, speeds = CardReader(), Score(), []
@@ -40,10 +41,10 @@ def main(rounds, first_seed, drawn_decks, fps):
         deck = next(name for name, deck in decks.items() if deck is setting.deck)
         outcome = "; ".join(f"{t:.0f} s {fault}" for t, fault in score.faults[:3]) or "perfect"
         print(f"{seed} ({setting.surface}, {deck}, {setting.fans[0]}, {rules}): {outcome}", flush=True)
-    sys.exit(not _report(total, speeds))
+    sys.exit(not _report(total, speeds, untimed))
 
 
-def _report(total, speeds):
+def _report(total, speeds, untimed):
     counts, rounds = total.counts, total.counts["rounds"]
     figures = [
         (f"perfect rounds {counts['perfect']}/{rounds}", counts["perfect"] >= 0.95 * rounds),
@@ -57,7 +58,7 @@ def _report(total, speeds):
     print(f"plays and turn ends right {counts['moves right']}/{counts['moves']}, invented {counts['invented']}")
     for text, met in figures:
         print(text + ("" if met else "  MISSED"))
-    return all(met for _, met in figures)
+    return all(met for _, met in (figures[:-1] if untimed else figures))
 
 
 if __name__ == "__main__":
