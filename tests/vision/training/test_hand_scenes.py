@@ -27,9 +27,9 @@ def drawn():
 
 def test_the_mask_shows_an_arm_from_the_fingertips_towards_the_elbow_however_a_scene_is_turned(drawn):
     assert len(drawn) > 10
-    behind, ahead = ([people_at(scene, px) for scene in drawn] for px in (18, -24))
-    assert np.mean(np.array(behind) > 60) > 0.9  # seen from close by, the place can fall between two fingers
-    assert np.median(ahead) == 0
+    # Seen from close by, one place can fall between two fingers.
+    assert min(max(people_at(scene, px) for px in (6, 12, 18, 24)) for scene in drawn) > 60
+    assert np.median([people_at(scene, -24) for scene in drawn]) == 0
 
 
 def people_at(scene, px):
