@@ -27,14 +27,14 @@ def drawn():
 
 def test_the_mask_shows_an_arm_from_the_fingertips_towards_the_elbow_however_a_scene_is_turned(drawn):
     assert len(drawn) > 10
-    # Seen from close by, one place can fall between two fingers.
-    assert min(max(people_at(scene, px) for px in (6, 12, 18, 24)) for scene in drawn) > 60
-    assert np.median([people_at(scene, -24) for scene in drawn]) == 0
+    # Seen from close by, the line to the elbow can run between two splayed fingers.
+    assert min(people_around(scene, 22) for scene in drawn) > 60
+    assert np.median([people_around(scene, -24) for scene in drawn]) == 0
 
 
-def people_at(scene, px):
-    at = (scene.hands[0, :2] + scene.hands[0, 2:4] * px).astype(int)[::-1] // 4
-    return scene.masks[(*at, planes.PEOPLE)]
+def people_around(scene, px):
+    column, row = (scene.hands[0, :2] + scene.hands[0, 2:4] * px).astype(int) // 4
+    return scene.masks[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3, planes.PEOPLE].max()
 
 
 def test_the_finder_reads_its_targets_back_as_the_hand_that_was_drawn(drawn):
