@@ -18,7 +18,7 @@ LEAST_SHARE, LONGEST_SILENCE = 0.98, 5.0  # of plays; and seconds
 
 @click.command()
 @click.option("--rounds", default=20, show_default=True)
-@click.option("--first-seed", default=7000, show_default=True)
+@click.option("--first-seed", default=9000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
 def main(rounds, first_seed, drawn_decks):
     cv2.setNumThreads(1)
