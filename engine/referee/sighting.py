@@ -65,6 +65,7 @@ class PileView:
     handled: bool = False  # an arm that was here is still over the table, and may be holding its cards
     places: tuple[float, ...] = ()  # of each glimpse, in mm along the fan; none where that was not measured
     flush: bool = False  # nothing sticks out from under the cards that were read
+    number: int = 0  # of the reading. It is reported again, under the same number, until the pile is read anew
 
     @property
     def unreadable(self) -> bool:
@@ -110,3 +111,4 @@ class Sighting:
     piles: Mapping[Spot, PileView]  # a hidden spot is absent, which is different from empty
     reaches: tuple[Reach, ...] = ()  # oldest first
     after_gap: bool = False  # the table was not being watched just before, so anything may have happened
+    spoilt: bool = False  # the picture has a fault that falsifies ink

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from itertools import count
 from math import inf
 
 import cv2
@@ -61,6 +62,7 @@ class TableWatcher:
         self._reader, self._finder, self._grips = reader, HandFinder(), GripReader()
         self._search, self._thinning = TableSearch(reader), Thinning()
         self._stages: _Stages | None = None
+        self._numbers = count()  # of visits and readings, which must never repeat
         self._followed_at = self._advised_at = -inf
         self._advice: tuple[str, ...] = ()  # on the piles, as of the last look
 
@@ -85,7 +87,9 @@ class TableWatcher:
         if cards is None:
             observer = None
         elif observer is None or cards is not observer.cards:
-            observer = Observer(cards, self._reader, self._grips, observer.reaches if observer else ReachLog(), view.t)
+            observer = Observer(
+                cards, self._reader, self._grips, observer.reaches if observer else ReachLog(self._numbers), view.t
+            )
             observer.advance(view, occlusion, (), faults)
         stages.observer, sighting = observer, None
         if observer:
@@ -93,6 +97,11 @@ class TableWatcher:
             sighting = observer.sight(view, occlusion, stages.quality)
         self.status = self._status(stages, faults)
         return sighting
+
+    def look_again(self, spots: Set[Spot]) -> None:
+        """Read these piles afresh as soon as they are in view, with no regard to what was read there before."""
+        if self._stages and self._stages.observer:
+            self._stages.observer.look_again(spots)
 
     def place(self, centre: tuple[float, float], north: tuple[float, float]) -> None:
         """Lay the spots out by hand: the pixel at the centre of the stock, and that at the centre of the north card."""

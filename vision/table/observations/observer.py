@@ -117,12 +117,15 @@ class Observer:
             if pile.handled != (spot in handled):
                 self.views[spot] = replace(pile, handled=spot in handled)
         views = {spot: pile for spot, pile in self.views.items() if spot not in self.hidden}
-        sighting = Sighting(t, views, self.reaches.report(), self.after_gap)
+        sighting = Sighting(t, views, self.reaches.report(), self.after_gap, bool(self.faults & FALSIFYING))
         self.cards.stock.confirmed |= any(reach.draw >= SEEN for reach in sighting.reaches)
         # What a long visit did can be judged only now, so its first piles need new looks beside its last ones.
         self._schedule.begin_again((spot for reach in sighting.reaches if reach.left for spot in reach.stops), t)
         self._sighted_at, self.after_gap = t, False
         return sighting
+
+    def look_again(self, spots: Set[Spot]) -> None:
+        self._schedule.changed(spots)
 
     def _table_reader(self, occlusion: Occlusion) -> TableReader:
         covered = occlusion.people
@@ -182,6 +185,7 @@ class Observer:
             and ((stays_bare and not surface.glares(spot)) or surface.is_bare(spot)),
             places=places_along(pile),
             flush=surface.is_flush(spot, pile),
+            number=next(self.reaches.numbers),
         )
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import combinations, count
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from math import inf
 
 from engine.moves import Spot
@@ -17,9 +17,9 @@ LONGEST_TOSS = 300.0  # mm
 
 
 class ReachLog:
-    def __init__(self) -> None:
+    def __init__(self, numbers: Iterator[int]) -> None:
         self._detectors: dict[HandTrack, ReachDetector] = {}
-        self._numbers = count()
+        self.numbers = numbers
         self._recent: list[ReachRecord] = []  # that have ended
         self._unreported: list[ReachRecord] = []
         self._unseen: list[Reach] = []
@@ -42,7 +42,7 @@ class ReachLog:
 
     def advance(self, tracks: Sequence[HandTrack], around: Surroundings) -> None:
         ended = [detector.end() for track, detector in self._detectors.items() if track not in tracks]
-        self._detectors = {track: self._detectors.get(track) or ReachDetector(self._numbers) for track in tracks}
+        self._detectors = {track: self._detectors.get(track) or ReachDetector(self.numbers) for track in tracks}
         ended += [
             each.advance(track.hand, around) for track, each in self._detectors.items() if track.seen_at == around.t
         ]
@@ -65,7 +65,7 @@ class ReachLog:
         if step is None or record is None or distance > LONGEST_TOSS:
             # From outside the picture, or under a head. Without a visit, the last one would be blamed.
             self._unseen.append(
-                Reach(next(self._numbers), None, LETTING_GO, frozenset({spot}), frozenset({spot}), 0.0, True)
+                Reach(next(self.numbers), None, LETTING_GO, frozenset({spot}), frozenset({spot}), 0.0, True)
             )
         elif spot not in record.stops:
             record.toss(spot, step)
