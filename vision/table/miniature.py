@@ -12,6 +12,7 @@ from vision.frames import Pixels
 from vision.table.geometry import Points, as_points
 
 SHORT_SIDE = 216
+ANTIALIAS = 0.44  # a standard deviation, in its pixels
 USUAL_PX_PER_MM = 0.3  # when the table fills the picture
 # Light multiplies, so it is compared in logarithms: 100 steps make a factor of e. The offset quietens dark noise.
 _LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
@@ -27,7 +28,8 @@ def halved(pixels: Pixels) -> Pixels:
     """Averaged down to under twice the miniature, in steps of two, which OpenCV does several times faster."""
     while min(pixels.shape[:2]) >= 2 * SHORT_SIDE:
         pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
-    return pixels
+    # Detail finer than the miniature would alias, and shimmer like motion whenever the camera sways.
+    return cv2.GaussianBlur(pixels, (3, 3), ANTIALIAS * min(pixels.shape[:2]) / SHORT_SIDE)
 
 
 def thumbnail(pixels: Pixels) -> Pixels:
