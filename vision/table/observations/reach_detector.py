@@ -51,11 +51,11 @@ class Surroundings:
 
 
 class ReachDetector:
-    def __init__(self, numbers: Iterator[int]) -> None:
+    def __init__(self, numbers: Iterator[int], *, came: bool) -> None:
         self.record: ReachRecord | None = None
         self.among_piles = False
         self.handled: set[Spot] = set()  # the piles that it has touched since it came
-        self._numbers = numbers
+        self._numbers, self._came = numbers, came
         self._steps: list[Step] = []  # the last few
         self._entry: Step | None = None  # where it was first seen
         self._gripped: tuple[Hand, Grip] | None = None
@@ -69,15 +69,18 @@ class ReachDetector:
         entry, seconds = self._entry or step, t - self._steps[-1].t if self._steps else 0.0
         stirs = self._rest is None or abs(step.place - self._rest.place) > STIRS
         rest = step if stirs or self._rest is None else self._rest
-        resting, home = t - rest.t > RESTING and not step.on_stock, self._home or step
+        nearest = min(*areas.distances(step.place).values(), abs(step.at) - ON_THE_STOCK)
+        resting, home = t - rest.t > RESTING and not step.on_stock, self._home
+        # From under a head or a body, a hand shows only when it is already at work.
+        if step is entry and not (self._came and (step.spots or nearest < NEAR)):
+            home = step
         if resting and (t - rest.t > HOLDS_ON or not self._picked_up(rest)):
             home = rest
-        if at_home := abs(step.place - home.place) < AT_HOME:
-            # One that lies beside a pile is doing nothing there. One that is first seen at a pile may be.
-            step = replace(step, spots=frozenset()) if t - home.t > SETTLES else step
+        at_home = home is not None and abs(step.place - home.place) < AT_HOME
+        if home and at_home and t - home.t > SETTLES:  # one that lies beside a pile is doing nothing there
+            step = replace(step, spots=frozenset())
         self._steps, self._entry, self._rest, self._home = [*self._steps[-4:], step], entry, rest, home
         arm = cv2.bitwise_and(around.people, _band(hand, areas))
-        nearest = min(*areas.distances(step.place).values(), abs(step.at) - ON_THE_STOCK)
         self.among_piles = not at_home and (nearest < NEAR or overlap(arm, areas.zone) > 0)
         if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
             self.record = ReachRecord(next(self._numbers), self._steps[:-1], self._way_in(t, entry, areas))
@@ -88,7 +91,7 @@ class ReachDetector:
             self.handled = set()
         if (record := self.record) is None:
             return None
-        record.arrived |= hand.presence >= PLAIN or abs(step.place - home.place) > COMES
+        record.arrived |= hand.presence >= PLAIN or abs(step.place - (home or entry).place) > COMES
         record.covered |= areas.under(arm)
         record.seconds += seconds * bool(nearest < NEAR or step.spots)
         self._follow(record, step, around)

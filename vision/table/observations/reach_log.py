@@ -42,7 +42,9 @@ class ReachLog:
 
     def advance(self, tracks: Sequence[HandTrack], around: Surroundings) -> None:
         ended = [detector.end() for track, detector in self._detectors.items() if track not in tracks]
-        self._detectors = {track: self._detectors.get(track) or ReachDetector(self.numbers) for track in tracks}
+        self._detectors = {
+            track: self._detectors.get(track) or ReachDetector(self.numbers, came=track.came) for track in tracks
+        }
         ended += [
             each.advance(track.hand, around) for track, each in self._detectors.items() if track.seen_at == around.t
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -21,17 +22,20 @@ SHOULDER, SWING = 600.0, 330.0  # mm from the middle, and by which two guesses a
 SAME_HAND, SAME_WAY = 50.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
 WRIST = 150.0  # mm behind the fingers
+LATELY = 6  # frames
 
 
 @dataclass(eq=False)
 class HandTrack:
     hand: Hand
     seen_at: float
+    came: bool = False  # nobody was there just before it was found, so it has not been lying there unnoticed
 
 
 class HandTracker:
     def __init__(self) -> None:
         self.tracks: list[HandTrack] = []
+        self._people: deque[Pixels] = deque(maxlen=LATELY)
 
     def advance(self, view: View, occlusion: Occlusion, px_per_mm: float) -> None:
         if view.shift is not None:
@@ -42,8 +46,11 @@ class HandTracker:
         for hand, track in matched.items():
             track.hand, track.seen_at = hand, view.t
         self.tracks = [track for track in self.tracks if not _is_gone(track, view.t, occlusion.people, px_per_mm)]
+        self._people.append(occlusion.people)
         self.tracks += [
-            HandTrack(each, view.t) for each in hands if each not in matched and each.presence >= SURELY_A_HAND
+            HandTrack(each, view.t, len(self._people) == LATELY and not is_near(self._people[0], each.fingers, 2))
+            for each in hands
+            if each not in matched and each.presence >= SURELY_A_HAND
         ]
 
     def _matched(self, hands: Sequence[Hand], view: View, px_per_mm: float) -> dict[Hand, HandTrack]:
