@@ -128,7 +128,8 @@ class Observer:
         self._schedule.changed(spots)
 
     def _table_reader(self, occlusion: Occlusion) -> TableReader:
-        covered = occlusion.people
+        # A hand that is only just coming into view may not be known for one yet, but the card in it moves.
+        covered = cv2.bitwise_or(occlusion.people, cv2.subtract(grown(occlusion.moving, 2), self.cards.areas.all))
         if proven := self._visibility.proven:
             covered = cv2.subtract(covered, self.cards.region(proven, occlusion.faces))
         return TableReader(self._reader, self.cards.projection, PictureFault.NO_COLOUR in self.faults, covered)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -16,7 +16,7 @@ from vision.table.piles.index_tracks import IndexTrack
 
 CARD_WIDTH, CARD_LENGTH = 63.0, 88.0  # mm
 BEYOND_DOUBT = 0.97
-MISPLACED = 14.0  # mm
+MISPLACED, UNDER = 14.0, 42.0  # mm; the second from the centre of a card to that of one that lies on it
 CORRELATED = 0.75  # the two ends of a card share their ink and light, so they are less than two witnesses
 
 
@@ -27,7 +27,18 @@ class SeenCard:
 
     @cached_property
     def whole(self) -> bool:
-        return any((track.down / self.down).real < 0 for track in self.tracks)
+        """Whether opposite corners show. With four indices, a card in a sideways fan shows both ends of one side."""
+        return any(
+            (one.down / other.down).real < 0 and abs(((one.place - other.place) / one.down).imag) > MISPLACED
+            for one, other in combinations(self.tracks, 2)
+        )
+
+    @property
+    def covered_from(self) -> complex:
+        """The direction of the end or the side that does not show."""
+        if all((track.down / self.down).real > 0 for track in self.tracks):
+            return self.down
+        return self.down * (1j if ((self.centre - self.tracks[0].place) / self.down).imag > 0 else -1j)
 
     @property
     def down(self) -> complex:
@@ -75,13 +86,25 @@ def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
             groups.update(dict.fromkeys(joined, joined))
     cards = [_card([tracks[n] for n in group], shape) for first, group in groups.items() if first == group[0]]
     tops = [card for card in cards if card.whole and card.glimpse.certainty >= BEYOND_DOUBT]
-    return [card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)]
+    return _tucked_under([card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)])
 
 
 def outline(centre: complex, down: complex, margin: float = 0.0) -> list[complex]:
     along, across = CARD_LENGTH / 2 + margin, CARD_WIDTH / 2 + margin
     corners = (complex(along, across), complex(along, -across), complex(-along, -across), complex(-along, across))
     return [centre + corner * down for corner in corners]
+
+
+def _tucked_under(cards: list[SeenCard]) -> list[SeenCard]:
+    """Of two places that a card may have, it takes the one in which another card covers the rest of it."""
+    while options := [(n, at) for n, card in enumerate(cards) if len(card.centres) > 1 for at in card.centres]:
+        placed = [card.centre for card in cards if len(card.centres) == 1]
+        apart = np.abs(np.subtract.outer([at for _, at in options], placed)).min(1, initial=np.inf)
+        if apart.min() > UNDER:
+            break
+        number, centre = options[apart.argmin()]
+        cards[number] = replace(cards[number], centres=(centre,))
+    return cards
 
 
 def _could_be_one_card(distances: Pixels, shape: DeckShape) -> Pixels:

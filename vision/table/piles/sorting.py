@@ -117,9 +117,9 @@ def _bottom_first(pile: list[SeenCard]) -> list[SeenCard]:
 
 
 def _towards_top(pile: Sequence[SeenCard]) -> complex:
-    """A buried card is covered from its far end, so those ends point to the top. A sideways fan has only its top."""
+    """A buried card is covered from the top. In a sideways fan of lone indices, only the top card tells."""
     buried, tops = [card for card in pile if not card.whole], [card for card in pile if card.whole]
-    lengthwise = sum((card.down for card in buried), 0j)
+    lengthwise = sum((card.covered_from for card in buried), 0j)
     if lengthwise and len(tops) == 1:
         to_top = max((tops[0].centre - card.centre for card in buried), key=abs)
         if abs(to_top) > SAME_PLACE and abs(np.sin(np.angle(to_top / lengthwise))) > SIDEWAYS:
