@@ -164,7 +164,7 @@ class TableWatcher:
             return TableStatus(advice=named or self._search.advice, lost=True)
         if observer.looked or (observer.hidden and view.t - self._advised_at >= ADVISES):
             self._advised_at = view.t
-            surface = Surface(view.picture, stages.occlusion.occlusion.people, observer.cards.areas)
+            surface = Surface(view.picture, stages.occlusion.occlusion, observer.cards.areas)
             self._advice = tuple(advice.with_layout(observer, surface))
         occupied = observer.cards.occupied
         if len(occupied - observer.hidden) >= 2 or observer.reaches.in_hand(view.t):

@@ -138,7 +138,7 @@ class Observer:
         cards, areas = self.cards, self.cards.areas
         unread = grown(cv2.bitwise_or(self._changed, occlusion.changed), 3)  # may yet turn out to be a face
         stacks = stacks_of_backs(occlusion, cards.projection, cv2.bitwise_or(areas.face_up, unread))
-        cards.stock.advance(stacks, occlusion.people, Surface(view.picture, occlusion.people, areas), view)
+        cards.stock.advance(stacks, occlusion.people, Surface(view.picture, occlusion, areas), view)
 
     def _look(self, view: View, occlusion: Occlusion, quality: QualityMonitor) -> bool:
         afresh, again = self._schedule.due(view.t, self.hidden)
@@ -168,7 +168,7 @@ class Observer:
             snapshot = reader.snapshot(cards.areas.outlines[spot], cards.indices(spot))
             self.snapshots[spot] = snapshot
             quality.note_indices(snapshot.pixels, snapshot.indices)
-        surface = Surface(view.picture, occlusion.people, cards.areas)
+        surface = Surface(view.picture, occlusion, cards.areas)
         self.views |= {
             spot: self._view_of(spot, surface, occlusion) for spot in SPOTS if spot in afresh or spot in again
         }

@@ -50,10 +50,11 @@ def sort_into_piles(
     left = np.ones(len(placed), bool)
     while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < BRIDGED:
         option, pile = divmod(int(costs.argmin()), len(SPOTS))
-        if costs[option, pile] >= ASTRAY and not _is_bridged(placed[option], piles[SPOTS[pile]], on_paper):
+        spot = SPOTS[pile]
+        if costs[option, pile] >= ASTRAY and not _is_bridged(placed[option], piles[spot], layout.anchors[spot], on_paper):
             starts[option, pile] = joins[option, pile] = np.inf
             continue
-        piles[SPOTS[pile]].append(placed[option])
+        piles[spot].append(placed[option])
         left &= numbers != numbers[option]
         if placed[option].glimpse.certainty > LEGIBLE:
             starts[:, pile], joins[:, pile] = np.inf, np.minimum(joins[:, pile], links[option])
@@ -87,10 +88,11 @@ def _start_costs(cards: Sequence[SeenCard], layout: Layout) -> Pixels:
     return np.asarray(NEW_PILE + NO_KING * misplaced + off)
 
 
-def _is_bridged(card: SeenCard, pile: Sequence[SeenCard], on_paper: Callable[[Points], bool]) -> bool:
+def _is_bridged(card: SeenCard, pile: Sequence[SeenCard], anchor: complex, on_paper: Callable[[Points], bool]) -> bool:
     """Whether unread cards lead from the pile to this one, as on the inside of a curve, where indices are covered."""
-    nearest = min((each.centre for each in pile), key=lambda at: abs(at - card.centre), default=None)
-    return nearest is not None and card.whole and on_paper(np.linspace(nearest, card.centre, 8))
+    legible = (each.centre for each in pile if each.glimpse.certainty > LEGIBLE)
+    nearest = min(legible, key=lambda at: abs(at - card.centre), default=anchor)
+    return card.whole and on_paper(np.linspace(nearest, card.centre, 8))
 
 
 def _memory_cost(card: SeenCard, pile: Sequence[SeenCard]) -> float:

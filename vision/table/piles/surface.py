@@ -11,6 +11,7 @@ import numpy as np
 from engine.moves import Spot
 from vision.frames import Pixels
 from vision.table.miniature import contrast, grown, union
+from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.areas import Areas
 from vision.table.piles.cards import SeenCard
 from vision.table.piles.palette import Palette, bins_of
@@ -22,8 +23,8 @@ INK_SHOWS = 0.02  # the same for the end of a card, of which on a white table on
 
 
 class Surface:
-    def __init__(self, picture: Pixels, people: Pixels, areas: Areas) -> None:
-        self._picture, self._people, self.areas = picture, people, areas
+    def __init__(self, picture: Pixels, occlusion: Occlusion, areas: Areas) -> None:
+        self._picture, self._people, self._faces, self.areas = picture, occlusion.people, occlusion.faces, areas
 
     def is_bare(self, spot: Spot) -> bool:
         areas = self.areas
@@ -65,6 +66,6 @@ class Surface:
 
     @cached_property
     def _table(self) -> Palette:
-        taken = grown(cv2.bitwise_or(self.areas.all, self._people), self.areas.px(10))
+        taken = grown(union([self.areas.all, self._people, self._faces]), self.areas.px(10))
         around = cv2.bitwise_and(self.areas.zone, cv2.bitwise_not(taken))
         return Palette(bins_of(self._colours(around)[::2]))
