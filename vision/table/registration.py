@@ -137,9 +137,13 @@ def _homography(before: Points, after: Points) -> Pixels:
 
 
 def _texture(picture: Pixels) -> Pixels:
-    """Each pixel as a ratio to its surroundings, so that exposure and shade drop out."""
+    """Each pixel as a ratio to its surroundings, so that exposure and shade drop out.
+
+    Taken along rows and then along columns, it also loses a lamp's rolling bands, which would drag corners along.
+    """
     grey = logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
-    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (31, 31)), -1.5, 128)
+    grey = cv2.addWeighted(grey, 1, cv2.blur(grey, (31, 1)), -1, 128)
+    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (1, 31)), -1.5, 128)
 
 
 def _scaling(small: tuple[int, ...], large: tuple[int, ...]) -> Pixels:

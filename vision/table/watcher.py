@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from math import inf
 
@@ -17,6 +17,7 @@ from vision.hands import GripReader, HandFinder
 from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader, Index
 from vision.table import advice
+from vision.table.bands import BandFilter
 from vision.table.geometry import Points, mapped, transformed
 from vision.table.miniature import USUAL_PX_PER_MM, polygons_of, size_of, union
 from vision.table.observations.observer import Observer
@@ -53,6 +54,7 @@ class _Stages:
     view: View
     hands: HandTracker = field(default_factory=HandTracker)
     quality: QualityMonitor = field(default_factory=QualityMonitor)
+    bands: BandFilter | None = None  # only while there are any
     observer: Observer | None = None
 
 
@@ -74,12 +76,17 @@ class TableWatcher:
         if stages is None or stages.view.pixels.shape != frame.pixels.shape or frame.t < stages.view.t:
             stages = self._stages = self._start(frame)
         after_gap = frame.t - stages.view.t > GAP
-        view = stages.view = stages.registration.advance(frame, stages.occlusion.occlusion.people)
+        people = stages.occlusion.occlusion.people
+        view = as_lit = stages.registration.advance(frame, people)
+        if stages.bands:
+            view = replace(view, picture=stages.bands.advance(view.picture, people))
+        stages.view = view
         occlusion, observer = stages.occlusion.advance(view), stages.observer
         stages.hands.advance(view, occlusion, observer.cards.areas.px_per_mm if observer else USUAL_PX_PER_MM)
         if view.shift is not None:
             stages.quality.note_shift()
-        faults = stages.quality.advance(view.t, view.picture, cv2.bitwise_not(occlusion.people))
+        faults = stages.quality.advance(view.t, as_lit.picture, cv2.bitwise_not(occlusion.people))
+        stages.bands = (stages.bands or BandFilter()) if PictureFault.BANDS in faults else None
         if observer:
             observer.advance(view, occlusion, stages.hands.tracks, faults)
         colourless = PictureFault.NO_COLOUR in faults

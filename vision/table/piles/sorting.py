@@ -51,7 +51,9 @@ def sort_into_piles(
     while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < BRIDGED:
         option, pile = divmod(int(costs.argmin()), len(SPOTS))
         spot = SPOTS[pile]
-        if costs[option, pile] >= ASTRAY and not _is_bridged(placed[option], piles[spot], layout.anchors[spot], on_paper):
+        if costs[option, pile] >= ASTRAY and not _is_bridged(
+            placed[option], piles[spot], layout.anchors[spot], on_paper
+        ):
             starts[option, pile] = joins[option, pile] = np.inf
             continue
         piles[spot].append(placed[option])

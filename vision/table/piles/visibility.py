@@ -42,7 +42,9 @@ class Visibility:
         self._try_at = {spot: self._try_at.get(spot, t + LIES_STILL) for spot in covered - moving}
         for spot in SPOTS:
             # What was last read may be wrong, and lie wholly under somebody, so the spot itself counts too.
-            if t >= self._try_at.get(spot, np.inf) and overlap(occlusion.faces, areas.piles[spot] | areas.spot(spot, 0)):
+            if t >= self._try_at.get(spot, np.inf) and overlap(
+                occlusion.faces, areas.piles[spot] | areas.spot(spot, 0)
+            ):
                 self._try_at[spot] = t + TRY_AGAIN
                 fingers = cards.projection.from_miniature(np.array([hand.fingers for hand in occlusion.hands], complex))
                 shows = _top_shows(read(cards.region([spot], occlusion.faces)), cards, spot, fingers.tolist())
