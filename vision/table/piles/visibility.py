@@ -22,7 +22,7 @@ PLAIN, HELD = 0.9, 70.0  # the certainty of a top card, and mm from fingers with
 
 class Visibility:
     def __init__(self) -> None:
-        self.proven: set[Spot] = set()  # somebody rests on or beside these, but their top cards show
+        self.proven: set[Spot] = set()  # somebody rests on or beside these, but their top cards show, or none is left
         self._try_at: dict[Spot, float] = {}
 
     def hidden(self, occlusion: Occlusion, cards: CardMap, read: Callable[[Pixels], list[SeenCard]]) -> set[Spot]:
@@ -40,15 +40,16 @@ class Visibility:
         }
         self.proven &= covered - moving
         self._try_at = {spot: self._try_at.get(spot, t + LIES_STILL) for spot in covered - moving}
-        for spot in SPOTS:
-            # What was last read may be wrong, and lie wholly under somebody, so the spot itself counts too.
-            if t >= self._try_at.get(spot, np.inf) and overlap(
-                occlusion.faces, areas.piles[spot] | areas.spot(spot, 0)
-            ):
+        for spot in (spot for spot in SPOTS if t >= self._try_at.get(spot, np.inf)):
+            # The cards that somebody lies on may have gone since they were read, so the spot itself counts too.
+            place = areas.spot(spot, 0)
+            if overlap(occlusion.faces, areas.piles[spot] | place) > GRAZES:
                 self._try_at[spot] = t + TRY_AGAIN
                 fingers = cards.projection.from_miniature(np.array([hand.fingers for hand in occlusion.hands], complex))
                 shows = _top_shows(read(cards.region([spot], occlusion.faces)), cards, spot, fingers.tolist())
-                self.proven = self.proven | {spot} if shows else self.proven - {spot}
+            else:
+                shows = not overlap(occlusion.people, place)
+            self.proven = self.proven | {spot} if shows else self.proven - {spot}
         return (covered - self.proven) | moving
 
 
