@@ -20,13 +20,14 @@ CORRECTION, HOLDS_BACK = slice(0, 2), 2
 GRIP_VALUES = 3
 
 LIGHTNESS = 0.35  # its weight beside the tints, since a carried card passes through shade and sheen
-_LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
+# Light multiplies, so it is compared in logarithms: 100 steps make a factor of e. The offset quietens dark noise.
+LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
 
 
 def planes_of(now: Pixels, then: Pixels) -> Pixels:
     """At half the size: the picture's 2x2 px of 3 colours, their mean ratio to the background, and the largest."""
-    logs = cv2.LUT(now, _LOGARITHM)
-    ratio = cv2.addWeighted(logs, 2, cv2.LUT(then, _LOGARITHM), -2, 128)
+    logs = cv2.LUT(now, LOGARITHM)
+    ratio = cv2.addWeighted(logs, 2, cv2.LUT(then, LOGARITHM), -2, 128)
     rows, columns = len(now) // 2, now.shape[1] // 2
     planes = np.empty((PLANES, rows, columns), np.float32)
     planes[:12] = logs.reshape(rows, 2, columns, 6).transpose(1, 3, 0, 2).reshape(12, rows, columns)
@@ -41,7 +42,7 @@ def planes_of(now: Pixels, then: Pixels) -> Pixels:
 def close_planes_of(now: Pixels, then: Pixels, back: Pixels) -> Pixels:
     """The same, but the last plane is each place's likeness to the mean colour of the card backs."""
     planes = planes_of(now, then)
-    colour = (_LOGARITHM[back.astype(np.uint8)] - np.float32(128)) / 48
+    colour = (LOGARITHM[back.astype(np.uint8)] - np.float32(128)) / 48
     off = planes[:12].reshape(4, 3, *planes.shape[1:]).mean(axis=0) - colour[:, None, None]
     off -= off.mean(axis=0) * (1 - LIGHTNESS)
     planes[15] = 2 * np.exp(-3 * np.sqrt((off * off).sum(axis=0)))

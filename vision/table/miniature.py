@@ -6,16 +6,14 @@ from collections.abc import Iterable
 from functools import cache, reduce
 
 import cv2
-import numpy as np
 
 from vision.frames import Pixels
+from vision.hands.planes import LOGARITHM
 from vision.table.geometry import Points, as_points
 
 SHORT_SIDE = 216
 ANTIALIAS = 0.44  # a standard deviation, in its pixels
 USUAL_PX_PER_MM = 0.3  # when the table fills the picture
-# Light multiplies, so it is compared in logarithms: 100 steps make a factor of e. The offset quietens dark noise.
-_LOGARITHM = np.round(100 * np.log1p(np.arange(256) / 22)).astype(np.uint8)
 
 
 def size_of(pixels: Pixels) -> tuple[int, int]:
@@ -39,7 +37,7 @@ def thumbnail(pixels: Pixels) -> Pixels:
 
 
 def logarithm(picture: Pixels) -> Pixels:
-    return cv2.LUT(picture, _LOGARITHM)
+    return cv2.LUT(picture, LOGARITHM)
 
 
 def strongest(picture: Pixels) -> Pixels:

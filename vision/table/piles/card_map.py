@@ -15,11 +15,11 @@ from vision.table.calibration.plane import Projection
 from vision.table.geometry import Points
 from vision.table.miniature import grown, is_near, union
 from vision.table.piles.areas import Areas
-from vision.table.piles.cards import SeenCard, cards_of, centres_of
+from vision.table.piles.cards import CARD_LENGTH, CARD_WIDTH, SeenCard, cards_of, centres_of
 from vision.table.piles.index_tracks import IndexTrack, IndexTracker
 from vision.table.piles.layout import Layout
 from vision.table.piles.layout_detector import LEGIBLE
-from vision.table.piles.sorting import sort_into_piles
+from vision.table.piles.sorting import SAME_PLACE, sort_into_piles
 from vision.table.piles.stock import StockTracker
 from vision.table.piles.table_reader import TableReader
 from vision.table.registration import View
@@ -108,10 +108,10 @@ class CardMap:
         legible = {
             s: [card for card in self.piles[s] if card.glimpse.certainty >= LEGIBLE] for s in SPOTS if s in spots
         }
-        centres = {spot: [card.centre for card in cards] for spot, cards in legible.items() if cards}
         middle, old = self.layout.middle, self.calibrator.plane
+        firsts = {s: min(cards, key=lambda card: abs(card.centre - middle)) for s, cards in legible.items() if cards}
         self.layout = self.layout.following(
-            {s: min(each, key=lambda at: abs(at - middle)) for s, each in centres.items()}
+            {spot: card.centre for spot, card in firsts.items() if not self._lies_on_unread(card, spot)}
         )
         self._areas = None
         if self.calibrator.learn(_diagonals([card for cards in legible.values() for card in cards])):
@@ -144,6 +144,14 @@ class CardMap:
         joined = np.zeros(count, np.uint8)
         joined[labels[(piles > 0) & (self._faces > 0)]] = 255
         return grown(joined[labels], 2)
+
+    def _lies_on_unread(self, card: SeenCard, spot: Spot) -> bool:
+        """Whether faces stick out from under it towards the spot, as those of a fan that is squeezed up do."""
+        back = (self.layout.anchors[spot] - card.centre) / card.down
+        if spot not in self.layout.known or abs(back) < SAME_PLACE:
+            return False
+        to_edge = back / max(2 * abs(back.real) / CARD_LENGTH, 2 * abs(back.imag) / CARD_WIDTH)
+        return self._on_paper(np.array([card.centre + (to_edge + SAME_PLACE * back / abs(back)) * card.down]))
 
     def _on_paper(self, points: Points) -> bool:
         return all(is_near(self._faces, at) for at in self.projection.to_miniature(points).tolist())

@@ -12,6 +12,7 @@ import numpy as np
 from engine.referee import Glimpse
 from vision.frames import Pixels
 from vision.table.calibration.calibrator import INDEX_DIAGONAL, DeckShape, likeness
+from vision.table.piles.groups import Groups
 from vision.table.piles.index_tracks import IndexTrack
 
 CARD_WIDTH, CARD_LENGTH = 63.0, 88.0  # mm
@@ -77,14 +78,13 @@ def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
             links.append((off - 10 * alike, a, b, True))
         elif off < 3:
             links.append((100 + off, a, b, False))
-    groups = {number: [number] for number in range(len(tracks))}
+    groups = Groups(len(tracks))
     for _, a, b, read_alike in sorted(links):
         lone = len(groups[a]) == len(groups[b]) == 1
         fits = len(groups[a]) + len(groups[b]) <= (4 if shape.four_indices else 2)
-        if groups[a] is not groups[b] and (fits if read_alike else lone and _one_is_doubtful(tracks[a], tracks[b])):
-            joined = groups[a] + groups[b]
-            groups.update(dict.fromkeys(joined, joined))
-    cards = [_card([tracks[n] for n in group], shape) for first, group in groups.items() if first == group[0]]
+        if fits if read_alike else lone and _one_is_doubtful(tracks[a], tracks[b]):
+            groups.join(a, b)
+    cards = [_card([tracks[n] for n in group], shape) for group in groups.all]
     tops = [card for card in cards if card.whole and card.glimpse.certainty >= BEYOND_DOUBT]
     return _tucked_under([card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)])
 

@@ -20,6 +20,7 @@ from vision.table.geometry import Points, as_pairs, mapped
 from vision.table.miniature import grown, is_near
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.cards import SeenCard, cards_of, outline
+from vision.table.piles.groups import Groups
 from vision.table.piles.index_tracks import IndexTrack
 from vision.table.piles.layout import CORNER_FURTHER, Layout
 from vision.table.piles.sorting import link_costs
@@ -129,12 +130,10 @@ def fit_of(layout: Layout, cards: Sequence[SeenCard]) -> float:
 
 
 def _fans(cards: Sequence[SeenCard]) -> list[list[int]]:
-    fans = {number: [number] for number in range(len(cards))}
+    fans = Groups(len(cards))
     for one, other in np.argwhere(link_costs(cards) < SAME_FAN).tolist():
-        if fans[one] is not fans[other]:
-            joined = fans[one] + fans[other]
-            fans.update(dict.fromkeys(joined, joined))
-    return [fan for number, fan in fans.items() if number == fan[0]]
+        fans.join(one, other)
+    return fans.all
 
 
 def _middles(centres: Points, fans: list[list[int]], stocks: Sequence[complex]) -> Iterator[complex]:
