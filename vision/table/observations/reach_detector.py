@@ -153,7 +153,7 @@ class ReachDetector:
         # Beside a pile, a hand may only be settling down to rest. That is a halt once it has gone on.
         if (dwell := record.dwells[-1] if record.dwells else None) and dwell.spots and dwell.until >= step.t:
             record.dwells = record.dwells if around.areas.has_card_at(step.place) else record.dwells[:-1]
-        record.to_owner = way_to_owner(record.path, record.entry, around.areas.layout.middle)
+        record.to_owner = way_to_owner(record.path, record.dwells, record.entry, around.areas.layout.middle)
         record.stock_stayed = stock.in_view and not stock.missing
         record.stock_moved |= stock.turning_up or stock.moved_at > record.path[0].t
         if self.among_piles:

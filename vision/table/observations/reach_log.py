@@ -57,14 +57,19 @@ class ReachLog:
         ]
 
     def credit(self, spot: Spot, place: complex, unchanged_at: float) -> None:
-        """A card has come or gone here. If no hand was seen to halt, the one that came nearest has tossed it."""
+        """A card has come or gone here. If no hand was seen to halt, one that swung towards it has tossed it."""
         records, since = [each for each in (*self._recent, *self._going_on) if each.arrived], unchanged_at - FLIGHT
-        steps = [(abs(step.place - place), step, each) for each in records for step in each.path if step.t >= since]
         dwells = (dwell for record in records for dwell in (*record.dwells, *record.tosses))
         if any(spot in dwell.spots and dwell.until >= unchanged_at for dwell in dwells):
             return
-        distance, step, record = min(steps, key=lambda each: each[0], default=(inf, None, None))
-        if step is None or record is None or distance > LONGEST_TOSS:
+        throws = [
+            (distance - each.approach(place, step), step, each)
+            for each in records
+            for step in each.path
+            if step.t >= since and (distance := abs(step.place - place)) <= LONGEST_TOSS
+        ]
+        _, step, record = min(throws, key=lambda each: each[0], default=(inf, None, None))
+        if step is None or record is None:
             # From outside the picture, or under a head. Without a visit, the last one would be blamed.
             self._unseen.append(
                 Reach(next(self.numbers), None, LETTING_GO, frozenset({spot}), frozenset({spot}), 0.0, True)

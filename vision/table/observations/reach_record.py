@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cmath import phase
 from dataclasses import dataclass, field
 
 from engine.moves import Spot
@@ -12,7 +13,9 @@ from vision.table.observations.draws import SEEN, TOUCHED, chance_of_draw, may_h
 from vision.table.observations.dwells import Dwell, Step
 
 TOGETHER = 140.0  # mm between two hands
+SAME_HALF = 1.88  # radians between two shoulders
 LETTING_GO = 0.1  # seconds that a toss counts for
+SWING = 1.0  # seconds before it
 
 
 @dataclass(eq=False)
@@ -46,7 +49,12 @@ class ReachRecord:
             return False
         one, two = self.dwells[-1], other.dwells[-1]
         at_once = max(one.since, two.since) < min(one.until, two.until)
-        return at_once and bool(one.spots & two.spots) and (self.to_owner / other.to_owner).real > -0.3
+        return at_once and bool(one.spots & two.spots) and abs(phase(self.to_owner / other.to_owner)) < SAME_HALF
+
+    def approach(self, place: complex, step: Step) -> float:
+        """The millimetres by which it had just come nearer to a place."""
+        before = (abs(each.place - place) for each in self.path if step.t - SWING <= each.t <= step.t)
+        return max(before) - abs(step.place - place)
 
     def toss(self, spot: Spot, step: Step) -> None:
         self.tosses.append(Dwell(frozenset({spot}), step.t, step.t + LETTING_GO))

@@ -47,6 +47,9 @@ def sort_into_piles(
     numbers, placed = np.array([number for number, _ in options]), [card for _, card in options]
     links, starts = link_costs(placed), _start_costs(placed, layout)
     joins = np.array([[_memory_cost(card, before.get(spot, ())) for spot in SPOTS] for card in placed])
+    # On the spot itself, a card can join a pile whose other cards lie far out: those between are unread, or gone.
+    offsets = np.subtract.outer([card.centre for card in placed], [layout.anchors[spot] for spot in SPOTS])
+    joins = np.minimum(joins, np.where(np.abs(offsets) < 2 * SAME_PLACE, starts + GAP, np.inf))
     left = np.ones(len(placed), bool)
     while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < BRIDGED:
         option, pile = divmod(int(costs.argmin()), len(SPOTS))
