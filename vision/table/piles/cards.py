@@ -50,6 +50,10 @@ class SeenCard:
     def centre(self) -> complex:
         return sum(self.centres) / len(self.centres)
 
+    def is_under(self, point: complex, margin: float) -> bool:
+        offset = (point - self.centre) / self.down
+        return abs(offset.real) < CARD_LENGTH / 2 + margin and abs(offset.imag) < CARD_WIDTH / 2 + margin
+
     @cached_property
     def glimpse(self) -> Glimpse:
         indices = [track.index for track in self.tracks]

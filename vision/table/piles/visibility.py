@@ -17,7 +17,7 @@ from vision.table.piles.cards import SeenCard
 GRAZES, COVERS_A_PLACE = 6, 0.15  # pixels of a pile, and the share of an empty spot
 STIRS = 25  # pixels
 LIES_STILL, TRY_AGAIN = 1.0, 3.0  # seconds
-PLAIN, HELD = 0.9, 70.0  # the certainty of a top card, and mm from fingers within which it may be in the air
+PLAIN, HELD = 0.9, 4.0  # the certainty of a top card, and mm from its edge within which fingers may be holding it
 
 
 class Visibility:
@@ -58,4 +58,4 @@ def _top_shows(found: Sequence[SeenCard], cards: CardMap, spot: Spot, fingers: S
     tops = (card for card in found if card.whole and card.glimpse.certainty >= PLAIN)
     there = (card for card in tops if cards.areas.touched_at(card.centre) == {spot})
     known = [card.glimpse.kind for card in cards.piles[spot] if card.whole]
-    return any(card.glimpse.kind in known or all(abs(card.centre - at) > HELD for at in fingers) for card in there)
+    return any(card.glimpse.kind in known or not any(card.is_under(at, HELD) for at in fingers) for card in there)
