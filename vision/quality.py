@@ -71,7 +71,7 @@ def faults_of(pixels: Pixels) -> frozenset[PictureFault]:
     """Why no cards may have been found in a full-size frame."""
     picture = shrunk(pixels, min(1, _MINIATURE_HEIGHT / len(pixels)))
     # Either of these also takes the edges and the colour out of a picture.
-    if _is_dark(picture):
+    if is_dark(picture):
         return frozenset({PictureFault.DARK})
     if _is_burnt_out(pixels):
         return frozenset({PictureFault.OVER_EXPOSED})
@@ -159,7 +159,7 @@ class QualityMonitor:
             return self._named
         seconds, self._looked = min(abs(t - self._looked), 0.5), t
         self._step = next(self._steps)
-        dark, self._brightness = _is_dark(picture), float(picture[::8, ::8, 1].mean())
+        dark, self._brightness = is_dark(picture), float(picture[::8, ::8, 1].mean())
         # People count here: skin is often the only colour on a white table.
         no_colour = not dark and is_monochrome(_thinned(picture, 3))
         washed_out = sum(note.washed_out for note in self._cards.values()) > len(self._cards) / 3
@@ -223,7 +223,7 @@ def _middle(values: Pixels) -> float:
     return float(np.sort(values, axis=None)[np.count_nonzero(~np.isnan(values)) // 2]) if values.size else 0.0
 
 
-def _is_dark(picture: Pixels) -> bool:
+def is_dark(picture: Pixels) -> bool:
     """Green decides, unless the lamp is strongly red or blue: that is false colour, and more of it would not help."""
     dark = cv2.inRange(_thinned(picture, 2), np.zeros(3), np.array([2.0, 1, 2]) * _DARKEST)
     return cv2.countNonZero(dark) > 0.995 * dark.size

@@ -42,16 +42,19 @@ class Registration:
         # Homographies from the reference view, at the size of the miniature.
         self._to_now = self._to_held = self._to_key = np.eye(3)
         self._key: tuple[Pixels, Points] | None = None
+        self._banded = False  # as the key frame was
         self._last: tuple[Pixels, View] | None = None
 
-    def advance(self, frame: Frame, people: Pixels) -> View:
+    def advance(self, frame: Frame, people: Pixels, *, banded: bool = False) -> View:
         """`people` is a mask of the last miniature. What they cover says nothing about the camera."""
         small = thumbnail(frame.pixels)
         if self._last and np.count_nonzero(strongest(cv2.absdiff(small, self._last[0])) > NOTICEABLE) < 3:
             return replace(self._last[1], t=frame.t, pixels=frame.pixels, shift=None, still=True)
         half = halved(frame.pixels)
         picture = cv2.resize(half, self._size)
-        self._follow(_texture(picture), grown(people, 4))
+        if banded != self._banded:
+            self._key, self._banded = None, banded
+        self._follow(_texture(picture, banded), grown(people, 4))
         shift, held_to_now = None, self._to_now @ np.linalg.inv(self._to_held)
         if (offset := self._largest_move(held_to_now)) > DRIFT:
             shift, held_to_now, self._to_held = held_to_now, np.eye(3), self._to_now
@@ -136,14 +139,12 @@ def _homography(before: Points, after: Points) -> Pixels:
     return np.asarray(enlarge @ small @ np.linalg.inv(enlarge))
 
 
-def _texture(picture: Pixels) -> Pixels:
-    """Each pixel as a ratio to its surroundings, so that exposure and shade drop out.
-
-    Taken along rows and then along columns, it also loses a lamp's rolling bands, which would drag corners along.
-    """
+def _texture(picture: Pixels, banded: bool) -> Pixels:
+    """Each pixel as a ratio to its surroundings, so that exposure and shade drop out."""
     grey = logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
-    grey = cv2.addWeighted(grey, 1, cv2.blur(grey, (31, 1)), -1, 128)
-    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (1, 31)), -1.5, 128)
+    if banded:  # Bands would drag corners along. Rows and then columns lose them, but track a turn less exactly.
+        grey = cv2.addWeighted(grey, 1, cv2.blur(grey, (15, 1)), -1, 128)
+    return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (1, 15) if banded else (31, 31)), -1.5, 128)
 
 
 def _scaling(small: tuple[int, ...], large: tuple[int, ...]) -> Pixels:

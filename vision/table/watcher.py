@@ -77,7 +77,7 @@ class TableWatcher:
             stages = self._stages = self._start(frame)
         after_gap = frame.t - stages.view.t > GAP
         people = stages.occlusion.occlusion.people
-        view = as_lit = stages.registration.advance(frame, people)
+        view = as_lit = stages.registration.advance(frame, people, banded=stages.bands is not None)
         if stages.bands:
             view = replace(view, picture=stages.bands.advance(view.picture, people))
         stages.view = view

@@ -10,11 +10,20 @@ import pytest
 from engine.moves import SIDES, Spot
 from tests.vision.table.watched_stage import WatchedStage
 from vision.frames import Frame
+from vision.reader import Index
 from vision.simulator import Camera, Setting, Stage
+from vision.table.bands import BandFilter
+from vision.table.calibration.calibrator import DeckShape
 from vision.table.calibration.plane import Plane
 from vision.table.geometry import as_pairs, heading, transformed
 from vision.table.miniature import polygons_of, size_of
+from vision.table.observations.dwells import Dwell, Step
+from vision.table.observations.owners import way_to_owner
+from vision.table.occlusion.change import Appearance
+from vision.table.piles.cards import cards_of
+from vision.table.piles.index_tracks import IndexTrack
 from vision.table.piles.layout import Layout
+from vision.table.piles.sorting import sort_into_piles
 from vision.table.registration import Registration
 
 PLACES = np.array([300 + 200j, 660 + 200j, 480 + 400j])
@@ -27,9 +36,11 @@ def picture():
     return next(stage.frames()).pixels
 
 
-def registered(pictures):
+def registered(pictures, banded=False):
     registration, nobody = Registration(Frame(0, pictures[0])), np.zeros(size_of(pictures[0])[::-1], np.uint8)
-    return [registration.advance(Frame(number / 10, each), nobody) for number, each in enumerate(pictures)]
+    return [
+        registration.advance(Frame(number / 10, each), nobody, banded=banded) for number, each in enumerate(pictures)
+    ]
 
 
 def test_a_camera_that_wanders_far_is_followed_to_within_two_pixels():
@@ -44,6 +55,40 @@ def test_a_pile_that_is_slid_and_a_light_that_dims_are_no_moves_of_the_camera():
     slid = picture().copy()
     slid[130:240, 450:520] = picture()[130:240, 438:508]
     assert np.allclose(registered([picture(), slid, slid // 2])[-1].from_reference, np.eye(3))
+
+
+def test_fine_print_does_not_shimmer_under_a_swaying_camera():
+    frame = cv2.resize(picture(), (1920, 1080))
+    frame[400:600, 800:1000] = np.where(np.arange(200) % 9 < 4, 40, 230)[:, None]
+    views = registered([np.roll(frame, shift, axis=1) for shift in (0, 2, 5)])
+    assert not any(Appearance.of(view.picture).differs(Appearance.of(views[0].picture)).any() for view in views)
+
+
+def test_rolling_bands_move_neither_the_camera_nor_anything_on_the_table():
+    plain = np.full_like(picture(), 190)
+    plain[170:370, 380:580] = picture()[170:370, 380:580]
+    gains = (0.8 + 0.2 * np.sin(np.arange(540) / 11 + number)[:, None, None] for number in range(20))
+    views, bands = registered([(plain * gain).astype(np.uint8) for gain in gains], banded=True), BandFilter()
+    assert np.abs(transformed(views[-1].from_reference, PLACES) - PLACES).max() < 1
+    *_, before, _, after = (bands.advance(view.picture, np.zeros((216, 384), np.uint8)) for view in views)
+    assert not Appearance.of(after).differs(Appearance.of(before)).any()
+
+
+def test_only_the_top_card_of_a_sideways_fan_of_four_indices_is_whole():
+    def corner(rank, centre, x, y):
+        ranks = tuple(float(each == rank) for each in range(1, 14))
+        return IndexTrack(Index(centre + 24 * x, 35 * y, 180 * (y > 0), 8.5, 1, ranks, 0, (1, 0, 0, 0), 0))
+
+    tracks = [corner(rank, centre, -1, y) for rank, centre in ((8, 123), (9, 100), (7, 146)) for y in (1, -1)]
+    cards = cards_of([*tracks, corner(7, 146, 1, 1), corner(7, 146, 1, -1)], DeckShape(four_indices=True))
+    east = sort_into_piles(cards, Layout.around(0j, {Spot.E: 100}), {}, lambda _: False)[Spot.E]
+    assert [(card.glimpse.kind.rank, card.whole) for card in east] == [(9, False), (8, False), (7, True)]
+    assert [card.centre for card in east] == pytest.approx([100, 123, 146])
+
+
+def test_a_hand_that_is_first_seen_at_a_far_pile_is_not_placed_by_its_way_home():
+    path = [Step(n / 10, 0j, frozenset(), 0, place=250j - 90j * max(n - 3, 0), to_elbow=-1j) for n in range(8)]
+    assert way_to_owner(path, [Dwell(frozenset({Spot.S}), 0, 0.33)], path[0], 0j).imag < 0
 
 
 @pytest.mark.parametrize("mirrored", [False, True])

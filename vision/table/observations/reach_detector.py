@@ -110,7 +110,7 @@ class ReachDetector:
     def end(self) -> ReachRecord | None:
         record, self.record = self.record, None
         if record:
-            record.left = True
+            record.left, self._steps = True, self._steps[-1:]  # or the next visit would begin with its last halt
         return record
 
     def _way_in(self, t: float, entry: Step, areas: Areas) -> Step | None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.moves import Spot
 from vision.frames import Pixels
+from vision.quality import is_dark
 from vision.table.miniature import contrast, grown, union
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.areas import Areas
@@ -31,7 +32,7 @@ class Surface:
         neighbours = grown(union(area for other, area in areas.piles.items() if other is not spot), 2)
         free = cv2.bitwise_not(union([neighbours, areas.stock, self._people]))
         inner, outer = (cv2.bitwise_and(areas.spot(spot, margin), free) for margin in (-10, 8))
-        return not self.glares(spot) and (self._like_table(inner) or self._featureless(outer))
+        return not self.glares(spot) and self._shows_table(inner, outer)
 
     def is_flush(self, spot: Spot, pile: Sequence[SeenCard]) -> bool:
         """Whether the table shows just beyond both ends of these cards, where a card beneath them would."""
@@ -44,7 +45,11 @@ class Surface:
         return all(self._like_table(cv2.bitwise_and(end, free), INK_SHOWS) for end in ends)
 
     def lies_bare(self, patch: Pixels) -> bool:
-        return self._like_table(patch) or self._featureless(patch)
+        return self._shows_table(patch, patch)
+
+    def _shows_table(self, inner: Pixels, outer: Pixels) -> bool:
+        """In the dark a card looks just like it."""
+        return (self._like_table(inner) or self._featureless(outer)) and not is_dark(self._picture)
 
     def _like_table(self, patch: Pixels, foreign: float = FOREIGN) -> bool:
         bins = bins_of(self._colours(patch))
