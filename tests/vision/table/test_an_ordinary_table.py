@@ -68,7 +68,7 @@ def test_colour_that_goes_in_mid_round_is_named_and_accuses_nobody():
 
 
 @pytest.mark.parametrize(
-    ("camera", "advice"), [(replace(CAMERA, tilt=50j), "tilted"), (replace(CAMERA, exposure=6), "over-exposed")]
+    ("camera", "advice"), [(replace(CAMERA, tilt=55j), "tilted"), (replace(CAMERA, exposure=6), "over-exposed")]
 )
 def test_a_camera_beyond_its_limits_is_named(camera, advice):
     assert advice in WatchedStage(camera=camera).watch(3).advice

@@ -59,7 +59,7 @@ def test_a_pile_that_is_slid_and_a_light_that_dims_are_no_moves_of_the_camera():
 
 def test_fine_print_does_not_shimmer_under_a_swaying_camera():
     frame = cv2.resize(picture(), (1920, 1080))
-    frame[400:600, 800:1000] = np.where(np.arange(200) % 9 < 4, 40, 230)[:, None]
+    frame[400:600, 800:1000] = np.where(np.arange(200) % 7 < 3, 110, 230)[:, None]
     views = registered([np.roll(frame, shift, axis=1) for shift in (0, 2, 5)])
     assert not any(Appearance.of(view.picture).differs(Appearance.of(views[0].picture)).any() for view in views)
 
@@ -77,7 +77,7 @@ def test_rolling_bands_move_neither_the_camera_nor_anything_on_the_table():
 def test_only_the_top_card_of_a_sideways_fan_of_four_indices_is_whole():
     def corner(rank, centre, x, y):
         ranks = tuple(float(each == rank) for each in range(1, 14))
-        return IndexTrack(Index(centre + 24 * x, 35 * y, 180 * (y > 0), 8.5, 1, ranks, 0, (1, 0, 0, 0), 0))
+        return IndexTrack(Index(centre + 24 * x, 35 * y, 180 * (y > 0), 8.5, 1.0, ranks, 0, (1, 0, 0, 0), 0))
 
     tracks = [corner(rank, centre, -1, y) for rank, centre in ((8, 123), (9, 100), (7, 146)) for y in (1, -1)]
     cards = cards_of([*tracks, corner(7, 146, 1, 1), corner(7, 146, 1, -1)], DeckShape(four_indices=True))

@@ -22,6 +22,8 @@ MOST_SAMPLES, SAME_PLACE = 48, 15.0  # and mm
 NOISE = np.array([1.2, 0.045, 0.06, 0.06])
 # Tilt about two axes, log focal length and lens: what is expected, and within how much.
 USUAL, LEEWAY = np.array([0, 0, log(1.7), 0]), np.array([0.3, 0.3, 0.35, 0.1])
+# Of a diagonal, likewise. Without it, cards that all lie one way would pass for a narrow deck at any tilt.
+SLANT, SLANT_LEEWAY = 0.59, 0.05
 POOR_FIT, STEEP = 0.8, (0.7, -0.7, 0.7j, -0.7j)  # a cost for each card, and tilts to start from
 
 
@@ -93,7 +95,7 @@ class Calibrator:
             errors = self._errors(values, samples)
             slopes = np.array([self._errors(values + step, samples) - errors for step in 1e-5 * np.eye(7)]).T / 1e-5
             weights = 1 / (1 + (errors / 3) ** 2)
-            weights[-len(USUAL) :] = 1
+            weights[NOISE.size * len(samples) :] = 1
             step = np.linalg.solve(slopes.T * weights @ slopes + np.eye(7), -slopes.T @ (weights * errors))
             values = values + step / max(np.abs(step).max() / 0.2, 1)
             if np.abs(step).max() < 0.003:
@@ -114,7 +116,8 @@ class Calibrator:
             np.angle(-ups[:, 0] / ups[:, 1]),
             np.log(np.abs(ups)).mean(1) - values[6],
         )
-        return np.concatenate([(np.array(errors).T / NOISE).reshape(-1), (values[:4] - USUAL) / LEEWAY])
+        priors = *(values[:4] - USUAL) / LEEWAY, (values[5] - SLANT) / SLANT_LEEWAY
+        return np.concatenate([(np.array(errors).T / NOISE).reshape(-1), priors])
 
 
 def diagonals(indices: Sequence[Index]) -> list[tuple[Index, Index]]:
