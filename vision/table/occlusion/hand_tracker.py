@@ -22,6 +22,7 @@ SHOULDER, SWING = 600.0, 330.0  # mm from the middle, and by which two guesses a
 SAME_HAND, SAME_WAY = 50.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
 WRIST = 150.0  # mm behind the fingers
+AT_REST, STIRS, INERTIA = 1.0, 25.0, 200.0  # seconds; mm; and the cost in mm of a resting hand that sets off
 LATELY = 6  # frames
 
 
@@ -30,6 +31,7 @@ class HandTrack:
     hand: Hand
     seen_at: float
     came: bool = False  # nobody was there just before it was found, so it has not been lying there unnoticed
+    rest: tuple[complex, float] | None = None  # where it has been, and since when
 
 
 class HandTracker:
@@ -40,11 +42,14 @@ class HandTracker:
     def advance(self, view: View, occlusion: Occlusion, px_per_mm: float) -> None:
         if view.shift is not None:
             for track in self.tracks:
-                track.hand = _shifted(track.hand, view.shift)
+                before, track.hand = track.hand, _shifted(track.hand, view.shift)
+                track.rest = track.rest and (track.rest[0] + track.hand.fingers - before.fingers, track.rest[1])
         hands = _distinct(occlusion.hands, px_per_mm)
         matched = self._matched(hands, view, px_per_mm)
         for hand, track in matched.items():
             track.hand, track.seen_at = hand, view.t
+            if track.rest is None or abs(hand.fingers - track.rest[0]) > STIRS * px_per_mm:
+                track.rest = hand.fingers, view.t
         self.tracks = [track for track in self.tracks if not _is_gone(track, view.t, occlusion.people, px_per_mm)]
         self._people.append(occlusion.people)
         self.tracks += [
@@ -64,7 +69,10 @@ class HandTracker:
                 )
                 swing, unseen = abs(one - other), view.t - track.seen_at
                 if way < FASTEST * unseen + LEAP and (swing < SWING or way < LEAP):
-                    pairs.append((way + swing / 2 + SWING * (1 - hand.presence + unseen), hand, track))
+                    # A hand that passes over a resting one is found in its place, and goes on from there.
+                    sets_off = way > STIRS and track.rest is not None and view.t - track.rest[1] > AT_REST
+                    cost = way + swing / 2 + SWING * (1 - hand.presence + unseen) + INERTIA * sets_off
+                    pairs.append((cost, hand, track))
         matched: dict[Hand, HandTrack] = {}
         for _, hand, track in sorted(pairs, key=lambda pair: pair[0]):
             if hand not in matched and track not in matched.values():
