@@ -32,6 +32,7 @@ class HandTrack:
     seen_at: float
     came: bool = False  # nobody was there just before it was found, so it has not been lying there unnoticed
     rest: tuple[complex, float] | None = None  # where it has been, and since when
+    velocity: complex = 0j  # pixels a second
 
 
 class HandTracker:
@@ -47,6 +48,7 @@ class HandTracker:
         hands = _distinct(occlusion.hands, px_per_mm)
         matched = self._matched(hands, view, px_per_mm)
         for hand, track in matched.items():
+            track.velocity = (hand.fingers - track.hand.fingers) / max(view.t - track.seen_at, 1e-3)
             track.hand, track.seen_at = hand, view.t
             if track.rest is None or abs(hand.fingers - track.rest[0]) > STIRS * px_per_mm:
                 track.rest = hand.fingers, view.t
@@ -71,7 +73,8 @@ class HandTracker:
                 if way < FASTEST * unseen + LEAP and (swing < SWING or way < LEAP):
                     # A hand that passes over a resting one is found in its place, and goes on from there.
                     sets_off = way > STIRS and track.rest is not None and view.t - track.rest[1] > AT_REST
-                    cost = way + swing / 2 + SWING * (1 - hand.presence + unseen) + INERTIA * sets_off
+                    off_course = abs(hand.fingers - track.hand.fingers - track.velocity * unseen) / px_per_mm
+                    cost = min(way, off_course) + swing / 2 + SWING * (1 - hand.presence + unseen) + INERTIA * sets_off
                     pairs.append((cost, hand, track))
         matched: dict[Hand, HandTrack] = {}
         for _, hand, track in sorted(pairs, key=lambda pair: pair[0]):
