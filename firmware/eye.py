@@ -50,6 +50,7 @@ class Eye:
         self._outlines: dict[str, list[Point]] = {}
         self._crops: dict[Spot, tuple[PileView, Pixels]] = {}
         self._misreadings: list[Misreading] = []
+        self._doubted: list[Spot] = []
         self._hidden_since: dict[Spot, float] = {}
         self._failure: str | None = None
         self._failed_at = 0.0
@@ -73,6 +74,9 @@ class Eye:
 
     def corrected(self, misreading: Misreading) -> None:
         self._misreadings.append(misreading)
+
+    def look_again(self, spot: Spot) -> None:
+        self._doubted.append(spot)
 
     def jpeg(self) -> bytes | None:
         if self._newest is None:
@@ -134,6 +138,8 @@ class Eye:
         self._newest = frame, time.monotonic()
         self._record(frame)
         with self._lock:
+            while self._doubted:
+                self._watcher.look_again({self._doubted.pop()})
             sighting = self._watcher.watch(frame)
             if sighting is None:
                 return

@@ -1,13 +1,13 @@
-"""Refereeing frames with nobody to ask and no button, through the same watcher and game as a live table."""
+"""Refereeing a recording with nobody to ask and no button, through the same watcher and game as a live table."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from engine.match import Match
-from engine.referee import Call, Question, Referee, Verdict
+from engine.referee import Call, Question, Referee, Sighting, Verdict
 from engine.rules import STANDARD, Rules
 from engine.summary import summarise
 from firmware.game import Game
@@ -32,7 +32,7 @@ class Log:
         self._open: set[str] = set()  # asked since there was last no question
 
     def note(self, t: float, verdict: Verdict) -> None:
-        for call in verdict.withdrawn:
+        for call in (call for call in verdict.withdrawn if not call.foul):  # an accusation was made, right or wrong
             said = [each for each in self.announcements if each.call.gist == call.gist]
             self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
         self.announcements += [Announcement(t, verdict.match.round_number, call) for call in verdict.calls]
@@ -55,19 +55,45 @@ class Log:
         return summarise(match) | {"events": events, "questions": questions}
 
 
-class Replay:
-    def __init__(self, players: Sequence[str], rules: Rules = STANDARD, reader: CardReader | None = None) -> None:
-        self.game = Game(Match(tuple(players), rules), Referee(can_ask=False))
-        self.watcher = TableWatcher(reader or CardReader())
+class Rerun:
+    """From sightings on, as saved observations allow."""
+
+    def __init__(self, players: Sequence[str], rules: Rules = STANDARD) -> None:
+        self.referee = Referee(can_ask=False, explains=False)
+        self.game = Game(Match(tuple(players), rules), self.referee)
         self.log = Log()
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        return ()
+
+    def see(self, sighting: Sighting) -> Verdict:
+        verdict = self.game.see(sighting)
+        self.log.note(sighting.t, verdict)
+        return verdict
+
+    def summary(self) -> dict[str, Any]:
+        return self.log.summary(self.game.match) | {"advice": self.advice}
+
+
+class Replay(Rerun):
+    """From pixels on."""
+
+    def __init__(self, players: Sequence[str], rules: Rules = STANDARD, reader: CardReader | None = None) -> None:
+        super().__init__(players, rules)
+        self.watcher = TableWatcher(reader or CardReader())
+        self.onlooker: Callable[[Sighting], object] | None = None
+
+    @property
+    def advice(self) -> tuple[str, ...]:
+        return self.watcher.status.advice
 
     def show(self, frame: Frame) -> Verdict | None:
         sighting = self.watcher.watch(frame)
         if sighting is None:
             return None
-        verdict = self.game.see(sighting)
-        self.log.note(frame.t, verdict)
+        if self.onlooker:
+            self.onlooker(sighting)
+        verdict = self.see(sighting)
+        self.watcher.look_again(set(verdict.look_again))
         return verdict
-
-    def summary(self) -> dict[str, Any]:
-        return self.log.summary(self.game.match) | {"advice": self.watcher.status.advice}

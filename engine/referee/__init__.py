@@ -1,11 +1,13 @@
 """From sightings of the table to verdicts. docs/referee.md says how they are reached."""
 
+from engine.referee.explanation import Explanation
 from engine.referee.referee import Referee
 from engine.referee.sighting import Glimpse, Halt, PileView, Reach, Shown, Sighting
 from engine.referee.verdict import Call, Kind, Question, Verdict
 
 __all__ = [
     "Call",
+    "Explanation",
     "Glimpse",
     "Halt",
     "Kind",

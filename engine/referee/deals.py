@@ -8,24 +8,45 @@ from itertools import pairwise
 from engine.cards import DECK, KING, Card, first_repeat
 from engine.events import Deal, Position
 from engine.moves import CORNERS, SIDES, SPOTS, Spot
-from engine.referee.sighting import Glimpse, PileView
+from engine.referee.sighting import Glimpse, PileView, Sighting
 from engine.round import Pile
 from engine.rules import HAND_SIZE
 
 READABLE = 0.7
+DEAL_LOOKS, JOIN_LOOKS, JOIN_AFTER = 2, 3, 1.0  # looks, looks and seconds
+
+
+class StartDetector:
+    """A start counts once it has been read alike several times over, with no hand about."""
+
+    def __init__(self) -> None:
+        self.first: Sighting | None = None  # in which the present start was seen
+        self._start: Deal | Position | None = None
+        self._readings: set[tuple[Spot, int]] = set()
+
+    def advance(self, sighting: Sighting, players: int, *, may_join: bool) -> Deal | Position | None:
+        piles = {} if sighting.reaches else sighting.piles
+        start = fresh_cross(piles) or (joined_round(piles, players) if may_join else None)
+        if start != self._start or self.first is None:
+            self._start, self.first, self._readings = start, sighting, set()
+        if start is None:
+            return None
+        self._readings.update((spot, piles[spot].number) for spot in SIDES)
+        looks = min(sum(spot is side for spot, _ in self._readings) for side in SIDES)
+        if isinstance(start, Deal):
+            return start if looks >= DEAL_LOOKS else None
+        return start if looks >= JOIN_LOOKS and sighting.t - self.first.t >= JOIN_AFTER else None
 
 
 def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:
     """One card on each side and none in the corners, of which somebody may be resting an arm on one."""
     corners = [piles[spot] for spot in CORNERS if spot in piles]
-    if not piles.keys() >= set(SIDES) or len(corners) < len(CORNERS) - 1 or any(map(_readable, corners)):
+    if len(piles) - len(corners) < len(SIDES) or len(corners) < len(CORNERS) - 1 or any(map(_readable, corners)):
         return None
     sides = [_readable(piles[spot]) for spot in SIDES]
     if any(len(side) != 1 for side in sides):
         return None
-    cards = tuple(side[0].card for side in sides)
-    if first_repeat(cards):
-        cards = tuple(card.kind if cards.count(card) > 1 else card for card in cards)
+    cards = tuple(side[0].kind for side in sides)
     return None if first_repeat(cards) else Deal(cards)
 
 
@@ -44,10 +65,10 @@ def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | Non
 def run_seen(view: PileView, *, from_king: bool) -> Pile:
     """The cards that show, with those that must lie between them."""
     glimpses = _readable(view)
-    seen = sorted((glimpse.card for glimpse in glimpses), key=lambda card: -card.rank)
-    tops = [glimpse.card for glimpse in glimpses if glimpse.whole]
+    seen = sorted((glimpse.kind for glimpse in glimpses), key=lambda card: -card.rank)
+    tops = [glimpse.kind for glimpse in glimpses if glimpse.whole]
     if tops and seen[-1] not in tops:  # no legal run, so the order is the fan's
-        return tuple(glimpse.card for glimpse in glimpses)
+        return tuple(glimpse.kind for glimpse in glimpses)
     if seen and from_king and seen[0].rank != KING:
         seen.insert(0, Card(KING, seen[0].red == (seen[0].rank % 2 == KING % 2)))
     run = seen[:1]

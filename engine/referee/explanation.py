@@ -1,43 +1,42 @@
-"""One account of how the known round became the table now seen."""
+"""The tracker's stories of one scan, for showing to people."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
+from math import exp
 
-from engine.cards import Card
-from engine.match import Match
-from engine.moves import Play, Shift, Spot
-from engine.round import Round
+from engine.referee.hypothesis import Account
+from engine.referee.proposals.routes import Route
+from engine.referee.verdict import Call, calls_between
 
-
-@dataclass(frozen=True, eq=False)
-class Start:
-    """A match to search from: the known one, or that one with something taken back."""
-
-    match: Match
-    cost: float = 0.0
-    undone: frozenset[Spot] = frozenset()
-    plays_undone: tuple[tuple[Card, Spot], ...] = ()  # legal ones
+MOST_WEIGHED, MOST_SHOWN = 16, 4
 
 
 @dataclass(frozen=True)
 class Explanation:
-    start: Start
-    table: Round
-    moves: tuple[Play | Shift, ...] = ()
-    fouls: tuple[Play | Shift, ...] = ()
-    unseen: tuple[Play, ...] = ()  # whose cards do not show now
-    cost: float = 0.0  # of its moves and assumptions
-    misfit: float = 0.0  # that remains
-
-    @property
-    def score(self) -> float:
-        return self.cost + self.misfit
-
-    @property
-    def spots(self) -> frozenset[Spot]:
-        return self.start.undone.union(*map(spots_of, self.moves))
+    calls: tuple[Call, ...]
+    takes_back: bool
+    amendment: str | None  # "misread", "beneath" or "unexplained"
+    cost: float  # of what it supposes, given what the hand was seen to do
+    misfit: float  # of how the piles look
+    chance: float
 
 
-def spots_of(move: Play | Shift) -> tuple[Spot, ...]:
-    return (move.source, move.to) if isinstance(move, Shift) else (move.to,)
+def explained(before: Account, stories: Iterable[tuple[float, float, Route, Account]]) -> tuple[Explanation, ...]:
+    """From each story's whole cost, its misfit, its route and its end, the likeliest first. Doing nothing is among them."""
+    ranked = list(stories)
+    total, shown = sum(exp(ranked[0][0] - each[0]) for each in ranked), []
+    idle = next((each for each in ranked if each[3].claims == before.claims), None)
+    kinds = set()
+    for story in [*islice(ranked, MOST_WEIGHED), *filter(None, [idle])]:
+        cost, misfit, route, after = story
+        # Stories that differ only in a turn's end would crowd out those that differ in the cards.
+        kind = route.piles, route.amendment, bool(after.lying)
+        if kind not in kinds and (len(shown) < MOST_SHOWN - 1 or story is idle):
+            kinds.add(kind)
+            calls, how = calls_between(before.match, after.match)[0], route.amendment and route.amendment.how
+            undoes = len(route.moves) < len(route.hops)
+            shown.append(Explanation(calls, undoes, how, cost - misfit, misfit, exp(ranked[0][0] - cost) / total))
+    return tuple(shown)

@@ -1,194 +1,95 @@
-"""Following one round: entering what the judge has settled, for the right player and in the right order."""
+"""Following one round: sightings go to the tracker, and its accounts through the decisions to what is shown."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Collection
 
+from engine.events import Deal, Position
 from engine.match import Match
-from engine.moves import SPOTS, Play, Shift, Spot
-from engine.referee import cellars, suits
-from engine.referee.explanation import spots_of
-from engine.referee.gathered import Gathered, round_of
-from engine.referee.judge import Judge
-from engine.referee.puzzles import Puzzles
-from engine.referee.questions import QUIET_FOR, Effect, Questions, unchanged
-from engine.referee.search import bottomless
+from engine.moves import SPOT_INDEX, SPOTS, Spot
+from engine.referee.decisions import Decider
+from engine.referee.doubts import Doubts
+from engine.referee.hypothesis import Account, Claim
+from engine.referee.observation.seats import Seats
+from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
-from engine.referee.turns import SURE_DRAW, Turns
-from engine.referee.visits import Visit, effort, share_out
-from engine.referee.votes import Votes
-from engine.round import Round
+from engine.referee.suits import Suits
+from engine.referee.tracker import Tracker
 
-DRAW_PATIENCE = 2.5  # seconds for which a draw waits for the plays that came before it
-SUIT_LOOKS = CELLAR_LOOKS = 3
+NewTracker = Callable[[Account, Sighting | None], Tracker]
 
 
 class Follower:
-    def __init__(self, match: Match, questions: Questions, *, watched_from_start: bool) -> None:
-        self.turns = Turns(match, questions)
-        self.seen = Gathered()
-        self.seen.visits.unwatched = not watched_from_start
-        self.puzzles = Puzzles(self.seen, questions, self.turns)
-        self.doubts: set[Spot] = set()  # the spots that are not explained yet
-        self.counts_in_doubt = False  # cards were assumed, or taken as seen
-        self.round_number = match.round_number
-        self._known = round_of(match)  # as it stood before a person could change it
-        self._questions = questions
-        self.judge = Judge(self.seen)
-        self._suit_votes, self._cellar_votes = Votes(), Votes()
-        self._odd: set[Spot] = set()  # the spots that did not agree at their last look
-        self._undecided: frozenset[Spot] = frozenset()
+    def __init__(self, match: Match, new_tracker: NewTracker, first: Sighting | None = None) -> None:
+        account = Account.of(match, Seats.unknown(len(match.players)))
+        self.questions, self.tracker, self.decider = Questions(), new_tracker(account, first), Decider(account)
+        self._suits = Suits()
+        self.doubts = Doubts(self.questions, self._suits.added_to)
+        self.look_again: tuple[Spot, ...] = ()
+        if first:
+            self._suits.note(first)
+        self.shown = self._suits.added_to(match)
+        self._in_view: set[int] = set()
 
-    def follow(self, match: Match, sighting: Sighting, *, ask: bool = True) -> Match:
-        seen, t = self.seen, sighting.t
-        self.judge.votes.forget(seen.take_in(sighting, match))
-        if sighting.after_gap or seen.guessed:
-            self.turns.lost_sight()
-        changed = seen.misfitting(round_of(match))
-        self.judge.agreed(seen.fits.keys() - changed)
-        # One odd reading of a pile that nobody has touched is not worth a search.
-        if (seen.fresh | self._undecided) & changed & (self._odd | seen.visits.touched) and seen.fresh:
-            match = self._enter_moves(match, t)
-        elif not changed & self._undecided:
-            self._undecided = frozenset()
-        self.judge.votes.forget((seen.fresh & self._odd) - changed - seen.visits.touched)
-        self._odd = changed
-        match = self._enter_draws(match, t)
-        match = self._mend_suits(self._open_cellars(match, t), t)
-        table = round_of(match)
-        if not seen.habits.bottoms_show:  # what was in question is now covered, and nothing has borne it out
-            seen.guess(card for s in seen.shaky if table.pile(s) != self._known.pile(s) for card in table.pile(s))
-        if table.turn != self._known.turn:
-            seen.shaky.intersection_update(seen.streaks.contested)
-        seen.learn_from(table, t)
-        self.doubts = seen.puzzling(table)
-        played_on = [spot for spot in self.puzzles.asked_about if table.pile(spot) != self._known.pile(spot)]
-        if table.over or played_on:
-            self.puzzles.clear(SPOTS if table.over else played_on)
-        pondered = match if table.over or not ask else self.puzzles.ponder(match, self.doubts, t)
-        self.counts_in_doubt |= pondered is not match
-        self._known = round_of(pondered)
-        return pondered
+    @property
+    def lost(self) -> bool:
+        """Whether the likeliest account has given up explaining several piles."""
+        unannounced = self.tracker.hypotheses[0].account.claims - self.decider.announced
+        return sum(claim.what == "pile" for claim in unannounced) >= 2
 
-    def overruled(self, match: Match, answered: Sequence[Spot] = ()) -> None:
+    def follow(self, sighting: Sighting) -> Match:
+        self._in_view = {SPOT_INDEX[spot] for spot, view in sighting.piles.items() if not view.handled}
+        suits_changed = self._suits.note(sighting)
+        self._show(sighting.t, weighed=self.tracker.observe(sighting), dress=suits_changed)
+        again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, sighting.t)
+        self.tracker.scanner.doubt(again)
+        self.look_again = tuple(SPOTS[spot] for spot in again)
+        return self.shown
+
+    def press(self, t: float) -> Match:
+        self.tracker.press(t)
+        self._show(t, weighed=True, dress=False, pressed=True)
+        return self.shown
+
+    def overruled(self, match: Match, answered: Collection[Spot]) -> None:
         """Only the piles that the person changed, or was asked about, are settled by it."""
-        table = round_of(match)
-        spots = {*answered, *(spot for spot in SPOTS if table.pile(spot) != self._known.pile(spot))}
-        self._known, self.judge.floor = table, len(match.events)
-        self.judge.votes.forget(spots)
-        self.seen.pardon(table, spots)
-        if spots:
-            self.puzzles.clear()
-        self.turns.overruled()
-        for visit in self.seen.visits.all:
-            visit.position = len(match.events)
+        old, new = self.shown.round, match.round
+        assert old and new
+        spots = [n for n, spot in enumerate(SPOTS) if spot in answered or old.pile(spot) != new.pile(spot)]
+        account = Account.of(match, self.decider.account.seats)
+        theirs = [event for event in match.events[match.round_start :] if event not in self.shown.events]
+        self.tracker.impose(account, self.decider.announced, spots, theirs)
+        self.decider, self.shown = Decider(account), match
+        self.doubts = Doubts(self.questions, self._suits.added_to)
+        self.doubts.forget()
 
-    def _enter_moves(self, match: Match, t: float) -> Match:
-        table, visits = round_of(match), self.seen.visits
-        visitors: Sequence[Visit | None] = visits.at(self.seen.misfitting(table)) or [None]
-        players = {self.turns.player_of(match, visit) for visit in visitors}
+    def vouch_for_start(self) -> None:
+        start = self.shown.events[self.shown.round_start]
+        assert isinstance(start, Deal | Position)
+        self.tracker.impose(self.decider.account, self.decider.announced, (), [start])
 
-        def out_of_turn(spot: Spot) -> bool:
-            return any(self.turns.is_out_of_turn(match, visit) for visit in visits.at([spot])[:1])
+    def _show(self, t: float, *, weighed: bool, dress: bool, pressed: bool = False) -> None:
+        tracker, decider = self.tracker, self.decider
+        if not (weighed or dress or decider.pending or decider.account is not tracker.hypotheses[0].account):
+            return
+        before = decider.announced
+        earlier = () if pressed else tracker.lineage
+        if decider.decide(tracker.hypotheses, earlier, self._in_view, t, may_stay=not pressed) or dress:
+            turn, shown = self.shown.round and self.shown.round.turn, self._suits.added_to(decider.match())
+            self.shown = self.shown if shown == self.shown else shown
+            if self.shown.round and self.shown.round.turn != turn:
+                self.questions.hush(t)
+            self._ask_about_turns(before, t)
+        self.doubts.weigh(tracker.hypotheses, self.shown, t)
 
-        ruling = self.judge.rule(match, players, out_of_turn, t)
-        self._undecided = ruling.undecided
-        self.counts_in_doubt |= ruling.assumed
-        if not ruling.clearly_seen:
-            self.turns.lost_sight()  # so the turn moves on, and nobody is accused
-        match = ruling.start.match
-        if ruling.start.undone and not ruling.moves:
-            for mending in visits.at(ruling.start.undone):
-                mending.draw_judged = True  # a pile that is carried back over the stock can pass for a draw
-        if ruling.start.plays_undone and not ruling.moves:
-            match = self.turns.after_take_back(match)
-        moves = _in_order_of_visits(round_of(match), share_out(ruling.moves, visits))
-        landed = {spot for _, move in moves for spot in spots_of(move)}
-        for visit, move in moves:
-            if move not in ruling.fouls and round_of(match).reason(move):
-                break  # it rested on a move that is not settled, and must not pass for a foul
-            if visit:
-                visit.effort += effort([move])
-                for earlier in visits.owing_before(visit, self.seen.streaks.contested - landed):
-                    self.turns.seat_newcomer(match, earlier)
-                for earlier in visits.all[: visits.all.index(visit) + match.rules_now.draws_first]:
-                    if earlier.reach.left or earlier.reach.draw:
-                        match = self._enter_draw(match, earlier, t)
-            match = self.turns.play(match, visit, move, t)
-        if visits.unwatched and any(visit is None for visit, _ in moves) and not round_of(match).over:
-            self._questions.ask_whose_turn(match, "Cards were played while I could not see.")
-        return match
-
-    def _enter_draws(self, match: Match, t: float) -> Match:
-        for visit in self.seen.visits.all:
-            if visit.draw_judged or not (visit.reach.left or visit.reach.draw >= SURE_DRAW):
-                continue
-            waiting = self._undecided & visit.reach.covered or not visit.reach.stops <= self.seen.fits.keys()
-            if waiting and t - visit.t < DRAW_PATIENCE:
-                break
-            match = self._enter_draw(match, visit, t)
-        return match
-
-    def _enter_draw(self, match: Match, visit: Visit, t: float) -> Match:
-        judged, visit.draw_judged = visit.draw_judged, True
-        return match if judged else self.turns.reach_to_stock(match, visit.reach, t)
-
-    def _open_cellars(self, match: Match, t: float) -> Match:
-        seen = self.seen
-        for spot in (spot for spot in SPOTS if spot in seen.fresh):
-            table = round_of(match)
-            pile, depth = table.pile(spot), seen.cellars_under(table, [spot])
-            card = cellars.card_beneath(pile, seen.fits[spot]) if depth and not seen.visits.owe(spot) else None
-            if card is None:
-                self._cellar_votes.forget({spot})
-            elif self._cellar_votes.cast(card.kind, {spot}, t).count == CELLAR_LOOKS:
-                match = cellars.with_card_beneath(match, pile[0], card)
-                seen.note_cellar(card, depth - 1)
-        return match
-
-    def _mend_suits(self, match: Match, t: float) -> Match:
-        seen = self.seen
-        match = suits.with_suits_filled_in(match, seen.fits)
-        table = round_of(match)
-        self._suit_votes.forget(seen.fresh - self._odd)
-        # Where a hand has been, the other suit may be another card.
-        odd = [spot for spot in SPOTS if spot in seen.fresh and spot in self._odd and not seen.visits.owe(spot)]
-        misread = suits.misread_suit(table, seen.fits, odd)
-        if misread is None or self._suit_votes.cast(misread, {misread[0]}, t).count != SUIT_LOOKS:
-            return match
-        spot, card = misread
-        other = suits.seen_at(table, seen.fits, suits.twin(card))
-        if other is None:
-            return match if self.judge.floor > match.round_start else suits.with_suits_swapped(match, card)
-        text = (
-            f"The {suits.twin(card).name} seems to be in both the {other.label} and the {spot.label} pile. "
-            f"Which of them is really the {card.name}?"
-        )
-        swap: Effect = partial(suits.with_suits_swapped, card=card)
-        choices = {spot.label: unchanged, other.label: swap}
-        self._questions.ask("twice", text, choices, spots=(spot, other), until=t + QUIET_FOR)
-        return match
-
-
-def _in_order_of_visits(
-    start: Round, moves: list[tuple[Visit | None, Play | Shift]]
-) -> list[tuple[Visit | None, Play | Shift]]:
-    """Earlier visits first, and a card last in case it wins, as far as that makes the same table just as legally."""
-    plays = [pair for pair in moves if isinstance(pair[1], Play)]
-    orders = [[*(pair for pair in moves if pair is not last), last] for last in reversed(plays)]
-    candidates = [sorted(order, key=lambda pair: pair[0].reach.number if pair[0] else 0) for order in (*orders, moves)]
-    for by_visit in sorted(candidates, key=lambda order: bool(order) and isinstance(order[-1][1], Shift)):
-        if by_visit == moves or _outcome(start, by_visit) == _outcome(start, moves):
-            return by_visit
-    return moves
-
-
-def _outcome(table: Round, moves: list[tuple[Visit | None, Play | Shift]]) -> object:
-    table, legal = bottomless(table), set()
-    for _, move in moves:
-        if isinstance(move, Shift) and move.from_card and move.from_card not in table.pile(move.source):
-            return None
-        legal.add((move, table.reason(move) is None))
-        table = table.force(move)
-    return table.piles, legal
+    def _ask_about_turns(self, before: frozenset[Claim], t: float) -> None:
+        account, now = self.decider.account, self.decider.announced
+        for claim in before - now:
+            if claim.what == "end":
+                self.questions.drop(f"draw {claim.player}")
+        for claim in sorted(claim for claim in account.assumed & (now - before) if claim.what == "end"):
+            assert claim.player is not None
+            drawer = (claim.player + account.table.rules.draws_first) % len(account.table.players)
+            self.questions.ask_draw(self.shown, drawer, t)
+        if any(claim.what == "play" for claim in account.assumed & (now - before)) and not account.table.over:
+            self.questions.ask_whose_turn(self.shown, "Cards were played while I could not see.")

@@ -74,6 +74,10 @@ class Questions:
         choices = {str(count): holding(player, count) for count in range(1, MOST_CARDS_OFFERED + 1)}
         self.ask(f"hand {player}", f"How many cards does {match.players[player]} hold?", choices)
 
+    def ask_draw(self, match: Match, player: int, t: float) -> None:
+        choices = {"Yes": unchanged, "No": _without_draw(player)}
+        self.ask(f"draw {player}", f"Did {match.players[player]} draw?", choices, until=t + QUIET_FOR)
+
     def _first(self) -> str | None:
         return min(self._asked, key=lambda topic: self._asked[topic].question.quiet, default=None)
 
@@ -92,3 +96,11 @@ def holding(player: int, count: int) -> Effect:
 
 def _turn_of(player: int) -> Effect:
     return lambda match: match if match.round and match.round.turn == player else match.apply(SetTurn(player))
+
+
+def _without_draw(player: int) -> Effect:
+    def effect(match: Match) -> Match:
+        held = match.round.hands[player] if match.round else 0
+        return holding(player, held - 1)(match) if held else match
+
+    return effect

@@ -4,176 +4,159 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from engine.events import Deal, EndRound, Position, SetHand
+from engine.events import Deal, EndRound, Position, SetHand, SetPile
 from engine.match import Match
-from engine.moves import SIDES, SPOTS, EndTurn, Spot
-from engine.referee.deals import fresh_cross, joined_round
-from engine.referee.explanation import Explanation, spots_of
-from engine.referee.follower import Follower
-from engine.referee.gathered import round_of
+from engine.moves import SIDES, Spot
+from engine.referee.deals import StartDetector
+from engine.referee.explanation import Explanation
+from engine.referee.follower import Follower, NewTracker
+from engine.referee.hypothesis import Claim
 from engine.referee.questions import Questions
-from engine.referee.sighting import PileView, Sighting
-from engine.referee.verdict import Kind, Question, Verdict, calls_between
-from engine.referee.votes import Votes
+from engine.referee.sighting import Sighting
+from engine.referee.tracker import Tracker
+from engine.referee.verdict import Kind, Question, Verdict, calls_between, spots_of
 from engine.round import Round
 
-DEAL_LOOKS = 2
-JOIN_LOOKS, JOIN_AFTER = 3, 1.0
 NEARLY_OUT = 1
-PLAY_ON = 20.0  # seconds after a win
+PLAY_ON = 20.0  # seconds after a win that rests on guessed counts, in which a further play undoes it
 
 
 class Referee:
     """It keeps only what it has gathered about the table. The match is the caller's, and is passed in each time."""
 
-    def __init__(self, *, can_ask: bool = True) -> None:
-        self._can_ask = can_ask
-        self._questions = Questions()
+    def __init__(self, *, can_ask: bool = True, explains: bool = True, new_tracker: NewTracker = Tracker) -> None:
+        self.weighed: tuple[Explanation, ...] = ()  # the stories behind the last call of a play, or question
+        self._can_ask, self._explains, self._new_tracker = can_ask, explains, new_tracker
+        self._starts = StartDetector()
         self._follower: Follower | None = None
         self._earlier_seats: Mapping[int, float] = {}
-        self._starts = Votes()
-        self._last_views: Mapping[Spot, PileView] = {}  # that voted for a start
-        self._live_at = 0.0  # when the round was last seen to be going on
-        self._swept = False  # the table has been out of sight since it last agreed with the round
+        self._won_at: float | None = None  # while it follows on as if the winner still held a card
 
     @property
     def question(self) -> Question | None:
-        return self._questions.open
+        return self._follower.questions.open if self._follower and self._won_at is None else None
 
     @property
     def seats(self) -> Mapping[int, float]:
         """Each learned seat, in degrees clockwise from the top of the picture."""
-        return {**self._earlier_seats, **(self._follower.turns.seats.bearings if self._follower else {})}
+        bearings = self._follower.decider.account.seats.bearings if self._follower else ()
+        return {**self._earlier_seats, **{seat: side for seat, side in enumerate(bearings) if side is not None}}
 
     @property
-    def weighed(self) -> tuple[Explanation, ...]:
-        """Of the last search: no move at all, the best innocent explanation, and the best that may hold a foul."""
-        return self._follower.judge.weighed if self._follower else ()
+    def posterior(self) -> Mapping[Claim, float]:
+        """The chance of everything that may have happened in this round."""
+        return self._follower.decider.posterior if self._follower else {}
 
     def observe(self, match: Match, sighting: Sighting) -> Verdict:
-        asked = self.question
-        self._questions.lapse(sighting.t)
-        self._swept |= sighting.after_gap
-        if sighting.reaches:
-            self._starts.forget(frozenset(SPOTS))
-        table = match.round
-        start = self._start_seen(match, sighting)
-        if start is not None:
+        asked, table = self.question, match.round
+        start = self._starts.advance(sighting, len(match.players), may_join=table is None)
+        if start and self._is_new(start, table):
             return self._verdict(match, self._begin(match, start, sighting), asked)
         if table is None or table.over:
             return self._verdict(match, self._reopened_if_play_goes_on(match, sighting), asked)
-        self._live_at = sighting.t
         follower = self._following(match)
-        followed = follower.follow(match, sighting)
-        if round_of(followed).turn != table.turn and not follower.seen.visits.unwatched:
-            self._questions.hush(sighting.t)
-        if not follower.doubts and len(sighting.piles) == len(SPOTS):
-            self._swept = False
-        return self._verdict(
-            match, self._ended_if_all_pass(followed), asked, tuple(s for s in SPOTS if s in follower.doubts)
-        )
+        follower.questions.lapse(sighting.t)
+        followed = follower.follow(sighting)
+        return self._verdict(match, self._closed(followed, sighting.t), asked, follower)
 
     def end_turn(self, match: Match, t: float) -> Verdict:
         """The button or a phone. It ends no second turn if the camera saw the same one end."""
-        ended = self._following(match).turns.press(match, t) if match.round else match
-        return self._verdict(match, self._ended_if_all_pass(ended), self.question)
+        live = match.round is not None and not match.round.over
+        return self._verdict(match, self._closed(self._following(match).press(t), t) if live else match, self.question)
 
     def overruled(self, match: Match, answered: Sequence[Spot] = ()) -> None:
         """A person has changed the match. However the table looks now, their word stands."""
+        follower, self._won_at = self._follower, None
         if match.round is None or match.round.over:
-            self._earlier_seats, self._follower, self._questions = self.seats, None, Questions()
+            self._stop()
+        elif follower and follower.shown.round_number == match.round_number:
+            follower.overruled(match, answered)
         else:
-            self._following(match).overruled(match, answered)
+            self._start(match).vouch_for_start()
 
     def answer(self, match: Match, choice: int) -> Verdict:
-        spots = self.question.spots if self.question else ()
-        answered = self._questions.answer(match, choice)
-        self.overruled(answered, spots)
-        return Verdict(Kind.NOTHING, answered, question=self.question)
+        asked, follower = self.question, self._following(match) if match.round else None
+        answered = (follower.questions if follower else Questions()).answer(match, choice)
+        self.overruled(answered, asked.spots if asked else ())
+        return self._verdict(match, answered, self.question)
 
     def _following(self, match: Match) -> Follower:
-        if self._follower is None or self._follower.round_number != match.round_number:
-            return self._follow_anew(match, watched_from_start=False)
+        if self._follower is None or self._follower.shown.round_number != match.round_number:
+            return self._start(match)
+        if match is not self._follower.shown and match != self._follower.shown:
+            self._follower.overruled(match, ())
         return self._follower
 
-    def _follow_anew(self, match: Match, *, watched_from_start: bool) -> Follower:
-        """Seats are learned again, since people change places between rounds."""
-        self._earlier_seats, self._questions = self.seats, Questions()
-        self._follower = Follower(match, self._questions, watched_from_start=watched_from_start)
+    def _start(self, match: Match, first: Sighting | None = None) -> Follower:
+        self._stop()
+        self._follower = Follower(match, self._new_tracker, first)
         return self._follower
 
-    def _start_seen(self, match: Match, sighting: Sighting) -> Deal | Position | None:
-        """The round that the table seems to begin, in this one sighting."""
-        cross = fresh_cross(sighting.piles)
-        if match.round is None:
-            return cross or joined_round(sighting.piles, len(match.players))
-        if cross is None:
-            return None
-        new_cards = _new_cards(cross, match.round)
-        if match.round.over:
-            return cross if new_cards >= 2 else None
-        untouched = self._follower and not self._follower.seen.visits.touched and not sighting.reaches
-        vouched_for = self._follower and self._follower.judge.floor > match.round_start
-        if new_cards and untouched and not vouched_for and len(match.events) == match.round_start + 1:
-            return cross  # nobody has touched it, so the deal was misread
-        return (
-            cross if new_cards >= 3 and (self._swept or (self._follower and self._follower.puzzles.baffled)) else None
-        )
+    def _stop(self) -> None:
+        """Seats are learned again in each round, since people change places."""
+        self._earlier_seats, self._follower, self._won_at = self.seats, None, None
+
+    def _is_new(self, start: Deal | Position, table: Round | None) -> bool:
+        if table is None or isinstance(start, Position):
+            return table is None
+        tops = (table.top(spot) for spot in SIDES)
+        new = sum(top is None or not top.could_be(card) for top, card in zip(tops, start.cards, strict=True))
+        swept_up = sum(map(bool, table.piles)) < 2 or (self._follower is not None and self._follower.lost)
+        return new >= 2 if table.over else new >= 3 and swept_up
 
     def _begin(self, match: Match, start: Deal | Position, sighting: Sighting) -> Match:
-        cards = start.cards if isinstance(start, Deal) else tuple(card for pile in start.piles for card in pile)
-        stale = {spot for spot in SIDES if sighting.piles[spot] is self._last_views.get(spot)}
-        self._last_views = sighting.piles
-        tally = self._starts.cast(tuple(card.kind for card in cards), frozenset(SPOTS), sighting.t, awaiting=stale)
-        looks, seconds = (DEAL_LOOKS, 0.0) if isinstance(start, Deal) else (JOIN_LOOKS, JOIN_AFTER)
-        redeal = match.round is not None and len(match.events) == match.round_start + 1
-        if tally.count < looks * (1 + redeal) or sighting.t - tally.since < seconds:
-            return match
         table = match.round
         # A round that was played out, though no win was counted, is scored. One that was given up is not.
         if table and not table.over and match.entries and (not table.stock or min(table.hands) <= NEARLY_OUT):
             match = match.apply(EndRound())
         match = match.apply(start)
-        self._starts, self._swept = Votes(), False
-        follower = self._follow_anew(match, watched_from_start=True)
+        follower = self._start(match, self._starts.first)
         if isinstance(start, Position):
-            self._questions.ask_whose_turn(match, "This round has already begun.")
-            follower.counts_in_doubt = True
+            follower.questions.ask_whose_turn(match, "This round has already begun.")
             for player in range(len(match.players)):
-                self._questions.ask_hand_count(match, player)
-        return follower.follow(match, Sighting(sighting.t, sighting.piles))
+                follower.questions.ask_hand_count(match, player)
+        return follower.follow(Sighting(sighting.t, sighting.piles, spoilt=sighting.spoilt))
+
+    def _closed(self, match: Match, t: float) -> Match:
+        """The match, with whatever follows if its round has come to an end."""
+        table = match.round
+        if table and table.circles_passed >= 2 and not self._can_ask:
+            self._stop()
+            return match.apply(EndRound())
+        if table and table.winner is not None and self._follower:
+            if any(isinstance(event, Position | SetPile) for event in match.events[match.round_start :]):
+                self._follower.overruled(match.apply(SetHand(table.winner, 1)), ())
+                self._won_at = t
+            else:
+                self._stop()
+        return match
 
     def _reopened_if_play_goes_on(self, match: Match, sighting: Sighting) -> Match:
-        """A win that rests on guessed counts was none, if legal play simply goes on."""
-        winner, follower = match.round.winner if match.round else None, self._follower
-        if winner is None or follower is None or not follower.counts_in_doubt or sighting.t - self._live_at > PLAY_ON:
+        follower, winner = self._follower, match.round.winner if match.round else None
+        if follower is None or winner is None or self._won_at is None or sighting.t - self._won_at > PLAY_ON:
+            self._stop()
             return match
-        followed = follower.follow(match.apply(SetHand(winner, 1)), sighting, ask=False)
+        followed = follower.follow(sighting)
         calls, withdrawn = calls_between(match, followed)
         if not calls or withdrawn or any(call.foul for call in calls):
             return match
-        self._questions.ask_hand_count(followed, winner)
-        return followed
+        self._won_at = None
+        follower.questions.ask_hand_count(followed, winner)
+        return self._closed(followed, sighting.t)
 
-    def _ended_if_all_pass(self, match: Match) -> Match:
-        nobody_to_ask = not self._can_ask and match.round is not None and match.round.circles_passed >= 2
-        return match.apply(EndRound()) if nobody_to_ask else match
-
-    def _verdict(self, before: Match, after: Match, asked: Question | None, doubts: tuple[Spot, ...] = ()) -> Verdict:
+    def _verdict(
+        self, before: Match, after: Match, asked: Question | None, follower: Follower | None = None
+    ) -> Verdict:
         calls, withdrawn = calls_between(before, after)
-        question = self.question
+        question, doubts = self.question, follower.doubts.spots if follower else ()
         fouls = [call for call in calls if call.foul]
-        moves = [call.move for call in fouls or calls]
-        spots = tuple(dict.fromkeys(s for move in moves if not isinstance(move, EndTurn) for s in spots_of(move)))
+        spots = tuple(dict.fromkeys(spot for call in fouls or calls for spot in spots_of(call.move)))
         if calls:
             kind = Kind.FOUL if fouls else Kind.LEGAL
         elif doubts or (question is not None and question != asked):
             kind, spots = Kind.UNSURE, question.spots if question and question.spots else doubts
         else:
             kind = Kind.NOTHING
-        return Verdict(kind, after, calls, question, spots, withdrawn)
-
-
-def _new_cards(cross: Deal, table: Round) -> int:
-    tops = (table.top(spot) for spot in SIDES)
-    return sum(top is None or not top.could_be(card.kind) for top, card in zip(tops, cross.cards, strict=True))
+        if self._explains and follower and ((calls and spots) or (question and question.spots and question != asked)):
+            self.weighed = follower.tracker.explanations()
+        return Verdict(kind, after, calls, question, spots, withdrawn, follower.look_again if follower else ())

@@ -1,91 +1,99 @@
-"""Suits, which the rules never need: filled in when they show or follow, and put right when they were misread."""
+"""Suits, which the rules never need. They are added to what is shown, as far as they were seen or follow."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from math import log
+from operator import itemgetter
 
-from engine.cards import Card, Suit
-from engine.events import Deal, Event, Identify, Moved
+from engine.cards import Card
 from engine.match import Match
-from engine.moves import SPOTS, Play, Shift, Spot
-from engine.referee.fit import SURE, Fit
-from engine.referee.sighting import Glimpse
-from engine.round import Round
+from engine.moves import SPOT_INDEX
+from engine.referee.origins import Origin, Origins
+from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse, Sighting
 
-SUIT_SHOWS, SUIT_BEYOND_DOUBT = 0.9, 0.98
+# In log odds of the first suit of a card's colour.
+SHOWS, MOST = 0.85, 6.0
+KEPT = 0.6  # the share of the earlier looks in a new one
 
-
-def with_suits_filled_in(match: Match, fits: Mapping[Spot, Fit]) -> Match:
-    while match.round and (found := _identified(match.round, fits)):
-        match = match.apply(found)
-    return match
+Identity = tuple[Card, int, int]  # a kind, the spot on which it was first laid, and how many such came before it
 
 
-def misread_suit(table: Round, fits: Mapping[Spot, Fit], spots: Iterable[Spot]) -> tuple[Spot, Card] | None:
-    """A card on one of these spots that plainly shows the other suit of its colour."""
-    for spot in spots:
-        if fits[spot].strays(table.pile(spot)):
-            continue
-        for place, glimpse in fits[spot].pairs(table.pile(spot)).items():
-            card = table.pile(spot)[place]
-            if card.suit and glimpse.looks >= 3 and shows_plainly(glimpse, twin(card)):
-                return spot, card
-    return None
+class Suits:
+    def __init__(self) -> None:
+        self._lying: dict[int, dict[Card, float]] = defaultdict(dict)  # for what shows on each spot
+        self._remembered: dict[Identity, float] = {}
+        self._numbers: dict[int, int] = {}
+
+    def note(self, sighting: Sighting) -> bool:
+        """Whether some suit now looks otherwise."""
+        for shown in (each for reach in sighting.reaches for each in reach.shown):
+            # The pile may stay hidden. If it shows, its own reading replaces this.
+            for hidden in shown.spots - sighting.piles.keys():
+                self._lying[SPOT_INDEX[hidden]].setdefault(shown.glimpse.kind, _odds(shown.glimpse))
+        changed = False
+        for spot, view in ((SPOT_INDEX[spot], view) for spot, view in sighting.piles.items()):
+            if view.number != self._numbers.get(spot):
+                self._numbers[spot], old = view.number, self._lying[spot]
+                new = {each.kind: _odds(each) for each in view.glimpses}
+                self._lying[spot] = new = {k: KEPT * old.get(k, odds) + (1 - KEPT) * odds for k, odds in new.items()}
+                changed |= any(_lean(odds) != _lean(old[kind]) for kind, odds in new.items() if kind in old)
+                changed |= bool(old) and any(kind not in old for kind in list(new)[:-1])
+        return changed
+
+    def added_to(self, match: Match) -> Match:
+        if match.round is None:
+            return match
+        origins = Origins(match)
+        identities = dict(_identities(origins))
+        alike: dict[Card, list[tuple[Origin, Card]]] = defaultdict(list)
+        for spot, (pile, cards) in enumerate(zip(origins.piles, match.round.piles, strict=True)):
+            # Of two alike in one pile, the upper one was read last.
+            for kind, origin in {card.kind: origin for origin, card in zip(pile, cards, strict=True)}.items():
+                if odds := self._lying[spot].get(kind):
+                    self._remembered[identities[origin]] = odds
+            for origin, card in zip(pile, cards, strict=True):
+                alike[card.kind].append((origin, card))
+        odds_of = {origin: self._remembered.get(identity, 0.0) for origin, identity in identities.items()}
+        standing = dict(pair for cards in alike.values() for pair in _suited(sorted(cards, key=itemgetter(0)), odds_of))
+        on_table = {origin for pile in origins.piles for origin in pile}
+        gone = (each for each in origins.cards.items() if each[0] not in on_table)
+        suited = origins.rewritten(standing | dict(pair for each in gone for pair in _suited([each], odds_of)))
+        # A suit must never turn one foul into another, as it would if that very card then lay on the table.
+        return suited if _reasons(suited) == _reasons(match) else origins.rewritten(standing)
 
 
-def seen_at(table: Round, fits: Mapping[Spot, Fit], card: Card) -> Spot | None:
-    """The spot on which this card is known to lie, and is seen to."""
-    for spot, fit in fits.items():
-        pile = table.pile(spot)
-        if any(pile[place] == card and _shows(seen, card, SUIT_SHOWS) for place, seen in fit.pairs(pile).items()):
-            return spot
-    return None
+def _identities(origins: Origins) -> Iterator[tuple[Origin, Identity]]:
+    """Unlike an origin, an identity is the same in accounts that differ in other things."""
+    earlier = Counter[tuple[Card, int]]()
+    for origin, card in origins.cards.items():
+        yield origin, (card.kind, origin[1], earlier[card.kind, origin[1]])
+        earlier[card.kind, origin[1]] += 1
 
 
-def with_suits_swapped(match: Match, card: Card) -> Match:
-    """The round as if this card had been read as its twin all along, and its twin as this card."""
-    swap = {card: twin(card), twin(card): card}
-    start = match.round_start
-    swapped = match.rewritten((*match.events[:start], *(_swapped(event, swap) for event in match.events[start:])))
-    same_story = len(swapped.events) == len(match.events) and swapped.fouls == match.fouls
-    return swapped if same_story else match
+def _suited(cards: list[tuple[Origin, Card]], odds_of: dict[Origin, float]) -> Iterator[tuple[Origin, Card]]:
+    """For the cards of one kind. Two of them differ in suit, so what speaks for one speaks against the other."""
+    suits = SUITS_BY_COLOUR[cards[0][1].red]
+    odds = [odds_of[at] if card.suit is None else 3 * MOST * (1 if card.suit is suits[0] else -1) for at, card in cards]
+    if len(cards) == 2:
+        lead = odds[0] - odds[1] or odds[0]
+        lead = lead if abs(lead) > SHOWS or max(map(abs, odds)) <= SHOWS else MOST * (lead or 1)
+        odds = [lead, -lead]
+    for (origin, card), each in zip(cards[:2], odds, strict=False):
+        if card.suit is None and _lean(each):
+            yield origin, Card.of(card.rank, suits[each < 0])
 
 
-def shows_plainly(glimpse: Glimpse, card: Card) -> bool:
-    return _shows(glimpse, card, SUIT_BEYOND_DOUBT)
+def _odds(glimpse: Glimpse) -> float:
+    clubs, diamonds, hearts, spades = glimpse.suits
+    first, second = (diamonds, hearts) if glimpse.kind.red else (clubs, spades)
+    return min(max(log((first + 1e-12) / (second + 1e-12)), -MOST), MOST)
 
 
-def twin(card: Card) -> Card:
-    return next(Card.of(card.rank, suit) for suit in Suit if suit.red == card.red and suit is not card.suit)
+def _lean(odds: float) -> int:
+    return (odds > SHOWS) - (odds < -SHOWS)
 
 
-def _identified(table: Round, fits: Mapping[Spot, Fit]) -> Identify | None:
-    for spot, pile in zip(SPOTS, table.piles, strict=True):
-        for place, card in enumerate(pile):
-            if card.suit is None:
-                out = list(table.table_cards())
-                free = [each for each in (twin(card), twin(twin(card))) if each not in out]
-                glimpse = fits[spot].pairs(pile).get(place) if spot in fits else None
-                if len(free) == 2:
-                    free = [each for each in free if glimpse and _shows(glimpse, each, SUIT_SHOWS)]
-                if free:
-                    return Identify(spot, free[0])
-    return None
-
-
-def _shows(glimpse: Glimpse, card: Card, surely: float) -> bool:
-    return card.suit is not None and glimpse.chance(card) >= SURE and glimpse.suit_chance(card.suit) >= surely
-
-
-def _swapped(event: Event, swap: Mapping[Card, Card]) -> Event:
-    match event:
-        case Deal(cards):
-            return Deal(tuple(swap.get(card, card) for card in cards))
-        case Identify(_, card) if card in swap:
-            return replace(event, card=swap[card])
-        case Moved(_, Play(card, to)) if card in swap:
-            return replace(event, move=Play(swap[card], to))
-        case Moved(_, Shift(source, to, card)) if card is not None and card in swap:
-            return replace(event, move=Shift(source, to, swap[card]))
-    return event
+def _reasons(match: Match) -> list[object]:
+    return [step.foul and step.foul.reason for step in match.steps[match.round_start :]]

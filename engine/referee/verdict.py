@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from engine.fouls import Foul
 from engine.match import Entry, Match
-from engine.moves import Move, Play, Spot
+from engine.moves import Move, Play, Shift, Spot
 
 
 class Kind(StrEnum):
@@ -25,11 +25,14 @@ class Call:
     player: int
     move: Move
     foul: Foul | None = None
+    late: bool = False  # it belongs before moves that were announced already, or replaces one
 
     @property
-    def gist(self) -> object:
+    def gist(self) -> tuple[object, ...]:
         """What is left of it without the suit, which may be put right later without making it another move."""
         move = self.move
+        if isinstance(move, Shift) and move.from_card:
+            move = replace(move, from_card=move.from_card.kind)
         return self.player, (move.card.kind, move.to) if isinstance(move, Play) else move, self.foul is None
 
 
@@ -48,28 +51,35 @@ class Verdict:
     calls: tuple[Call, ...] = ()
     question: Question | None = None  # the one that is open, new or not
     spots: tuple[Spot, ...] = ()
-    withdrawn: tuple[Call, ...] = ()  # legal moves, called before, that were taken back or had been misjudged
+    withdrawn: tuple[Call, ...] = ()  # called before, and since taken back or found to be misjudged
+    look_again: tuple[Spot, ...] = ()  # the piles that the watcher should read afresh
 
 
 def calls_between(before: Match, after: Match) -> tuple[tuple[Call, ...], tuple[Call, ...]]:
-    """The moves that `after` has gained, and the legal ones that it has lost."""
+    """The moves that `after` has gained, and those that it has lost."""
     if after is before:
         return (), ()
-    old = before.entries if before.round_start == after.round_start else ()
-    return _beyond(after.entries, old), tuple(call for call in _beyond(old, after.entries) if not call.foul)
+    old, new = before.entries if before.round_start == after.round_start else (), after.entries
+    pairs = enumerate(zip(old, new, strict=False))
+    shared = next((n for n, (a, b) in pairs if (a.player, a.move) != (b.player, b.move)), min(len(old), len(new)))
+    gained, lost = _beyond(new[shared:], old[shared:]), _beyond(old[shared:], new[shared:])
+    last_known = max((n for n in range(len(new) - shared) if n not in gained), default=-1)
+    moves_lost = {call.gist[1:] for call in lost.values()}
+    calls = (replace(call, late=n < last_known or call.gist[1:] in moves_lost) for n, call in gained.items())
+    return tuple(calls), tuple(lost.values())
 
 
-def _beyond(entries: tuple[Entry, ...], others: tuple[Entry, ...]) -> tuple[Call, ...]:
-    pairs = enumerate(zip(entries, others, strict=False))
-    shared = next((n for n, (a, b) in pairs if a.move is not b.move), min(len(entries), len(others)))
-    known = Counter(_call(entry).gist for entry in others[shared:])
-    calls = []
-    for entry in entries[shared:]:
-        key = _call(entry).gist
-        known[key] -= 1
-        if known[key] < 0:
-            calls.append(_call(entry))
-    return tuple(calls)
+def spots_of(move: Move) -> tuple[Spot, ...]:
+    return (move.source, move.to) if isinstance(move, Shift) else (move.to,) if isinstance(move, Play) else ()
+
+
+def _beyond(entries: tuple[Entry, ...], others: tuple[Entry, ...]) -> dict[int, Call]:
+    known, calls = Counter(_call(entry).gist for entry in others), {}
+    for number, call in enumerate(map(_call, entries)):
+        known[call.gist] -= 1
+        if known[call.gist] < 0:
+            calls[number] = call
+    return calls
 
 
 def _call(entry: Entry) -> Call:

@@ -17,7 +17,7 @@ from firmware.classroom.staging import Shot, choose_shot, opening
 from firmware.classroom.takes import describe
 from firmware.classroom.tracing import Trace, Tracer
 from firmware.game import Game
-from firmware.game.announcing import calls_said
+from firmware.game.announcing import verdict_said
 from firmware.game.writer import panel_view
 from firmware.panel import Cue, Panel, mock_pins
 from firmware.settings import Settings
@@ -96,7 +96,7 @@ def film(shot: Shot, setting: Setting, dials: Dials, seed: int) -> Trace:
     with Panel(Settings(), mock_pins(), lambda _: None, clock=lambda: 0.0) as panel:
         panel.show(panel_view(Snapshot("", 0, "", match=verdict.match, question=verdict.question)))
         asked = [Cue.UNSURE] if verdict.question and not verdict.question.quiet else []
-        for cue in [cue for cue, _ in calls_said(verdict.calls, verdict.match)] + asked:
+        for cue in [cue for cue, _ in verdict_said(verdict) if cue] + asked:
             panel.sound(cue)
         pins = panel.pins()
     return tracer.cut(frame, bench.watcher, weighed, verdict, asdict(pins), sounded=pins.soundings > 0)

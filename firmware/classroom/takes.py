@@ -6,10 +6,9 @@ from dataclasses import asdict
 import cv2
 import numpy as np
 
+from engine.match import Match
 from engine.moves import SPOTS, Spot
-from engine.referee import Call, Verdict
-from engine.referee.costs import FOUL
-from engine.referee.explanation import Explanation
+from engine.referee import Call, Explanation, Verdict
 from engine.summary import summarise
 from firmware.classroom.diagrams import piles_of, plane_of, stock_of
 from firmware.classroom.film import FilmFrame, developed
@@ -40,8 +39,7 @@ def describe(trace: Trace) -> Json:
         "piles": piles_of(table) if table else [],
         "stock": table and stock_of(table),
         "advice": trace.status.advice,
-        "explanations": _explanations(trace.weighed),
-        "foul_cost": FOUL,
+        "explanations": [_explanation(each, trace.verdict.match) for each in trace.weighed],
         "verdict": _verdict(trace.verdict, trace.status),
         "table": summarise(trace.verdict.match),
         "pins": {**trace.pins, "sounded": trace.sounded},
@@ -69,29 +67,26 @@ def _crop(index: Index, pixels: Pixels) -> str:
     return _png(cut_crops(pixels, np.array([[index.x, index.y, np.radians(index.angle), index.size]]))[0])
 
 
-def _explanations(weighed: tuple[Explanation, ...]) -> list[Json]:
-    distinct = {(each.start.undone, each.moves): each for each in weighed}
-    return [
-        {
-            "undone": sorted(each.start.undone),
-            "moves": [str(move) for move in each.moves],
-            "foul": bool(each.fouls),
-            "cost": each.cost,
-            "misfit": max(each.misfit, 0),
-        }
-        for each in distinct.values()
-    ]
+def _explanation(story: Explanation, match: Match) -> Json:
+    return {
+        "calls": [_call(each, match) | {"reason": each.foul and each.foul.reason} for each in story.calls],
+        "takes_back": story.takes_back,
+        "amendment": story.amendment,
+        "cost": story.cost,
+        "misfit": story.misfit,
+        "chance": story.chance,
+    }
+
+
+def _call(call: Call, match: Match) -> Json:
+    return {"player": match.players[call.player], "move": str(call.move), "foul": call.foul and call.foul.sentence}
 
 
 def _verdict(verdict: Verdict, status: TableStatus) -> Json:
-    def call(made: Call) -> Json:
-        player = verdict.match.players[made.player]
-        return {"player": player, "move": str(made.move), "foul": made.foul and made.foul.sentence}
-
     blind = not verdict.calls and (not status.found or len(status.hidden) == len(SPOTS))
     return {
         "kind": "blind" if blind else verdict.kind,
-        "calls": [call(made) for made in verdict.calls],
+        "calls": [_call(call, verdict.match) for call in verdict.calls],
         "question": verdict.question and verdict.question.text,
         "spots": verdict.spots,
     }

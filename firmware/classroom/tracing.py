@@ -9,8 +9,7 @@ import numpy as np
 
 from engine.cards import Card
 from engine.moves import SPOTS, Spot
-from engine.referee import Verdict
-from engine.referee.explanation import Explanation
+from engine.referee import Explanation, Verdict
 from vision.frames import Frame, Pixels
 from vision.reader import Index
 from vision.table.calibration.plane import Projection

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from firmware.cli import EXIT_FOUL
 from firmware.cli.standing import table_lines
 from firmware.cli.terminal import say
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
-from firmware.replay import Announcement, Replay
+from firmware.observation_files import SUFFIX, load_observations, saving_observations
+from firmware.replay import Announcement, Replay, Rerun
 
 CAPTION_SECONDS = 4.0
 
@@ -27,20 +29,38 @@ CAPTION_SECONDS = 4.0
 @click.option("--rules", default="", metavar="RULE,RULE", help="House rules.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, events and questions as one line of JSON.")
 @annotate_option
+@click.option("--save", type=click.Path(path_type=Path), metavar="OUT.jsonl", help="Write what was observed.")
 @data_option
-def command(video: Path, players: str, rules: str, as_json: bool, annotate: Path | None, data: Path | None) -> None:
-    """Referee a video of a round, filmed from above.
+def command(
+    video: Path, players: str, rules: str, as_json: bool, annotate: Path | None, save: Path | None, data: Path | None
+) -> None:
+    """Referee a video of a round, filmed from above, or the observations that --save has kept of one.
 
     The exit status is 0 for a clean round, 1 if there was a foul, and 2 if the video could not be read.
     """
-    replay = Replay(parse_players(players), Rules.parse(rules), reader_of(data))
-    for frame in frames_of(video, annotate, replay.watcher, partial(_captions, replay)):
-        replay.show(frame)
+    names, house = parse_players(players), Rules.parse(rules)
+    if video.suffix.lower() != SUFFIX:
+        replay: Rerun = _watched(Replay(names, house, reader_of(data)), video, annotate, save)
+    elif annotate or save:
+        raise click.UsageError("--annotate and --save need a video, and saved observations have no pictures.")
+    else:
+        replay = Rerun(names, house)
+        for sighting in load_observations(video)[1]:
+            replay.see(sighting)
     if as_json:
         click.echo(json.dumps(replay.summary()))
     else:
         say(*_described(replay))
     sys.exit(EXIT_FOUL if any(each.call.foul for each in replay.log.announcements) else 0)
+
+
+def _watched(replay: Replay, video: Path, annotate: Path | None, save: Path | None) -> Replay:
+    if save and save.suffix.lower() != SUFFIX:
+        raise click.UsageError(f"--save needs a name that ends in {SUFFIX}.")
+    with saving_observations(save) if save else nullcontext() as replay.onlooker:
+        for frame in frames_of(video, annotate, replay.watcher, partial(_captions, replay)):
+            replay.show(frame)
+    return replay
 
 
 def _captions(replay: Replay, t: float) -> list[str]:
@@ -51,10 +71,10 @@ def _captions(replay: Replay, t: float) -> list[str]:
     return [clock(t) + ("" if turn is None else f"  Turn: {match.players[turn]}"), *recent, *question]
 
 
-def _described(replay: Replay) -> Iterator[str]:
+def _described(replay: Rerun) -> Iterator[str]:
     match = replay.game.match
     if match.round is None:
-        yield "No round was seen. " + " ".join(replay.watcher.status.advice)
+        yield "No round was seen. " + " ".join(replay.advice)
         return
     lines = [(each.t, _call_text(replay, each)) for each in replay.log.announcements]
     lines += [(t, f"Unsure: {question.text}") for t, question in replay.log.questions]
@@ -62,7 +82,7 @@ def _described(replay: Replay) -> Iterator[str]:
     yield from table_lines(match)
 
 
-def _call_text(replay: Replay, announcement: Announcement) -> str:
+def _call_text(replay: Rerun, announcement: Announcement) -> str:
     call = announcement.call
     text = f"{replay.game.match.players[call.player]}: {call.move}"
     return f"{text}  FOUL ({call.foul.reason}). {call.foul.sentence}" if call.foul else text

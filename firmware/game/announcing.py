@@ -6,12 +6,15 @@ from typing import Protocol
 from engine.fouls import Foul
 from engine.match import Match
 from engine.moves import EndTurn, Move
+from engine.referee import Verdict
 from firmware.panel import Cue
 from webui.words import move_words, sentence
 
 MOST_SPOKEN_MOVES = 3
 
-Said = tuple[Cue, str]
+CORRECTION = "correction"  # what the page calls words that have no sound
+
+Said = tuple[Cue | None, str]
 
 
 class Call(Protocol):
@@ -20,6 +23,16 @@ class Call(Protocol):
 
     @property
     def foul(self) -> Foul | None: ...
+
+
+def verdict_said(verdict: Verdict) -> list[Said]:
+    """What changes an earlier announcement is put in words, with no sound."""
+    names, late = verdict.match.players, [call for call in verdict.calls if call.late and not call.foul]
+    struck = [f"{names[call.player]}'s {'foul' if call.foul else move_words(call.move)}" for call in verdict.withdrawn]
+    added = [f"{names[call.player]}'s {move_words(call.move)}" for call in late]
+    changes = [f"{what}: {', '.join(each)}." for what, each in (("Taken off", struck), ("Put in", added)) if each]
+    news = calls_said((call for call in verdict.calls if call not in late), verdict.match)
+    return [(None, " ".join(changes)), *news] if changes else news
 
 
 def calls_said(calls: Iterable[Call], match: Match) -> list[Said]:

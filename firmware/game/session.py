@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from engine.match import Match
 from engine.moves import Spot
-from engine.referee import Question, Referee, Sighting, Verdict
-from engine.referee.explanation import Explanation
-from firmware.game.announcing import Said, calls_said, round_said
+from engine.referee import Explanation, Question, Referee, Sighting, Verdict
+from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, verdict_said
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
 from firmware.game.core import Game
@@ -37,11 +36,12 @@ Epoch = tuple[str | None, int]
 
 @dataclass
 class Effects:
-    """What the changes since the last snapshot ask of the buzzer, the store and the card reader."""
+    """What the changes since the last snapshot ask of the buzzer, the store and the camera."""
 
     cues: list[Cue] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     misreadings: list[Misreading] = field(default_factory=list)
+    look_again: list[Spot] = field(default_factory=list)
 
 
 class Session:
@@ -97,8 +97,9 @@ class Session:
         self._evidence.saw(crops)
         self.verdict = game.see(sighting)
         calls = self.verdict.calls
-        self._say(*calls_said(calls, game.match), *round_said(before, game.match))
-        newest = {entry.move: entry for entry in game.match.fouls}
+        self._say(*verdict_said(self.verdict), *round_said(before, game.match))
+        self._effects.look_again += self.verdict.look_again
+        newest = {entry.move: entry for entry in game.match.fouls} if calls else {}
         for call in calls:
             if call.foul:
                 caption = f"Round {game.match.round_number}, {before.players[call.player]}: {call.foul.sentence}"
@@ -189,7 +190,7 @@ class Session:
         if isinstance(command, c.Undo | c.Redo):
             self._effects.cues.append(Cue.UNDO)
         elif verdict:
-            self._say(*calls_said(verdict.calls, game.match), *round_said(before, game.match))
+            self._say(*verdict_said(verdict), *round_said(before, game.match))
         else:
             tapped = game.match.entries[-1:] if isinstance(command, c.MakeMove) and command.player is None else ()
             self._say(*calls_said(tapped, game.match), *round_said(before, game.match))
@@ -268,5 +269,5 @@ class Session:
     def _say(self, *said: Said) -> None:
         if said:
             number = self._announcement.number + 1 if self._announcement else 1
-            self._announcement = Announcement(number, said[-1][0], " ".join(words for _, words in said))
-            self._effects.cues += [cue for cue, _ in said]
+            self._announcement = Announcement(number, said[-1][0] or CORRECTION, " ".join(words for _, words in said))
+            self._effects.cues += [cue for cue, _ in said if cue]

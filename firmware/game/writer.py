@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import asdict, replace
 from typing import Protocol
 
+from engine.moves import Spot
 from firmware.game.mending import Misreading
 from firmware.game.session import Session
 from firmware.panel import Panel, PanelView
@@ -28,6 +29,8 @@ class Lookout(Protocol):
     def now(self) -> float: ...
 
     def corrected(self, misreading: Misreading) -> None: ...
+
+    def look_again(self, spot: Spot) -> None: ...
 
 
 class Writer:
@@ -97,6 +100,8 @@ class Writer:
         if self._lookout:
             for misreading in effects.misreadings:
                 self._lookout.corrected(misreading)
+            for spot in effects.look_again:
+                self._lookout.look_again(spot)
 
     def close(self) -> None:
         self.snapshots.close()

@@ -1,48 +1,48 @@
 """Simulated rounds that each mix five or more everyday conditions, through pixels, at 1080p with no button."""
 
 import sys
-from collections import Counter
+from pathlib import Path
 
 import click
 import cv2
 
 from engine.moves import SPOTS, parse_move
-from firmware.replay import Replay
-from tests.benchmarks.scoring import Score, score_round
+from firmware.rehearsals import held_out_and_drawn, mixed_stage, rehearsing
+from tests.benchmarks.scoring import Score, report, score_round
 from vision.reader import CardReader
-from vision.simulator import DECKS, simulate_round
-from vision.training.decks import held_out_decks
+from vision.simulator import DECKS
 
 LEAST_SHARE, LONGEST_SILENCE = 0.98, 5.0  # of plays; and seconds
 
 
 @click.command()
-@click.option("--rounds", default=20, show_default=True)
-@click.option("--first-seed", default=9000, show_default=True)
+@click.option("--rounds", default=40, show_default=True)
+@click.option("--first-seed", default=20000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
-def main(rounds, first_seed, drawn_decks):
+@click.option("--save", type=click.Path(file_okay=False, path_type=Path), help="A folder for the observations.")
+def main(rounds, first_seed, drawn_decks, save):
     cv2.setNumThreads(1)
-    decks = list((DECKS if drawn_decks else {**held_out_decks(), **DECKS}).values())
-    reader, total, plays, longest = CardReader(), Score(), Counter(), 0.0
+    decks = DECKS if drawn_decks else held_out_and_drawn()
+    reader, total, longest = CardReader(), Score(), 0.0
     for seed in range(first_seed, first_seed + rounds):
-        stage = simulate_round(seed, mixed=True, decks=decks)
-        replay = Replay(stage.players, reader=reader)
-        silence = longest_silent_blindness(stage, replay)
+        stage = mixed_stage(seed, decks)
+        with rehearsing(stage, reader, save and save / f"mixed-{seed}.jsonl") as replay:
+            silence = longest_silent_blindness(stage, replay)
         truth, said = stage.truth(), replay.summary()
-        score, own = score_round(truth, said), score_round(_plays_of(truth), _plays_of(said)).counts
+        score = score_round(truth, said)
         total += score
-        plays, longest = plays + own, max(longest, silence)
-        outcome = "; ".join(f"{t:.0f} s {fault}" for t, fault in score.faults[:3]) or "perfect"
-        print(f"{seed} ({' '.join(truth['conditions'])}): plays {own['moves right']}/{own['moves']}", end=", ")
-        print(f"silent {silence:.1f} s, {outcome}", flush=True)
-    counts = total.counts
-    print(f"plays {plays['moves right']}/{plays['moves']}, with turn ends {counts['moves right']}/{counts['moves']}")
-    print(f"invented {counts['invented']}, fouls {counts['fouls right']}/{counts['fouls']}", end=", ")
-    print(
-        f"false alarms {counts['false alarms']}, questions {counts['questions']}, perfect {counts['perfect']}/{rounds}"
+        longest = max(longest, silence)
+        outcome = (
+            f"plays {score.counts['plays right']}/{score.counts['plays']}, silent {silence:.1f} s, {score.outcome}"
+        )
+        print(f"{seed} ({' '.join(truth['conditions'])}): {outcome}", flush=True)
+    plays = total.counts
+    met = report(
+        total,
+        (f"plays {plays['plays right']}/{plays['plays']}", plays["plays right"] >= LEAST_SHARE * plays["plays"]),
+        (f"longest time blind without saying so {longest:.1f} s", longest <= LONGEST_SILENCE),
     )
-    print(f"longest time blind without saying so {longest:.1f} s")
-    sys.exit(plays["moves right"] < LEAST_SHARE * plays["moves"] or longest > LONGEST_SILENCE)
+    sys.exit(not met)
 
 
 def longest_silent_blindness(stage, replay):
@@ -61,10 +61,6 @@ def longest_silent_blindness(stage, replay):
             fine_at = max(fine_at, frame.t)
         longest = max(longest, frame.t - fine_at)
     return longest
-
-
-def _plays_of(summary):
-    return summary | {"events": [each for each in summary["events"] if each["move"] != "end" and not each["illegal"]]}
 
 
 if __name__ == "__main__":

@@ -17,6 +17,10 @@ class Score:
     foul_delays: list = field(default_factory=list)
     faults: list = field(default_factory=list)  # (t, what went wrong)
 
+    @property
+    def outcome(self):
+        return "; ".join(f"{t:.0f} s {fault}" for t, fault in self.faults[:3]) or "perfect"
+
     def __iadd__(self, other):
         self.counts += other.counts
         self.move_delays += other.move_delays
@@ -29,13 +33,14 @@ def score_round(truth, said):
     sharing = Counter(event["clear"] for event in truth["events"])
     for event in truth["events"]:
         kind = "fouls" if event["illegal"] else "moves"
-        score.counts[kind] += 1
+        plays = ["plays"] * (kind == "moves" and event["move"] != "end")
+        score.counts.update([kind, *plays])
         found = next((guess for guess in spare if _announces(guess, event, sharing[event["clear"]] > 1)), None)
         if found is None:
             score.faults.append((event["start"], f"missed {_text(event)}"))
             continue
         spare.remove(found)
-        score.counts[f"{kind} right"] += 1
+        score.counts.update(f"{each} right" for each in (kind, *plays))
         (score.foul_delays if event["illegal"] else score.move_delays).append(found["t"] - event["clear"])
     for guess in spare:
         score.counts["false alarms" if guess["illegal"] else "invented"] += 1
@@ -44,6 +49,24 @@ def score_round(truth, said):
     score.faults.sort()
     score.counts.update(rounds=1, perfect=not score.faults, questions=len(said["questions"]))
     return score
+
+
+def report(total, *more):
+    """Prints the referee's figures, and any more pairs of a text and whether it is met. Gives whether all are."""
+    counts, rounds = total.counts, total.counts["rounds"]
+    figures = [
+        (f"perfect rounds {counts['perfect']}/{rounds}", counts["perfect"] >= 0.95 * rounds),
+        (f"fouls caught {counts['fouls right']}/{counts['fouls']}", counts["fouls right"] >= 0.99 * counts["fouls"]),
+        (f"false alarms {counts['false alarms']}", not counts["false alarms"]),
+        (f"questions a round {counts['questions'] / rounds:.2f}", counts["questions"] < rounds),
+        (f"p95 delay of a play or turn end {p95(total.move_delays):.2f} s", p95(total.move_delays) <= 0.5),
+        (f"p95 delay of a foul {p95(total.foul_delays):.2f} s", p95(total.foul_delays) <= 1.5),
+        *more,
+    ]
+    print(f"plays and turn ends right {counts['moves right']}/{counts['moves']}, invented {counts['invented']}")
+    for text, met in figures:
+        print(text + ("" if met else "  MISSED"))
+    return all(met for _, met in figures)
 
 
 def final_differences(truth, said):

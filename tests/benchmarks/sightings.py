@@ -1,27 +1,42 @@
-"""The referee alone, on sightings in which 2% of the readings are confidently wrong and 5% are missing."""
+"""The referee alone, on sightings with the watcher's measured errors."""
 
 import sys
 from collections import Counter
 
 import click
 
-from tests.engine.referee.noisy_rounds import play_noisy_round
+from tests.benchmarks.calibration import reliability
+from tests.engine.referee.noisy_rounds import NoisyRound
+
+FALSE_ALARMS, CAUGHT, EXACT = 1e-4, 0.98, 0.99  # for each round, foul and round
 
 
 @click.command()
-@click.option("--rounds", default=5000, show_default=True)
-@click.option("--first-seed", default=3_000_000, show_default=True)
-def main(rounds, first_seed):
-    total = Counter()
+@click.option("--rounds", default=10_000, show_default=True)
+@click.option("--first-seed", default=4_000_000, show_default=True)
+@click.option("--caught", default=CAUGHT, show_default=True, help="The least share of the fouls.")
+@click.option("--exact", default=EXACT, show_default=True, help="The least share of the rounds.")
+def main(rounds, first_seed, caught, exact):
+    total, forecasts = Counter(), Counter()
     for seed in range(first_seed, first_seed + rounds):
-        counts = play_noisy_round(seed)
+        played = NoisyRound(seed)
+        counts = played.play()
         total.update(counts)
-        if counts["false_alarms"] or counts["stuck"]:
-            print(f"seed {seed}: {dict(counts)}", flush=True)
-    print(f"{rounds} rounds: {total['false_alarms']} false alarms, {total['stuck']} stuck")
-    print(f"fouls caught {total['caught']}/{total['fouls']}, {total['questions'] / rounds:.2f} questions a round")
-    print(f"ended with the exact piles, counts and winner {total['exact']}; won too early {total['early_wins']}")
-    sys.exit(bool(total["false_alarms"] or total["stuck"]))
+        forecasts.update(played.forecasts())
+        if counts["false_alarms"] or counts["stuck"] or counts["early_wins"]:
+            print(f"seed {seed}: {dict(+counts)}", flush=True)
+    figures = [
+        (f"false alarms {total['false_alarms']}", total["false_alarms"] <= FALSE_ALARMS * rounds),
+        (f"fouls caught {total['caught']}/{total['fouls']}", total["caught"] >= caught * total["fouls"]),
+        (f"exact piles, counts and winner {total['exact']}/{rounds}", total["exact"] >= exact * rounds),
+        (f"early wins {total['early_wins']}", not total["early_wins"]),
+        (f"stuck {total['stuck']}", not total["stuck"]),
+        (f"questions a round {total['questions'] / rounds:.2f}", total["questions"] < rounds),
+        reliability(forecasts),
+    ]
+    for text, met in figures:
+        print(text + ("" if met else "  MISSED"))
+    sys.exit(not all(met for _, met in figures))
 
 
 if __name__ == "__main__":

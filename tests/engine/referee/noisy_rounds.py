@@ -1,84 +1,119 @@
-"""Seeded rounds played at a SightedTable, by players who hurry, fidget and make mistakes."""
+"""Seeded rounds played at a NoisyTable, by players who hurry, fidget and make mistakes. Nobody answers a question."""
 
 import random
 from collections import Counter
 
 from engine.cards import DECK, KING
 from engine.moves import SPOTS, EndTurn, Play, Shift
-from engine.referee import Kind
+from engine.referee import Call
+from engine.referee.fitting import Truth
 from engine.round import Round
 from engine.rules import HouseRule
-from tests.engine.referee.sighted_table import SightedTable
+from tests.engine.referee.noisy_table import NoisyTable
 
 PATIENCE = 10  # visits, about a minute
 RULES = ("", "", "", "", *(rule.value for rule in HouseRule))
 
 
-def play_noisy_round(seed, wrong=0.02, missing=0.05):
-    """Counts of what was staged and what the referee made of it."""
-    rng = random.Random(seed)
-    names = ["Ann", "Bo", "Cy", "Di", "Ed"][: rng.randint(2, 5)]
-    fan, rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
-    table = SightedTable(" ".join(names), rules, fan=fan, wrong=wrong, missing=missing, seed=seed, can_ask=False)
-    stock = rng.sample(DECK, len(DECK))
-    true = Round.deal(names, [stock.pop() for _ in range(4)], table.match.rules)
-    table.deal(" ".join(str(pile[0]) for pile in true.piles[:4]))
-    table.look(seconds=1.5)
-    hands, staged = [[] for _ in names], []
-    if true.drawn:
-        table.play("end", names[0])
-    while not true.over:
-        hand, name, pause = hands[true.turn], names[true.turn], rng.uniform(0.8, 2.2)
-        hand += [stock.pop() for _ in range(true.hands[true.turn] - len(hand))]
-        luck = rng.random()
-        if luck < 0.08:
-            table.visit({rng.choice(SPOTS)}, rng.choice(names), pause=pause, seconds=rng.uniform(0.5, 3))
-        elif luck < 0.15 and len(hand) > 1:
-            staged += _foul(table, true, hand, rng)
-        else:
-            true = _visit(table, true, hand, name, pause, rng)
-    table.look(seconds=3)
-    for _ in range(PATIENCE):  # nobody answers, so it has to come round to the table by itself
-        if table.referee.question or Kind.UNSURE in table.verdicts[-2:] or _is_behind(table.round, true):
-            table.visit(set(), pause=6)
-    called = [(call.player, _plain(call.move)) for _, call in table.calls if call.foul]
-    piles = [[card.kind for card in pile] for pile in true.piles]
-    seen = [[card.kind for card in pile] for pile in table.round.piles]
-    behind = _is_behind(table.round, true)
-    return Counter(
-        rounds=1,
-        fouls=len(staged),
-        caught=(Counter(staged) & Counter(called)).total(),
-        false_alarms=(Counter(called) - Counter(staged)).total(),
-        questions=len(table.questions),
-        early_wins=behind and table.round.over,
-        stuck=behind and not table.round.over,
-        exact=seen == piles and (table.round.hands, table.round.winner) == (true.hands, true.winner),
-    )
+class NoisyRound:
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        names = ["Ann", "Bo", "Cy", "Di", "Ed"][: rng.randint(2, 5)]
+        fan, rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
+        self.table = NoisyTable(" ".join(names), rules, fan=fan, seed=seed)
+        self.stock = rng.sample(DECK, len(DECK))
+        self.true = Round.deal(names, [self.stock.pop() for _ in range(4)], self.table.match.rules)
+        self.hands, self.made, self._times, self.won_early = [[] for _ in names], [], [], False
 
+    def play(self):
+        """Counts of what was staged and what the referee made of it."""
+        table, rng = self.table, self.rng
+        table.deal(" ".join(str(pile[0]) for pile in self.true.piles[:4]))
+        table.look(seconds=1.5)
+        if self.true.drawn:
+            table.act([EndTurn()], 0, 1.5)
+        while not self.true.over:
+            self.won_early |= bool(table.round and table.round.winner is not None)
+            seat, pause, luck = self.true.turn, rng.uniform(0.8, 2.2), rng.random()
+            hand = self.hands[seat]
+            hand += [self.stock.pop() for _ in range(self.true.hands[seat] - len(hand))]
+            if luck < 0.08:
+                table.touch([rng.choice(SPOTS)], rng.randrange(len(self.hands)), pause, lingers=rng.uniform(0.5, 4))
+            elif luck < 0.15 and len(hand) > 1:
+                self._foul(hand)
+            else:
+                self._visit(hand, pause)
+        table.look(seconds=3)
+        for _ in range(PATIENCE):  # it has to come round to the table by itself
+            if self._is_behind() or not table.round.over:
+                table.touch([], 0, 6)
+        return self._counts()
 
-def _is_behind(known, true):
-    tops = ([[card.kind for card in pile[-1:]] for pile in each.piles] for each in (known, true))
-    return next(tops) != next(tops)
+    def forecasts(self):
+        """For the table of reliability."""
+        names = self.true.players
+        events = [
+            {"player": names[call.player], "move": str(call.move), "illegal": call.foul, "start": t, "clear": t}
+            for call, t in zip(self.made, self._times, strict=True)
+        ]
+        return self.table.forecasts.binned(Truth({"players": names, "events": events}))
 
+    def _make(self, call):
+        self.made.append(call)
+        self._times.append(self.table.t)
 
-def _visit(table, true, hand, name, pause, rng):
-    moves, seat = [], true.turn
-    while not moves or (true.turn == seat and rng.random() < 0.35):
-        move = _choose(true, hand, rng)
-        if isinstance(move, EndTurn) and (true.rules.draws_first or not true.draws_at_end):
-            if moves:
+    def _counts(self):
+        table, true, known = self.table, self.true, self.table.round
+        staged = Counter(call.gist for call in self.made if call.foul)
+        called = Counter(call.gist for _, call in table.calls if call.foul)
+        exact = known and _kinds(known) == _kinds(true) and (known.hands, known.winner) == (true.hands, true.winner)
+        return Counter(
+            rounds=1,
+            fouls=staged.total(),
+            caught=(staged & called).total(),
+            false_alarms=(called - staged).total(),
+            questions=len(table.questions),
+            early_wins=int(self.won_early),
+            stuck=int(self._is_behind() and not self.won_early),
+            exact=int(bool(exact)),
+        )
+
+    def _is_behind(self):
+        known = self.table.round
+        return not known or [pile[-1:] for pile in _kinds(known)] != [pile[-1:] for pile in _kinds(self.true)]
+
+    def _visit(self, hand, pause):
+        moves, seat = [], self.true.turn
+        while not moves or (self.true.turn == seat and self.rng.random() < 0.35):
+            move, before = _choose(self.true, hand, self.rng), self.true
+            unseen = isinstance(move, EndTurn) and (before.rules.draws_first or not before.draws_at_end)
+            if unseen and moves:
                 break
-            after = true.play(move)
-            if after.stock < true.stock:
-                table.play("end", true.players[after.turn], pause=pause)
-            return after
-        if isinstance(move, Play):
-            hand.remove(move.card)
-        moves.append(move)
-        true = true.play(move)
-    table.play(moves, name, pause=pause)
-    return true
+            self.true = before.play(move)
+            self._make(Call(seat, move))
+            if unseen:
+                if self.true.stock < before.stock:
+                    self.table.act([move], self.true.turn, pause)
+                return
+            if isinstance(move, Play):
+                hand.remove(move.card)
+            moves.append(move)
+        self.table.act(moves, seat, pause)
+
+    def _foul(self, hand):
+        true, rng = self.true, self.rng
+        source, to = rng.sample(SPOTS, 2)
+        moves_pile = rng.random() < 0.3 and true.pile(source) and not true.moved
+        move = Shift(source, to) if moves_pile else Play(rng.choice(hand), to)
+        if foul := true.judge(move):
+            self._make(Call(true.turn, move, foul))
+            self.table.act([move], true.turn, rng.uniform(3, 5))
+            count = len(true.pile(source)) if moves_pile else 1
+            self.table.take_back(to, count, source if moves_pile else None, true.turn, 1.5)
+
+
+def _kinds(table):
+    return [[card.kind for card in pile] for pile in table.piles]
 
 
 def _choose(true, hand, rng):
@@ -86,20 +121,3 @@ def _choose(true, hand, rng):
     kings = [play for play in plays if play.card.rank == KING and play.to.is_corner]
     shifts = [shift for shift in true.legal_shifts() if shift.from_card is None]
     return rng.choice(kings or shifts or [play for play in plays if true.pile(play.to)] or plays or [EndTurn()])
-
-
-def _foul(table, true, hand, rng):
-    source, to = rng.sample(SPOTS, 2)
-    moves_pile = rng.random() < 0.3 and true.pile(source) and not true.moved
-    move = Shift(source, to) if moves_pile else Play(rng.choice(hand), to)
-    if true.reason(move) is None:
-        return []
-    name = true.players[true.turn]
-    table.play([move], name, pause=rng.uniform(3, 5))
-    table.lift(to, len(true.pile(source)) if moves_pile else 1, source if moves_pile else None, by=name, pause=1.5)
-    return [(true.turn, _plain(move))]
-
-
-def _plain(move):
-    """A suit that was never seen does not make it another foul."""
-    return (move.card.kind, move.to) if isinstance(move, Play) else move

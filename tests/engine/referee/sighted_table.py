@@ -1,10 +1,10 @@
-"""A table without pixels: scripted moves become the sightings that a watcher would send, with or without errors."""
+"""A table without pixels: scripted moves become the sightings that a faultless watcher would send."""
 
 import random
 from functools import cache
-from itertools import groupby
+from itertools import count, groupby
 
-from engine.cards import DECK, Card, Suit, parse_cards
+from engine.cards import Card, Suit, parse_cards
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Play, Shift, Spot, parse_move
 from engine.referee import Glimpse, Halt, PileView, Reach, Referee, Shown, Sighting
@@ -30,15 +30,15 @@ def glimpse(card, whole, looks=3, certainty=0.998):
 class SightedTable:
     """`fan` says what shows of a pile: "open" (every card), "ends" (bottom and top) or "squared" (the top)."""
 
-    def __init__(self, players="Ann Bo Cy", rules="", *, fan="open", wrong=0.0, missing=0.0, seed=0, can_ask=True):
+    def __init__(self, players="Ann Bo Cy", rules="", *, fan="open", seed=0, can_ask=True):
         self.match = Match(tuple(players.split()), Rules.parse(rules))
-        self.referee = Referee(can_ask=can_ask)
+        self.referee = Referee(can_ask=can_ask, explains=can_ask)
         self.piles = {spot: [] for spot in SPOTS}
-        self.fan, self.wrong, self.missing = fan, wrong, missing
+        self.fan, self.spoilt = fan, False
         self.hidden, self.misread = set(), {}
         self.t, self.calls, self.questions, self.verdicts = 0.0, [], [], []
         self.random = random.Random(seed)
-        self._views, self._reaches = {}, 0
+        self._views, self._numbers, self._again = {}, count(1), ()
 
     @property
     def round(self):
@@ -70,13 +70,18 @@ class SightedTable:
         return self.set_out(**dict(zip(SIDES, cards.split(), strict=True)))
 
     def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None, shown=None):
-        """Moves under one arm. `end` is a reach to the stock. `shown` has what was read in the hand, and when."""
+        """Moves under one arm. `end` is a reach to the stock. `shown` has what was read in the hand, if not all."""
         moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
-        touched = [spot for move in moves for spot in self.carry_out(move)]
+        touched, laid = [], {}
+        for move in moves:
+            laid |= {str(move.card): len(touched)} if isinstance(move, Play) else {}
+            touched += self.carry_out(move)
         seconds = seconds or SECONDS_A_MOVE * (len(touched) + (EndTurn() in moves))
         draw, touch = draw if EndTurn() in moves else 0.0, HALTED * seconds / (len(touched) + (EndTurn() in moves))
         halts = tuple(Halt(frozenset({spot}), touch * len(list(run))) for spot, run in groupby(touched))
-        read = tuple(Shown(glimpse(Card.parse(c), False), frozenset(touched), t) for c, t in (shown or {}).items())
+        shown = {card: 0.05 + touch * before for card, before in laid.items()} if shown is None else shown
+        seen = {self.misread.get(card, card): t for card, t in shown.items()}
+        read = tuple(Shown(glimpse(Card.parse(c), False), frozenset(touched), t) for c, t in seen.items() if c)
         self.visit(set(touched), by, pause=pause, draw=draw, seconds=seconds, halts=halts, shown=read)
 
     def lift(self, spot, count=1, to=None, *, by=None, pause=2.5):
@@ -84,7 +89,9 @@ class SightedTable:
         lifted = [self.piles[Spot(spot)].pop() for _ in range(count)][::-1]
         if to:
             self.piles[Spot(to)] += lifted
-        self.visit({Spot(spot), Spot(to or spot)}, by, pause=pause)
+        touched = [Spot(each) for each in (spot, to) if each]
+        halts = tuple(Halt(frozenset({each}), HALTED * SECONDS_A_MOVE) for each in touched)
+        self.visit(set(touched), by, pause=pause, halts=halts)
 
     def carry_out(self, move):
         if isinstance(move, Play):
@@ -102,23 +109,24 @@ class SightedTable:
         players = self.match.players
         seat = players.index(by) if by else self.round.turn or 0
         side = (180 + 360 * seat / len(players) + self.random.uniform(-6, 6)) % 360
-        self._reaches += 1
         self.t += seconds + 0.6
-        return Reach(self._reaches, side, seconds, frozenset(spots), frozenset(spots), draw, left, halts, shown)
+        stops = frozenset(spots)
+        halts = halts or tuple(Halt(frozenset({spot}), HALTED * seconds) for spot in sorted(stops))
+        return Reach(next(self._numbers), side, seconds, stops, stops, draw, left, halts, shown)
 
     def visit(self, spots, by=None, *, pause=2.5, **reach):
         self.look(spots, pause, reaches=(self.reach(spots, by, **reach),))
 
     def look(self, spots=SPOTS, seconds=3.5, *, reaches=(), after_gap=False):
-        """Look at these spots again and again, and each time at one more."""
+        """Look at these spots again and again."""
         began = self.t
         delays = [*LOOKS, *(n / 2 for n in range(8, int(2 * seconds)))]
         for number, delay in enumerate(delay for delay in delays if delay < seconds):
-            for spot in (*(s for s in SPOTS if s in spots), self.random.choice(SPOTS)):
-                self._views[spot] = self._view(spot, min(number + 1, 7) if spot in spots else 7)
+            for spot in self._due(spots, number):
+                self._views[spot] = self._view(spot)
             views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
             self.t, first = began + delay, number == 0
-            sighting = Sighting(self.t, views, reaches if first else (), after_gap and first)
+            sighting = Sighting(self.t, views, reaches if first else (), after_gap and first, self.spoilt)
             self._note(self.referee.observe(self.match, sighting))
         self.t = began + seconds
 
@@ -133,22 +141,30 @@ class SightedTable:
         self.referee.overruled(match)
 
     def _note(self, verdict):
-        self.match = verdict.match
+        self.match, self._again = verdict.match, verdict.look_again
         self.verdicts.append(verdict.kind)
         self.calls += [(self.t, call) for call in verdict.calls]
         if verdict.question and verdict.question.text not in self.questions[-1:]:
             self.questions.append(verdict.question.text)
 
-    def _view(self, spot, looks):
+    def _due(self, spots, look):
+        return [spot for spot in SPOTS if spot in spots or spot in self._again]
+
+    def _view(self, spot):
         pile, glimpses, places = self.piles[spot], [], []
         last_step = {"open": len(pile), "ends": 1, "squared": 0}[self.fan]
         for place, card in enumerate(pile):
             on_top = place == len(pile) - 1
             if on_top or self.fan == "open" or (self.fan == "ends" and place == 0):
-                luck = self.random.random()
-                seen = self.random.choice(DECK) if luck < self.wrong else self.misread.get(str(card), card)
-                if seen and luck < 1 - self.missing:
-                    glimpses.append(glimpse(Card.parse(seen) if isinstance(seen, str) else seen, on_top, looks))
-                    places.append(FAN_STEP * min(place, last_step))
-        flush = places[:1] == [0] and places[-1] == FAN_STEP * min(len(pile) - 1, last_step)
-        return PileView(tuple(glimpses), bare=not pile, places=tuple(places), flush=flush)
+                for seen in self._read(card, whole=on_top):
+                    glimpses.append(seen)
+                    places.append(self._step() * min(place, last_step))
+        flush = places[:1] == [0] and places[-1] == self._step() * min(len(pile) - 1, last_step)
+        return PileView(tuple(glimpses), not pile, False, tuple(places), flush, next(self._numbers))
+
+    def _step(self):
+        return FAN_STEP
+
+    def _read(self, card, *, whole):
+        seen = self.misread.get(str(card), card)
+        return [glimpse(Card.parse(seen) if isinstance(seen, str) else seen, whole)] if seen else []

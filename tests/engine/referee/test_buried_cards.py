@@ -29,11 +29,13 @@ def test_the_same_hand_is_innocent_where_piles_hide_their_cards(fan, moves):
     assert (table.fouls, table.round.hands[2]) == ([], 3)
 
 
-def test_a_gap_in_a_fan_is_a_card_that_was_not_read_however_quick_the_hand():
+@pytest.mark.parametrize("seconds", [1.0, 1.6])
+def test_a_gap_in_a_fan_is_a_card_that_was_not_read_though_the_hand_was_quick(seconds):
     table = table_that_has_been_played_on("open")
     table.misread["3C"] = None
-    table.play("3C>E 2D>E", seconds=0.4)
-    assert (table.fouls, table.pile("E")) == ([], "6H 5S 4D 3b 2D")
+    table.play("3C>E 2D>E", seconds=seconds)
+    table.play("AS>E")
+    assert (table.fouls, table.pile("E")) == ([], "6H 5S 4D 3b 2D AS")
 
 
 def test_one_pile_may_be_squared_at_a_table_of_fans():

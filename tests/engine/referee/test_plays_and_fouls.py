@@ -4,7 +4,6 @@ from engine.cards import Card, parse_cards
 from engine.events import Deal, Fate, SetHand, SetPile
 from engine.moves import SPOTS, Spot
 from engine.referee import Kind
-from tests.engine.referee.noisy_rounds import play_noisy_round
 from tests.engine.referee.sighted_table import SightedTable
 
 
@@ -42,11 +41,11 @@ def test_the_winning_card_is_entered_after_the_pile_move_beside_it():
 
 def test_a_buried_card_is_kept_by_rank_and_colour_until_its_suit_shows():
     table = SightedTable(fan="ends").deal()
-    table.play("8H>N 7S>N")
+    table.play("8H>N 7S>N", shown={})
     assert table.pile("N") == "9S 8r 7S"
     table.fan = "open"
     table.visit({Spot.N})
-    assert (table.pile("N"), table.moves) == ("9S 8H 7S", "8r>N 7S>N")
+    assert (table.pile("N"), table.moves, len(table.calls)) == ("9S 8H 7S", "8H>N 7S>N", 2)
 
 
 def test_a_buried_suit_follows_by_elimination():
@@ -59,7 +58,7 @@ def test_a_buried_suit_follows_by_elimination():
 def test_a_card_that_was_covered_in_a_gap_is_counted_when_it_comes_to_light():
     table = SightedTable(fan="squared").deal("9S 8H KD 4C")
     table.play("E>N")
-    table.play("JD>E 10S>E end")
+    table.play("JD>E 10S>E end", seconds=1.9, shown={})
     assert (table.pile("E"), table.round.hands[0]) == ("10S", 7)
     table.fan = "open"
     table.look()
@@ -128,14 +127,14 @@ def test_a_card_that_changes_with_no_arm_near_is_a_question_and_no_foul():
     table.play("8H>N", pause=6)
     table.misread = {"6H": "2S"}
     table.look(seconds=5)
-    assert (table.fouls, table.questions) == ([], ["Is the 2 of spades in the east pile?"])
+    assert (table.fouls, table.questions) == ([], ["What happened at the east pile?"])
     table.misread = {}
     table.look()
     assert (table.referee.question, table.pile("E")) == (None, "6H")
 
 
 def test_an_answer_stands():
-    for answer, pile in (("Yes", "2S"), ("No", "6H")):
+    for answer, pile in (("The 2 of spades is on top in the east", "2S"), ("Nothing has changed", "6H")):
         table = SightedTable().deal()
         table.play("8H>N", pause=6)
         table.misread = {"6H": "2S"}
@@ -240,35 +239,8 @@ def test_a_table_that_nothing_explains_is_taken_as_seen_when_play_goes_on():
     assert (table.pile("NW"), table.fouls, table.questions) == (
         "5H 4S",
         [],
-        ["Is the 5 of hearts in the north-west pile?"],
+        ["What happened at the north-west pile?"],
     )
-
-
-HARD_ROUNDS = {
-    "a first play stays unexplained, and the next arm is new too": 500069,
-    "one missed card, and then another player points at its pile": 502210,
-    "one look misreads a new top card as the old one": 503754,
-    "a card is laid on a squared pile that is in question, and lifted": 504535,
-    "a pile was misread long before it really puzzles": 601327,
-    "a hand is counted too low, and buries a card in a gap": 700303,
-    "a card in a gap is covered before it was entered, and uncovered": 701005,
-    "a pile that puzzles is now and then unreadable": 701801,
-    "the first player's plays all stay unexplained": 704103,
-    "a King is hardly read before a Queen covers it": 604769,
-    "a pile is rebuilt on its own spot by a route that the search misses": 800371,
-    "the next seat's play is not entered yet when the seat after it plays": 800564,
-    "a moved pile's supposed bottom card shows, but elsewhere in the fan": 901745,
-    "a hand comes from a pile that is in question": 1001999,
-    "a misread pile that no arm has touched seems to have given up cards": 903145,
-    "a card is read only once before the next covers it": 2002733,
-    "a card in a gap goes unread twice, and is noticed turns later": 2003878,
-}
-
-
-@pytest.mark.parametrize("seed", [*range(25), *HARD_ROUNDS.values()])
-def test_wrong_and_missing_readings_accuse_nobody(seed):
-    counts = play_noisy_round(seed)
-    assert (counts["false_alarms"], counts["stuck"]) == (0, 0)
 
 
 def test_a_pile_that_is_moved_wrongly_is_one_foul_though_its_bottom_card_now_reads_as_the_other_suit():

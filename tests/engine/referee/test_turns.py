@@ -2,7 +2,7 @@ import pytest
 
 from engine.events import SetHand, SetStock
 from engine.fouls import ImpossibleError
-from engine.referee.seats import Seats, apart
+from engine.referee.observation.seats import apart
 from tests.engine.referee.sighted_table import SightedTable
 
 
@@ -81,7 +81,7 @@ def test_it_is_not_out_of_turn_if_the_stock_was_touched():
     table = seated()
     table.visit(set(), "Bo", draw=0.3)
     table.play("8H>N", "Cy")
-    assert (table.fouls, table.turn, table.questions) == ([], "Cy", ["Did Bo draw?"])
+    assert (table.fouls, table.turn, table.questions) == ([], "Cy", ["Did Ann draw?"])
 
 
 def test_skipped_seats_get_their_turns_back_when_the_play_is_taken_back():
@@ -96,7 +96,7 @@ def test_it_is_not_out_of_turn_before_the_seats_are_learned():
     table = SightedTable("Ann Bo Cy Di").deal()
     table.play("end", "Ann")
     table.play("8H>N", "Ann")
-    assert (table.fouls, table.turn) == ([], "Ann")
+    assert (table.fouls, table.pile("N")) == ([], "9S 8H")
 
 
 def test_a_doubtful_draw_is_undone_when_the_same_player_plays_on():
@@ -149,15 +149,17 @@ def test_under_draw_first_the_draw_after_a_doubtful_one_begins_another_turn():
     assert table.moves == "8H>N end end"
 
 
-def test_seats_whose_names_have_slipped_are_put_back_in_clockwise_order():
-    seats = Seats(5)
-    for player, side in enumerate((180, 252, 36, 108, 324)):  # the third player's first turn was missed
-        seats.learn(player, side)
-    assert [seats.whose(side, expected=0) for side in (180, 252, 324, 36, 108)] == [0, 1, 2, 3, 4]
+def test_a_first_turn_that_was_missed_does_not_shift_the_names_for_the_rest_of_the_round():
+    table = SightedTable("Ann Bo Cy Di Ed").deal()
+    for name in ("Ann", "Bo", "Di", "Ed", "Ann", "Bo"):  # Cy's first draw goes unseen
+        table.play("end", name)
+    table.play("8H>N", "Cy")
+    assert (table.match.moves[-1].player, table.round.hands, table.fouls) == (2, (9, 9, 7, 8, 8), [])
 
 
 def test_a_table_that_plays_anticlockwise_keeps_its_seats():
-    seats = Seats(4)
-    for player, side in enumerate((180, 90, 0, 270)):
-        seats.learn(player, side)
-    assert seats.bearings == {0: 180, 1: 90, 2: 0, 3: 270}
+    table = SightedTable("Ann Bo Cy Di").deal()
+    for name in ("Ann", "Di", "Cy", "Bo") * 2:  # these name the chairs, which are passed the other way round
+        table.play("end", name)
+    assert table.round.hands == (9, 9, 9, 9)
+    assert all(apart(table.referee.seats[player], side) <= 6 for player, side in enumerate((180, 90, 0, 270)))

@@ -15,7 +15,7 @@ def squared_table():
 @pytest.mark.parametrize(("move", "reason"), [("QS>NE", "corner-needs-king"), ("7S>N", "wrong-rank")])
 def test_the_card_that_a_hand_came_with_has_none_beneath_it_even_in_the_first_turn(move, reason):
     table = squared_table()
-    table.play(move, seconds=2, shown={move[:2]: 0.05})
+    table.play(move, shown={move[:2]: 0.05})
     assert table.fouls == [f"Ann {move} {reason}"]
 
 
@@ -34,7 +34,7 @@ def test_a_card_that_showed_is_believed_however_quick_the_hand():
 
 def test_a_pile_that_was_fetched_first_has_no_card_beneath_it():
     table = SightedTable(fan="squared").deal("9S 7S QD 2C")
-    table.play("E>N", seconds=3, shown={"7S": 0.9})
+    table.play("E>N", shown={"7S": 0.5})
     assert table.fouls == ["Ann E>N wrong-rank"]
 
 
@@ -54,7 +54,7 @@ def test_a_card_that_only_hovered_is_not_played():
 def test_the_other_suit_of_the_top_card_is_a_foul_only_if_a_hand_brought_it():
     brought, misread = squared_table(), squared_table()
     brought.play("9C>N", shown={"9C": 0.05})
-    misread.play("9C>N")
+    misread.play("9C>N", shown={})
     assert (brought.fouls, misread.fouls) == (["Ann 9C>N wrong-rank"], [])
 
 

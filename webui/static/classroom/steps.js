@@ -87,44 +87,58 @@ function crops(take) {
   );
 }
 
-function explanations({ explanations: all, foul_cost: foulCost, verdict }) {
+const AMENDMENTS = {
+  misread: "An earlier card was misread. ",
+  beneath: "A card lay unseen beneath a pile. ",
+  unexplained: "Something happened that no move explains. ",
+};
+
+function story({ calls, takes_back: takesBack, amendment }) {
+  const deed = ({ player, move, foul, reason }) => [
+    `${player}: `,
+    move === "end" ? "end of turn" : moveWords(move),
+    foul && (reason === "out-of-turn" ? ", out of turn" : ", a foul"),
+  ];
+  return [
+    AMENDMENTS[amendment],
+    takesBack && "A card was taken back. ",
+    calls.map((call, place) => [place > 0 && "; then ", deed(call)]),
+    !calls.length && !takesBack && !amendment && "Nothing happened",
+  ];
+}
+
+function chanceWords(chance) {
+  if (chance > 0.999) return "over 99.9%";
+  return chance < 0.001 ? "under 0.1%" : `${(100 * chance).toFixed(1)}%`;
+}
+
+function explanations({ explanations: all, verdict }) {
   if (!all.length) {
     const why = verdict.calls.length
       ? "No pile changed. The arm was seen to draw a card."
       : "No pile was seen to change.";
     return h("p", { class: "absent" }, `${why} There was nothing to weigh.`);
   }
-  const score = ({ cost, misfit }) => cost + misfit;
-  const [least, most] = [Math.min(...all.map(score)), Math.max(foulCost, ...all.map(score))];
-  const line = (words, { cost, misfit }, total, look) =>
+  // Costs are relative, and a very good fit can be below zero.
+  const points = (cost) => Math.max(cost, 0);
+  const most = Math.max(1, ...all.map(({ cost, misfit }) => points(cost) + points(misfit)));
+  const line = (each, place) =>
     h(
       "li",
-      { class: look },
-      h("p", {}, words),
-      h("span", { class: "track" }, bar(cost / most, "cost"), bar(misfit / most, "misfit")),
-      h("b", {}, total),
+      { class: place === 0 && "chosen" },
+      h("p", {}, story(each)),
+      h("span", { class: "track" }, bar(points(each.cost) / most, "cost"), bar(points(each.misfit) / most, "misfit")),
+      h("b", {}, chanceWords(each.chance)),
     );
-  const story = ({ moves, undone, foul }) => [
-    undone.length > 0 && "A card was taken back. ",
-    moves.map((move, place) => [place > 0 && ", then ", moveWords(move)]),
-    moves.length ? (foul ? ", a foul" : ", legally") : !undone.length && "Nothing happened",
-  ];
-  const weighed = (each) => line(story(each), each, score(each).toFixed(1), score(each) === least && "chosen");
   return h(
     "div",
     { class: "weighing" },
-    h(
-      "ol",
-      {},
-      all.map(weighed),
-      least < foulCost &&
-        line("Any foul: too costly to be worth a search", { cost: foulCost, misfit: 0 }, `${foulCost}+`, "unsought"),
-    ),
+    h("ol", {}, all.map(line)),
     h(
       "ul",
       { class: "key" },
-      h("li", { class: "cost" }, "for the moves it supposes"),
-      h("li", { class: "misfit" }, "for what it leaves unexplained"),
+      h("li", { class: "cost" }, "surprise at what it supposes"),
+      h("li", { class: "misfit" }, "surprise at how the piles look"),
     ),
   );
 }
@@ -236,7 +250,7 @@ export const STEPS = [
     text: ({ verdict }) =>
       verdict.kind === "unsure"
         ? "Even the best of these is too doubtful to act on."
-        : "The fewest penalty points win. A foul costs many, so it needs strong evidence.",
+        : "The least surprising story is the likeliest. A foul is rare, so it needs strong evidence.",
     view: explanations,
   },
   {
@@ -245,7 +259,7 @@ export const STEPS = [
     decided: true,
     text: ({ verdict }) =>
       verdict.calls.length
-        ? "It waits until several looks agree, and longest before it accuses anybody."
+        ? "It speaks once it is sure enough, and must be surest of all to accuse anybody."
         : "When the evidence is weak it accuses nobody. It looks again, and says so.",
     view: verdictView,
   },

@@ -1,0 +1,1 @@
+"""The observation model: how likely what was seen is, under an account of what happened."""

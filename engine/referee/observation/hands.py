@@ -1,0 +1,122 @@
+"""How likely a hand's halts, and the cards that were read in it, are if it made given moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import groupby
+from math import exp, inf, log
+from typing import NamedTuple
+
+from engine.moves import SPOT_INDEX, SPOTS
+from engine.referee.kinds import CardKind, kind_of
+from engine.referee.observation.model import Factor
+from engine.referee.observation.piles import ANY_KIND
+from engine.referee.sighting import Reach
+
+DRAW_GRADES = ((0.9, "seen"), (0.5, "likely"), (0.01, "touched"), (0.0, "none"))
+FRAME = 0.1  # seconds added to each length, so that one frame more or less weighs little
+FLEETING = 0.12  # seconds. So short a halt is a toss or a brush, whose length says nothing
+LINGERS = log(1.7)  # in usual lengths for each touch, from which the length says nothing either
+EARLY = 0.55  # of a usual halt. A card that shows sooner was the first thing that the hand put down
+ANY_SPOT = log(len(SPOTS))
+MISREAD_ALIKE = 1.0  # the cost of a card's being misread in the hand just as it is on its pile
+
+
+class Deeds(NamedTuple):
+    """What a hand did, as far as it could show."""
+
+    touches: Sequence[int]  # the spots at which it put down or picked up, in order
+    laid: Sequence[tuple[CardKind, int, int]]  # each card from the hand, its spot, and the earlier touches there
+    carried: Set[CardKind]  # the cards that it took off piles
+
+
+def is_plain(reach: Reach) -> bool:
+    """Whether a hand was followed for long enough to tell where it came from."""
+    return reach.draw >= DRAW_GRADES[0][0] or any(halt.seconds >= FLEETING for halt in reach.halts)
+
+
+def draw_grade(reach: Reach) -> str:
+    return next(name for least, name in DRAW_GRADES if reach.draw >= least)
+
+
+class Handwork:
+    """One visit, or none where the piles changed with no hand seen."""
+
+    def __init__(self, reach: Reach | None, usual: float, *, new_seat: bool) -> None:
+        """`usual` is how many seconds this seat's hand stays for one touch."""
+        self._reach, self._usual = reach, usual + FRAME
+        self._seat = ", new seat" if new_seat else ""
+        self._halts = (
+            [([SPOT_INDEX[s] for s in SPOTS if s in h.spots], h.seconds) for h in reach.halts] if reach else []
+        )
+        self._timed = {spot for spots, seconds in self._halts if seconds >= FLEETING for spot in spots}
+        self.shown = {kind_of(each.glimpse.kind): each.after for each in reach.shown} if reach else {}
+
+    def factors(self, deeds: Deeds, familiar: Set[CardKind], tops: Mapping[int, CardKind]) -> Iterator[Factor]:
+        """`familiar` cards lay within its reach, before or after. `tops` are those that newly read as top cards."""
+        if touches := deeds.touches:
+            yield Factor("playing hand", "seen" if self._reach and self._reach.side is not None else "missed")
+        if self._reach and self._reach.side is not None:
+            yield from self._of_halts(touches, busy=bool(touches) or self._reach.draw >= DRAW_GRADES[1][0])
+            yield from self._of_cards(deeds, familiar, tops)
+
+    def first_halt(self, spot: int | None) -> int:
+        return next((number for number, (spots, _) in enumerate(self._halts) if spot in spots), len(self._halts))
+
+    def _of_halts(self, touches: Sequence[int], *, busy: bool) -> Iterator[Factor]:
+        spare, wanted = "spare halt, busy" if busy else "spare halt, idle", list(touches)
+        halts: dict[int, list[float]] = {}
+        for spots, seconds in self._halts:
+            there = [spot for spot in touches if spot in spots]
+            if there:
+                spot = next((spot for spot in wanted if spot in spots), there[-1])
+                halts.setdefault(spot, []).append(seconds)
+                if spot in wanted:
+                    wanted.remove(spot)
+            else:
+                yield from self._of_spare_halt(spare, seconds, ANY_SPOT)
+        for spot in dict.fromkeys(touches):
+            count, lengths = touches.count(spot), sorted(halts.get(spot, ()), reverse=True)
+            if not lengths or lengths[0] < FLEETING:
+                yield Factor("halt", "fleeting" if lengths else "missed", float(count - 1))
+            elif (length := log((sum(lengths[:count]) + FRAME * count) / (self._usual * count))) > LINGERS:
+                yield Factor("halt", "lingering")
+            else:
+                yield Factor("halt", "timed")
+                yield Factor(("dwell, one touch" if count == 1 else "dwell, more touches") + self._seat, length)
+            stays = sum(each == spot for each, _ in groupby(touches))
+            yield from [Factor("halt", "missed")] * (stays - max(len(lengths), 1))
+            for seconds in lengths[count:]:
+                yield from self._of_spare_halt(spare, seconds, 0.0)
+        yield Factor(spare, "no more")
+
+    def _of_spare_halt(self, variable: str, seconds: float, where: float) -> Iterator[Factor]:
+        yield Factor(variable, "another", where)
+        yield Factor("spare halt", "fleeting" if seconds < FLEETING else "timed")
+        if seconds >= FLEETING:
+            yield Factor("dwell, idle", log((seconds + FRAME) / self._usual))
+
+    def _of_cards(self, deeds: Deeds, familiar: Set[CardKind], tops: Mapping[int, CardKind]) -> Iterator[Factor]:
+        unplayed, played = dict(self.shown), {kind for kind, _, _ in deeds.laid}
+        for kind, spot, touches_before in deeds.laid:
+            after, extra, placed = unplayed.pop(kind, None), 0.0, spot in self._timed
+            if after is None and (top := tops.get(spot)) in unplayed and top not in played | deeds.carried:
+                after, extra = unplayed.pop(top), MISREAD_ALIKE
+            yield Factor("card in hand" if placed else "tossed card", "unread" if after is None else "read", extra)
+            if after is not None and placed:
+                # Where the hand halted elsewhere first, the card is late whatever it did here.
+                # And one that lingers may be sliding two cards apart.
+                if self.first_halt(spot) or self._halts[0][1] > exp(LINGERS) * self._usual * deeds.touches.count(spot):
+                    continue
+                timing = "untimed" if after == inf else "early" if after < EARLY * self._usual else "late"
+                yield Factor("later card shows" if touches_before else "first card shows", timing)
+        for kind in unplayed:
+            if kind in deeds.carried:
+                yield Factor("carried card", "another")
+            elif kind in familiar:
+                yield Factor("unplayed card in hand", "of the table")
+            else:
+                yield Factor("unplayed card in hand", "strange", ANY_KIND)
+        if deeds.carried:
+            yield Factor("carried card", "no more")
+        yield Factor("unplayed card in hand", "no more")

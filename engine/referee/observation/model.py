@@ -1,0 +1,137 @@
+"""Every chance in the observation model. A cost is a negative natural logarithm of one."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from math import inf, log
+from typing import NamedTuple, TypeAlias
+
+PARAMETERS_FILE = "parameters.json"
+FREEDOM = 4  # degrees, of the Student's t that a spread follows
+
+Parameters: TypeAlias = Mapping[str, Mapping[str, float]]
+
+
+class Factor(NamedTuple):
+    """One thing that was seen, as an outcome of one of the variables below."""
+
+    variable: str
+    outcome: str | float
+    extra: float = 0.0  # the cost of its particulars, such as which card a stray glimpse shows
+    subject: object = None  # the cards that a fault of the camera is about. Such a fault tends to persist
+
+
+@dataclass(frozen=True)
+class Variable:
+    guess: Mapping[str, float]  # before fitting: the chance of each outcome, or the "mean" and "scale" of a spread
+    inertia: float = inf  # how many outcomes at this very table weigh as much as the fitted chances
+
+
+def _glimpse(misread: float, stray: float) -> Variable:
+    return Variable({"right": 1 - misread - stray, "misread": misread, "stray": stray}, inertia=100)
+
+
+def _spread(mean: float, scale: float) -> Variable:
+    return Variable({"mean": mean, "scale": scale})
+
+
+VARIABLES: Mapping[str, Variable] = {
+    # A card that was read, by whether both of its ends show and how sure the reader was.
+    "whole, sure": _glimpse(0.0002, 0.0003),
+    "whole, good": _glimpse(0.01, 0.01),
+    "whole, fair": _glimpse(0.08, 0.04),
+    "whole, faint": _glimpse(0.3, 0.15),
+    "one end, sure": _glimpse(0.002, 0.002),
+    "one end, good": _glimpse(0.02, 0.02),
+    "one end, fair": _glimpse(0.1, 0.1),
+    "one end, faint": _glimpse(0.25, 0.4),
+    "in a spoilt picture": _glimpse(0.1, 0.05),
+    # A spot.
+    "empty spot": Variable({"bare": 0.95, "not bare": 0.05}, inertia=20),
+    "pile": Variable({"read": 0.989, "unreadable": 0.01, "bare": 0.001}, inertia=50),
+    "cards of another pile": Variable({"none": 0.995, "some": 0.005}, inertia=50),
+    "top card": Variable({"whole": 0.94, "one end": 0.05, "unread": 0.0097, "absent": 0.0003}, inertia=20),
+    "top suit": Variable({"same": 0.9997, "other": 0.0003}),
+    "buried cards": Variable({"one end": 0.95, "whole": 0.05}, inertia=5),
+    "order": Variable({"kept": 0.97, "broken": 0.03}, inertia=20),
+    # How this family fans its piles, which a few of them show.
+    "bottom card": Variable({"shows": 0.75, "covered": 0.25}, inertia=0.1),
+    "middle cards": Variable({"show": 0.6, "covered": 0.4}, inertia=0.1),
+    "fanned card": Variable({"read": 0.95, "unread": 0.05}, inertia=30),
+    "gaps": Variable({"usual": 0.96, "wide": 0.04}, inertia=20),
+    "edge": Variable({"flush": 0.9, "sticks out": 0.1}, inertia=5),
+    "edge, top unread": Variable({"flush": 0.3, "sticks out": 0.7}),
+    # A hand.
+    "playing hand": Variable({"seen": 0.98, "missed": 0.02}, inertia=10),
+    "drawing hand": Variable({"seen": 0.99, "missed": 0.01}, inertia=30),
+    "draw": Variable({"seen": 0.9, "likely": 0.06, "touched": 0.03, "none": 0.01}, inertia=30),
+    "no draw, idle": Variable({"seen": 0.002, "likely": 0.008, "touched": 0.07, "none": 0.92}, inertia=50),
+    "no draw, busy": Variable({"seen": 0.001, "likely": 0.002, "touched": 0.01, "none": 0.987}, inertia=50),
+    # Degrees by which an arm is off its player's seat, at most.
+    "side": Variable({"5": 0.6, "10": 0.2, "20": 0.14, "35": 0.05, "60": 0.009, "90": 0.0009, "180": 0.0001}, 10),
+    "side, in passing": Variable({"5": 0.5, "10": 0.2, "20": 0.15, "35": 0.07, "60": 0.04, "90": 0.02, "180": 0.02}),
+    "halt": Variable({"timed": 0.8, "lingering": 0.05, "fleeting": 0.12, "missed": 0.03}, inertia=5),
+    "spare halt, idle": Variable({"another": 0.35, "no more": 0.65}),
+    "spare halt, busy": Variable({"another": 0.1, "no more": 0.9}, inertia=10),
+    "spare halt": Variable({"timed": 0.85, "fleeting": 0.15}, inertia=10),
+    # The logarithm of a halt's length for each touch, in that seat's usual lengths.
+    "dwell, idle": _spread(0.0, 0.8),
+    "dwell, one touch": _spread(0.0, 0.2),
+    "dwell, more touches": _spread(0.0, 0.25),
+    "dwell, one touch, new seat": _spread(0.0, 0.35),
+    "dwell, more touches, new seat": _spread(0.0, 0.35),
+    # A card that is read while a hand brings it.
+    "card in hand": Variable({"read": 0.7, "unread": 0.3}, inertia=1.5),
+    "tossed card": Variable({"read": 0.5, "unread": 0.5}, inertia=3),
+    "first card shows": Variable({"early": 0.85, "late": 0.1, "untimed": 0.05}),
+    "later card shows": Variable({"early": 0.005, "late": 0.945, "untimed": 0.05}),
+    "carried card": Variable({"another": 0.7, "no more": 0.3}),
+    "unplayed card in hand": Variable({"no more": 0.92, "of the table": 0.05, "strange": 0.03}, inertia=30),
+}
+
+
+@cache
+def fitted_parameters() -> Parameters:
+    parameters: Parameters = json.loads(files(__package__).joinpath(PARAMETERS_FILE).read_bytes())
+    return parameters
+
+
+class Model:
+    """The fitted chances, moved towards what happens at one table."""
+
+    def __init__(self, parameters: Parameters | None = None) -> None:
+        self._fitted = parameters or fitted_parameters()
+        self._counts: dict[str, Counter[str | float]] = {name: Counter() for name in VARIABLES}
+        self._costs: dict[str, dict[str | float, float]] = {}
+
+    def cost(self, variable: str, outcome: str | float) -> float:
+        if isinstance(outcome, float):
+            spread = self._fitted[variable]
+            off = (outcome - spread["mean"]) / spread["scale"]
+            return log(spread["scale"] / 0.375) + (FREEDOM + 1) / 2 * log(1 + off * off / FREEDOM)
+        if variable not in self._costs:
+            self._costs[variable] = self._adapted(variable)
+        return self._costs[variable][outcome]
+
+    def total(self, factors: Iterable[Factor]) -> float:
+        total = 0.0
+        for variable, outcome, extra, _ in factors:
+            total += self.cost(variable, outcome) + extra
+        return total
+
+    def learn(self, factors: Iterable[Factor]) -> None:
+        for variable, outcome, _, _ in factors:
+            if VARIABLES[variable].inertia < inf:
+                self._counts[variable][outcome] += 1
+                self._costs.pop(variable, None)
+
+    def _adapted(self, variable: str) -> dict[str | float, float]:
+        counts, inertia = self._counts[variable], VARIABLES[variable].inertia
+        own = 1 / (counts.total() + inertia)
+        kept = 1 - own * counts.total()
+        return {name: -log(kept * chance + own * counts[name]) for name, chance in self._fitted[variable].items()}

@@ -1,0 +1,238 @@
+"""How likely the looks at a spot are, if it holds a given pile."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import pairwise
+from math import inf, log
+from typing import NamedTuple, TypeAlias
+
+from engine.cards import Card
+from engine.referee.kinds import KINDS, CardKind, Stack, card_of, kind_of, recoloured
+from engine.referee.observation.model import Factor, Model
+from engine.referee.sighting import Glimpse, PileView
+
+GRADES = ((0.99, "sure"), (0.9, "good"), (0.7, "fair"), (0.25, "faint"))  # by certainty; anything less is left out
+WINDOW, CORRELATION = 4, 0.6  # looks that count; one alone weighs 1 / (1 + CORRELATION) of very many
+AGAIN, VOUCHED = 0.5, 0.0  # the cost of a fault that has shown before, and of one that a person has pointed out
+ROOMY, WIDE = 0.55, 1.6  # in usual steps of a fan: what a card that was not read takes up at least, and a wide gap
+EACH_UNSEEN = 2.5  # the cost of each further card that must lie in plain view, and does not show
+NEIGHBOUR_UNREAD = 0.8
+ANY_KIND = log(KINDS)
+
+# The faults of the camera that an account has had to assume at a spot, each with the cost of its showing again.
+Faults: TypeAlias = tuple[tuple[object, float], ...]
+
+
+class Circumstances(NamedTuple):
+    """What else was known when a spot was read."""
+
+    elsewhere: Set[Card]  # the cards that were last seen on other spots
+    fan_step: float  # mm
+    spoilt: bool
+    colour_blind: float  # the chance that the camera cannot tell red from black
+
+
+class Seen(NamedTuple):
+    """A glimpse, as coarsely as the model takes it."""
+
+    kind: CardKind
+    whole: bool
+    variable: str
+    place: float | None  # in usual steps up the fan
+    borrowed: bool  # this very card was last seen on another spot
+
+
+class Reading:
+    """One view of a spot. It remembers the piles that were tried against it."""
+
+    def __init__(self, view: PileView, given: Circumstances) -> None:
+        places = view.places or (None,) * len(view.glimpses)
+        legible = [pair for pair in zip(view.glimpses, places, strict=True) if pair[0].certainty >= GRADES[-1][0]]
+        self.view, self.glimpses = view, [glimpse for glimpse, _ in legible]
+        self.seen = tuple(_coarse(glimpse, place, given) for glimpse, place in legible)
+        self.gist = self.seen, view.bare, view.flush  # readings that share it are weighed as one
+        self.top = next((each.kind for each in reversed(self.seen) if each.whole), self.seen[-1].kind if legible else 0)
+        self._colour_blind = given.colour_blind
+        self._factors: dict[Stack, list[Factor]] = {}
+        self._costs: dict[tuple[Stack, Faults], float] = {}
+
+    def cost(self, pile: Stack, known: Faults, model: Model) -> float:
+        if (total := self._costs.get((pile, known))) is None:
+            prices, factors = dict(known), self.factors(pile, model)
+            total = sum([min(model.cost(v, outcome) + extra, prices.get(s, inf)) for v, outcome, extra, s in factors])
+            self._costs[pile, known] = total
+        return total
+
+    def factors(self, pile: Stack, model: Model) -> list[Factor]:
+        if pile not in self._factors:
+            self._factors[pile] = list(self._explain(pile, model))
+        return self._factors[pile]
+
+    def _explain(self, pile: Stack, model: Model) -> Iterator[Factor]:
+        if not self.seen:
+            if pile:
+                outcome, extra = ("bare", EACH_UNSEEN * (len(pile) - 1)) if self.view.bare else ("unreadable", 0.0)
+                yield Factor("pile", outcome, extra, ("nothing", pile[-1]))
+            else:
+                yield Factor("empty spot", "bare" if self.view.bare else "not bare", subject="clutter")
+            return
+        pairs = self._pair_up(pile, model)
+        yield from self._of_glimpses(pile, pairs, model)
+        if pile:
+            yield Factor("pile", "read")
+            yield from self._of_cards(pile, pairs)
+
+    def _pair_up(self, pile: Stack, model: Model) -> dict[int, int]:
+        """The number of the glimpse for each place in the pile whose card shows."""
+        pairs: dict[int, int] = {}
+        unmatched = []
+        for number in sorted(range(len(self.seen)), key=lambda n: (self.seen[n].whole, n), reverse=True):
+            kind = self.seen[number].kind
+            free = [place for place, card in enumerate(pile) if card == kind and place not in pairs]
+            if free:
+                pairs[free[-1] if self.seen[number].whole else free[0]] = number
+            else:
+                unmatched.append(number)
+        for number in (
+            n for n in unmatched if self.seen[n].whole or not self.seen[n].borrowed or self._colour_blind > 0.01
+        ):
+            # An open card can only be the top one misread. Any other may be any card that is not accounted for.
+            free = [place for place in range(len(pile))[-1 if self.seen[number].whole else 0 :] if place not in pairs]
+            if free:
+                pairs[min(free, key=lambda place: self._misread(number, pile[place], model).extra)] = number
+        return pairs
+
+    def _of_glimpses(self, pile: Stack, pairs: Mapping[int, int], model: Model) -> Iterator[Factor]:
+        cards, borrowed = {number: pile[place] for place, number in pairs.items()}, []
+        for number, seen in enumerate(self.seen):
+            if number in cards:
+                right = cards[number] == seen.kind
+                yield Factor(seen.variable, "right") if right else self._misread(number, cards[number], model)
+            elif seen.borrowed:
+                borrowed.append(seen.kind)
+            else:
+                yield Factor(seen.variable, "stray", ANY_KIND, ("stray", seen.kind))
+        if borrowed:
+            yield Factor("cards of another pile", "some", float(len(borrowed)), ("stray", borrowed[-1]))
+        else:
+            yield Factor("cards of another pile", "none")
+
+    def _misread(self, number: int, kind: CardKind, model: Model) -> Factor:
+        """Half of the reader's mistakes are its own second guesses, and half are anything."""
+        seen, glimpse = self.seen[number], self.glimpses[number]
+        share = 0.5 * glimpse.chance(card_of(kind)) / max(1 - glimpse.chance(glimpse.kind), 1e-6) + 0.5 / (KINDS - 1)
+        extra = -log(min(share, 1))
+        if kind == recoloured(seen.kind):
+            extra = min(extra, -log(self._colour_blind) - model.cost(seen.variable, "misread"))
+        return Factor(seen.variable, "misread", extra, (kind, seen.kind))
+
+    def _of_cards(self, pile: Stack, pairs: Mapping[int, int]) -> Iterator[Factor]:
+        """Which of the pile's cards show, and whether the fan has room for those that do not."""
+        shown = sorted((place, self.seen[number]) for place, number in pairs.items())
+        top = shown[-1][1] if shown and shown[-1][0] == len(pile) - 1 else None
+        if top is None and shown and shown[-1][1].whole:  # nothing can lie on a card that shows both ends
+            yield Factor("top card", "absent", EACH_UNSEEN * (len(pile) - 2 - shown[-1][0]), ("top", pile[-1]))
+        else:
+            outcome = "unread" if top is None else "whole" if top.whole else "one end"
+            yield Factor("top card", outcome, 0.0, ("top", pile[-1]))
+        if not shown:
+            return
+        if buried := [seen for _, seen in shown[:-1]]:
+            open_card = next((seen.kind for seen in buried if seen.whole), None)
+            yield Factor("buried cards", "whole" if open_card else "one end", 0.0, ("open", open_card))
+        if (lowest := shown[0][0]) == 0:
+            edge = "edge" if top else "edge, top unread"
+            yield Factor(edge, "flush" if self.view.flush else "sticks out", 0.0, ("edge", pile[0]))
+            if len(pile) > 1:
+                yield Factor("bottom card", "shows")
+        elif self.view.flush:
+            yield Factor("bottom card", "covered", 0.0, ("unread", pile[lowest - 1]))
+        else:
+            yield _unread(pile[:lowest])
+        if len(shown) > 1:
+            yield from _of_fan(pile, shown)
+        if len(shown) > 2:
+            numbers = [pairs[place] for place, _ in shown]
+            kept = sorted(numbers) in (numbers, numbers[::-1])
+            yield Factor("order", "kept" if kept else "broken", 0.0, ("order", pile[0]))
+
+
+def _of_fan(pile: Stack, shown: Sequence[tuple[int, Seen]]) -> Iterator[Factor]:
+    covered, wide = [], None
+    for (low, lower), (high, upper) in pairwise(shown):
+        steps = None if lower.place is None or upper.place is None else abs(upper.place - lower.place)
+        if high == low + 1:
+            yield Factor("fanned card", "read")
+            wide = lower.kind if steps and steps > WIDE else wide
+        elif steps and steps > high - low - 1 + ROOMY:
+            yield _unread(pile[low + 1 : high])
+        else:
+            covered.append(pile[high - 1])
+    yield Factor("gaps", "wide" if wide else "usual", log(len(shown)) * bool(wide), ("gap", wide))
+    yield from (Factor("middle cards", "covered", 0.0, ("unread", kind)) for kind in covered)
+    if len(shown) > 2 and not covered:
+        yield Factor("middle cards", "show")
+
+
+def _unread(cards: Stack) -> Factor:
+    """Whatever hides one card of a fan tends to hide its neighbours."""
+    return Factor("fanned card", "unread", NEIGHBOUR_UNREAD * (len(cards) - 1), ("unread", cards[-1]))
+
+
+def _coarse(glimpse: Glimpse, place: float | None, given: Circumstances) -> Seen:
+    grade = next(name for least, name in GRADES if glimpse.certainty >= least)
+    variable = f"{'whole' if glimpse.whole else 'one end'}, {grade}"
+    return Seen(
+        kind_of(glimpse.kind),
+        glimpse.whole,
+        "in a spoilt picture" if given.spoilt and grade != "faint" else variable,
+        None if place is None else round(4 * place / given.fan_step) / 4,
+        glimpse.card in given.elsewhere,
+    )
+
+
+class Looks:
+    """The last few readings of a spot, with no hand at it in between. They err alike, so they are averaged."""
+
+    def __init__(self) -> None:
+        self.readings: list[Reading] = []
+        self._weighted: list[tuple[Reading, float]] = []
+
+    def __bool__(self) -> bool:
+        return bool(self.readings)
+
+    @property
+    def usual(self) -> Reading:
+        """The reading that came most often, or else last."""
+        return max(reversed(self._weighted), key=lambda pair: pair[1])[0]
+
+    @property
+    def steady(self) -> bool:
+        """Whether the last reading has come often enough to be no passing fault."""
+        return sum(each.top == self.readings[-1].top for each in self.readings) >= WINDOW - 1
+
+    def add(self, reading: Reading) -> bool:
+        """Whether it is news."""
+        reading = next((each for each in self.readings if each.gist == reading.gist), reading)
+        self.readings = [*self.readings[1 - WINDOW :], reading]
+        weight = (1 + CORRELATION / WINDOW) / (len(self.readings) + CORRELATION)
+        before, self._weighted = self._weighted, [(each, n * weight) for each, n in Counter(self.readings).items()]
+        return self._weighted != before
+
+    def cost(self, pile: Stack, known: Faults, model: Model) -> float:
+        total = 0.0
+        for reading, weight in self._weighted:
+            total += weight * reading.cost(pile, known, model)
+        return total
+
+    def faults(self, pile: Stack, known: Faults, model: Model) -> Faults:
+        """Those that the usual reading needs. What these looks were too few to charge for one is still to pay."""
+        usual, prices, faults = self.usual, dict(known), {}
+        unpaid = max(1 - dict(self._weighted)[usual], 0)
+        for variable, outcome, extra, subject in usual.factors(pile, model):
+            if subject is not None and (cost := model.cost(variable, outcome) + extra) > 2 * AGAIN:
+                price = prices.get(subject, cost)
+                faults[subject] = min(price, max(round(unpaid * price), AGAIN))
+        return tuple(faults.items())

@@ -1,0 +1,90 @@
+"""Writing a proposal into an account, where the rulebook has the last word."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import replace
+from math import inf
+
+from engine.events import Event, Fate, Moved
+from engine.moves import EndTurn
+from engine.referee.hypothesis import Account
+from engine.referee.proposals.amendments import amended
+from engine.referee.proposals.routes import Hop, Route, move_of
+from engine.referee.proposals.turns import Agency
+from engine.referee.scans import Cause, Scan
+from engine.round import Round
+
+
+def entered(account: Account, route: Route, agency: Agency, scan: Scan, vouched: Set[Event]) -> Account | None:
+    """None for what cannot be, such as a move after the winning card."""
+    match = account.match
+    if route.amendment:
+        if (other := amended(match, route.amendment, vouched)) is None:
+            return None
+        match = other
+    for move in (hop.undoes for hop in route.hops if hop.undoes):
+        match = match.settled(move.position, Fate.TAKEN_BACK) if move.foul else match.without(move.position)
+    if match is not account.match:
+        account = account.retold(match)
+    before = account
+    account = account.followed_by(*_ends(account.table, agency.ends_before))
+    assumed = account.assumed | (account.claims - before.claims) if agency.unseen_draws else account.assumed
+    for hop in _in_order(route.moves, scan):
+        assert agency.player is not None
+        if (after := _with_move(account, hop, agency.player, alone=len(route.moves) == 1)) is None:
+            return None
+        account = after
+    as_proposed = all(account.piles[spot] == route.piles[spot] for spot in scan.after)
+    if not as_proposed or (account.table.over and agency.ends_after):
+        return None
+    if scan.cause is Cause.GAP:
+        assumed |= {claim for claim in account.claims - before.claims if claim.what == "play"}
+    account = account.followed_by(*_ends(account.table, agency.ends_after))
+    if agency.player is None and scan.cause is not Cause.BUTTON:
+        return account
+    side = scan.reach.side if scan.reach else None
+    seats = account.seats if side is None or agency.player is None else account.seats.learning(agency.player, side)
+    owed, ended_at = _reckoning(before, account, agency, scan)
+    return replace(account, seats=seats, owed=owed, ended_at=ended_at, assumed=assumed)
+
+
+def _in_order(hops: Sequence[Hop], scan: Scan) -> Iterator[Hop]:
+    """As the hand's halts came, where the table leaves that open. A card goes last, since it may win."""
+    waiting = list(hops)
+    while waiting:
+        free = [hop for n, hop in enumerate(waiting) if all(not _meet(hop, earlier) for earlier in waiting[:n])]
+        one_card_left = sum(hop.source is None for hop in waiting) == 1
+        hop = min(free, key=lambda hop: (one_card_left and hop.source is None, scan.hand.first_halt(hop.to)))
+        waiting.remove(hop)
+        yield hop
+
+
+def _meet(one: Hop, other: Hop) -> bool:
+    return bool({one.source, one.to} & {other.source, other.to} - {None})
+
+
+def _with_move(account: Account, hop: Hop, player: int, *, alone: bool) -> Account | None:
+    in_turn = player == account.table.turn
+    if account.table.over or not (in_turn or (alone and not hop.foul)):
+        return None
+    legal = in_turn and not hop.foul
+    after = account.followed_by(Moved(player, move_of(hop, account.table), Fate.TAKEN_BACK if legal else Fate.LYING))
+    return after if (after.match.steps[-1].foul is None) == legal else None
+
+
+def _ends(table: Round, count: int) -> Iterator[Moved]:
+    return (Moved(((table.turn or 0) + step) % len(table.players), EndTurn()) for step in range(count))
+
+
+def _reckoning(before: Account, after: Account, agency: Agency, scan: Scan) -> tuple[int | None, float]:
+    """Who now owes a draw, and since when a draw or a press of the button would only repeat the last turn's end."""
+    ended, table = agency.ends_before + agency.ends_after > 0, after.table
+    if not ended:
+        # Under draw-first, some players lay a card before they draw.
+        still_owed = table.rules.draws_first and not agency.drew and scan.cause is not Cause.BUTTON
+        keeps_time = table.rules.draws_first and before.owed is None
+        return before.owed if still_owed else None, before.ended_at if keeps_time else -inf
+    if agency.drew or table.turn is None or table.stock == before.table.stock:
+        return None, -inf if scan.cause is Cause.BUTTON else scan.t
+    return table.turn if table.rules.draws_first else (table.turn - 1) % len(table.players), scan.t

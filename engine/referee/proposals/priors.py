@@ -1,0 +1,32 @@
+"""What people do at a card table. These are stated and not fitted, since the simulator's players are not people."""
+
+from math import log
+
+
+def _cost(chance: float) -> float:
+    return -log(chance)
+
+
+# What a visit of a hand is for.
+IDLES, MOVES, ENDS_TURN = _cost(0.2), _cost(0.5), _cost(0.3)
+IDLES_UNSEEN = _cost(0.05)  # somebody hides a pile, with no hand to be seen, and does nothing to it
+GOES_ON, DRAWS_TOO = _cost(0.3), _cost(0.2)  # to another move under the same arm, or to the stock
+OVER_A_FOUL = _cost(0.1)  # play goes on, though a foul has just been made
+OUT_OF_TURN = _cost(0.01)
+FORGETS_TO_DRAW = 0.01
+NEEDLESS_DRAW = _cost(0.02)  # where the rules give none
+LATE_DRAW, VERY_LATE_DRAW = _cost(0.8), _cost(0.02)  # for a turn that has already been counted as over
+
+# One particular move, among all that a hand might make.
+CARD_ON_PILE, KING_IN_CORNER, CARD_IN_GAP = _cost(0.2), _cost(0.08), _cost(0.03)
+PILE_ON_PILE, PART_ON_PILE = _cost(0.5), _cost(0.05)
+WRONG_CARD, TEMPTING_PILE, WRONG_PILE = _cost(3e-4), _cost(1e-3), _cost(3e-5)
+MENDS, TAKES_BACK = _cost(0.9), _cost(0.005)
+
+# What the account itself may have got wrong.
+UNSEEN_TOUCH = _cost(0.12)  # an earlier hand laid one more card than its halt suggested
+MISREMEMBERED = _cost(1e-5)  # a card of a stored game, of which no looks are left
+UNEXPLAINED = _cost(3e-5)
+UNEXPLAINED_SPOT, UNEXPLAINED_CARD = _cost(0.2), _cost(1 / 26)  # for each that it changes, or brings from nowhere
+
+SECONDS_A_MOVE = 5.0  # at a table that is not watched

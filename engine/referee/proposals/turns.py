@@ -1,0 +1,112 @@
+"""Whose hand it was, and which turns have ended, seen or unseen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from math import exp, inf, log
+from typing import NamedTuple
+
+from engine.moves import EndTurn
+from engine.referee.hypothesis import Account
+from engine.referee.observation.hands import draw_grade, is_plain
+from engine.referee.observation.model import Factor, Model
+from engine.referee.proposals import priors
+from engine.referee.scans import Cause, Scan
+
+SAME_ENDING = 6.0  # seconds within which a draw and a press of the button end one turn
+SAME_PLAYER = 0.75  # the chance that what was played in a gap is by whoever had the turn
+
+
+class Agency(NamedTuple):
+    cost: float
+    player: int | None = None  # none where nothing was played or drawn
+    ends_before: int = 0  # turns that ended before the moves
+    ends_after: int = 0
+    drew: bool = False  # the hand that was seen
+    unseen_draws: int = 0
+
+
+def agencies(account: Account, scan: Scan, model: Model, *, moves: bool) -> list[Agency]:
+    """For a route with moves, or for one with none. The likeliest comes first."""
+    if account.table.turn is None:
+        return [] if moves else [Agency(0.0)]
+    if scan.cause is Cause.BUTTON:
+        repeats = account.owed is None and scan.t - account.ended_at < SAME_ENDING
+        return [Agency(0.0, ends_after=0 if repeats else 1)]
+    if scan.cause is Cause.GAP:
+        return list(_unwatched(account, scan.unwatched, moves=moves))
+    reach, found = scan.reach, []
+    for agency in _watched(account, scan, model, moves=moves):
+        cost, density = agency.cost, scan.side_density
+        if reach and reach.side is not None:
+            if agency.player is not None:
+                density = account.seats.density(agency.player, reach.side, model, plain=is_plain(reach))
+            cost += model.cost(_drawing(agency), draw_grade(reach)) - log(density)
+        found.append(Agency(cost, *agency[1:]))
+    return sorted(found)
+
+
+def agency_factors(account: Account, scan: Scan, agency: Agency) -> Iterator[Factor]:
+    yield from [Factor("drawing hand", "missed")] * agency.unseen_draws
+    if scan.reach and scan.reach.side is not None:
+        yield Factor(_drawing(agency), draw_grade(scan.reach))
+        yield from [Factor("drawing hand", "seen")] * agency.drew
+        if agency.player is not None:
+            yield from filter(None, [account.seats.factor(agency.player, scan.reach.side, plain=is_plain(scan.reach))])
+
+
+def _drawing(agency: Agency) -> str:
+    return "draw" if agency.drew else "no draw, idle" if agency.player is None else "no draw, busy"
+
+
+def _watched(account: Account, scan: Scan, model: Model, *, moves: bool) -> Iterator[Agency]:
+    table, first = account.table, account.table.rules.draws_first
+    assert table.turn is not None
+    count, may_draw = len(table.players), scan.reach is not None and scan.reach.side is not None
+    unseen = model.cost("drawing hand", "missed")
+    forgetful = unseen + log(exp(-unseen) + priors.FORGETS_TO_DRAW * table.moved)  # those who have played may forget
+    doing, drawing = (priors.MOVES, priors.MOVES + priors.DRAWS_TOO) if moves else (inf, priors.ENDS_TURN)
+    if not moves:
+        yield Agency(priors.IDLES if may_draw else priors.IDLES_UNSEEN if scan.reach else 0.0)
+    if may_draw and account.owed is not None and (first or not moves):
+        soon = first or scan.t - account.ended_at < SAME_ENDING
+        yield Agency(doing if moves else priors.LATE_DRAW if soon else priors.VERY_LATE_DRAW, account.owed, drew=True)
+    draws = 0
+    unheard_of = unseen * (first and account.owed is not None and not table.moved)  # the turn's own draw
+    for ends in range(count + first):
+        assert table.turn is not None
+        waited = priors.ENDS_TURN * ends + unseen * draws - forgetful * (draws > 0) + unheard_of * (ends > 0)
+        if moves and ends < count:
+            yield Agency(waited + doing, table.turn, ends, unseen_draws=draws)
+            if ends > 1 and draws and None not in account.seats.bearings:
+                yield Agency(priors.OUT_OF_TURN + doing, table.turn)
+        if may_draw and first and ends and table.drawn:
+            yield Agency(
+                waited - unseen + forgetful * (draws == 1) - priors.ENDS_TURN + drawing,
+                table.turn,
+                ends,
+                0,
+                True,
+                draws - 1,
+            )
+        elif may_draw and not first and table.stock:
+            needless = 0.0 if table.draws_at_end else priors.NEEDLESS_DRAW
+            yield Agency(waited + drawing + needless, table.turn, ends, 1, True, draws)
+        stock, table = table.stock, table.force(EndTurn())
+        draws += stock - table.stock
+
+
+def _unwatched(account: Account, seconds: float, *, moves: bool) -> Iterator[Agency]:
+    """Any number of turns may have gone by, before the moves and after them."""
+    table = account.table
+    assert table.turn is not None
+    count, busy = len(table.players), 0.9 * (1 - exp(-max(seconds, 0.1) / priors.SECONDS_A_MOVE))
+
+    def turns(ends: int) -> float:
+        return -log(busy * (1 - SAME_PLAYER) / (count - 1) if ends else 1 - busy * (1 - SAME_PLAYER))
+
+    for after in range(count):
+        if not moves:
+            yield Agency(turns(after) - log(1 - busy), ends_after=after)
+        for before in range(count if moves else 0):
+            yield Agency(turns(before) + turns(after) - log(busy), (table.turn + before) % count, before, after)

@@ -1,0 +1,38 @@
+"""Simulated rounds through the real watcher, with their observations and the truth saved together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+
+from firmware.observation_files import saving_observations
+from firmware.replay import Replay
+from vision.reader import CardReader
+from vision.simulator import DECKS, Stage, simulate_round
+from vision.simulator.sprites import Deck
+from vision.training.decks import held_out_decks
+
+RULES = ("", "", "", "king-piles-to-corner", "draw-first", "", "draw-only-if-stuck", "split-piles")
+
+
+def held_out_and_drawn() -> dict[str, Deck]:
+    return {**held_out_decks(), **DECKS}
+
+
+def mixed_stage(seed: int, decks: Mapping[str, Deck]) -> Stage:
+    return simulate_round(seed, mixed=True, decks=list(decks.values()))
+
+
+def careless_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0) -> Stage:
+    return simulate_round(seed, careless=True, rules=RULES[seed % len(RULES)], decks=list(decks.values()), fps=fps)
+
+
+@contextmanager
+def rehearsing(stage: Stage, reader: CardReader, save: Path | None) -> Iterator[Replay]:
+    """A replay for the caller to show the stage's frames to. The truth goes into the file, and never to the replay."""
+    replay = Replay(stage.players, stage.match.rules, reader)
+    if save:
+        save.parent.mkdir(parents=True, exist_ok=True)
+    with saving_observations(save, truth=stage.truth()) if save else nullcontext() as replay.onlooker:
+        yield replay

@@ -1,0 +1,40 @@
+"""The referee alone, on the observations that `mixed --save` or `rounds --save` has kept. It gets no further looks."""
+
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from engine.referee.fitting import Truth
+from firmware.observation_files import load_observations
+from firmware.replay import Rerun
+from tests.benchmarks.calibration import Forecasts, reliability
+from tests.benchmarks.scoring import Score, report, score_round
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(files):
+    total, counts, cpu, seconds = Score(), Counter(), 0.0, 0.0
+    for path in files:
+        notes, sightings = load_observations(path)
+        truth, forecasts, began = Truth(notes["truth"]), Forecasts(), time.thread_time()
+        rerun = Rerun(truth.match.players, truth.match.rules)
+        for sighting in sightings:
+            rerun.see(sighting)
+            forecasts.note(rerun.referee, sighting.t)
+        cpu, seconds = cpu + time.thread_time() - began, seconds + notes["truth"]["seconds"]
+        score = score_round(notes["truth"], rerun.summary())
+        total += score
+        counts.update(forecasts.binned(truth))
+        print(f"{path.stem}: {score.outcome}", flush=True)
+    print(
+        f"plays {total.counts['plays right']}/{total.counts['plays']}; {1000 * cpu / seconds:.1f} ms a second of play"
+    )
+    sys.exit(not report(total, reliability(counts)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""A SightedTable whose camera errs as the real watcher was measured to, and whose players keep their own pace."""
+
+from dataclasses import replace
+from functools import cache
+from math import exp
+
+from engine.cards import DECK, Card
+from engine.moves import SPOTS, EndTurn, Play, Shift
+from engine.referee import Halt, Reach, Shown
+from tests.benchmarks.calibration import Forecasts
+from tests.engine.referee.sighted_table import SightedTable, glimpse
+from vision.table.observations.carried_cards import SHOWS
+
+# One index, from the reliability table in docs/model-card.md: its share, its confidence, and how often it is right.
+# No sure reading was wrong there. One in 10,000 is here, which so many readings cannot rule out.
+INDICES = ((10396, 0.9993, 0.9999), (164, 0.975, 0.97), (30, 0.82, 0.5), (29, 0.6, 0.28), (66, 0.3, 0.0))
+BOTH_ENDS_ALIKE, ALIKE_IN_THE_HAND = 0.1, 0.5  # that a misreading comes of the card's art, and not of its light
+SECOND_GUESS = 0.5  # that a doubtful reader gives the rest of its belief to the true card
+WRONG_SUIT, COVERED_SUIT = 0.003, 0.28
+
+# The rest is as `python -m firmware.fit_referee` counts it in rounds through pixels.
+UNREAD, TOP_HALF_READ, TOP_UNREAD, STRAY, FLICKER = 0.019, 0.002, 0.001, 0.002, 0.01
+HAND_MISSED, HALT_MISSED, SPARE_HALT, READ_IN_HAND, UNTIMED = 0.012, 0.01, 0.07, 0.98, 0.005
+DRAWS = {0.99: 385, 0.6: 2, 0.3: 1, 0.0: 2}
+NO_DRAWS = {0.0: 1259, 0.3: 39, 0.6: 1, 0.99: 0.5}
+SIDES_OFF = {5: 830, 10: 165, 20: 46, 35: 15, 60: 7, 90: 3, 180: 2}
+
+
+class NoisyTable(SightedTable):
+    """A card is read in the same way, rightly or wrongly, for as long as it lies where it is."""
+
+    def __init__(self, players, rules, *, fan, seed):
+        super().__init__(players, rules, fan=fan, seed=seed, can_ask=False)
+        rng, count = self.random, len(self.match.players)
+        first = rng.uniform(0, 360)
+        self._seats = [first + 360 * (seat + rng.uniform(-0.15, 0.15)) / count for seat in range(count)]
+        self._paces = [exp(rng.uniform(-1.4, -0.2)) for _ in range(count)]  # 0.25 to 0.8 s for a touch
+        self._fan_step, self._ends = rng.uniform(18, 32), {}
+        self.forecasts = Forecasts()
+
+    def act(self, moves, seat, pause):
+        """Moves under one arm."""
+        touches, shown = [], {}
+        for move in moves:
+            if isinstance(move, Play):
+                shown[move.card] = len(touches)
+            elif isinstance(move, Shift):
+                shown[self.piles[move.source][-1]] = len(touches) + 1
+            touches += self.carry_out(move)
+        self.touch(touches, seat, pause, shown, draws=EndTurn() in moves)
+
+    def take_back(self, spot, count, to, seat, pause):
+        lifted = [self.piles[spot].pop() for _ in range(count)][::-1]
+        for card in lifted:
+            self._ends.pop(card, None)
+        if to:
+            self.piles[to] += lifted
+        self.touch([spot, to] if to else [spot], seat, pause, {lifted[-1]: 1})
+
+    def touch(self, touches, seat, pause, shown=(), *, draws=False, lingers=1.0):
+        rng = self.random
+        lengths = [self._paces[seat] * lingers * exp(rng.gauss(0, 0.15)) for _ in touches]
+        halts = []
+        for spot, seconds in zip(touches, lengths, strict=True):
+            if halts and halts[-1].spots == {spot}:
+                seconds += halts.pop().seconds
+            halts.append(Halt(frozenset({spot}), seconds))
+        halts = [halt for halt in halts if rng.random() > HALT_MISSED]
+        if rng.random() < SPARE_HALT:
+            halts.insert(rng.randint(0, len(halts)), Halt(frozenset({rng.choice(SPOTS)}), rng.uniform(0.05, 0.4)))
+        read = tuple(
+            Shown(
+                self._in_hand(card),
+                frozenset(touches[before : before + 1]),
+                float("inf") if rng.random() < UNTIMED else sum(lengths[:before]) + rng.uniform(0, 0.12),
+            )
+            for card, before in dict(shown).items()
+            if rng.random() < READ_IN_HAND
+        )
+        read = tuple(each for each in read if each.glimpse.certainty >= SHOWS)
+        stops, seconds = frozenset().union(*(halt.spots for halt in halts)), sum(lengths) + 0.4 * (1 + draws)
+        off = _pick(rng, SIDES_OFF)
+        side = self._seats[seat] + rng.choice((-1, 1)) * rng.uniform(0 if off == 5 else off / 2, off)
+        draw, covered = _pick(rng, DRAWS if draws else NO_DRAWS), stops | set(touches)
+        reach = Reach(next(self._numbers), side % 360, seconds, stops, covered, draw, True, tuple(halts), read)
+        self.t += seconds + 0.6
+        self.look(covered, pause, reaches=(reach,) * (rng.random() > HAND_MISSED))
+
+    def _note(self, verdict):
+        super()._note(verdict)
+        self.forecasts.note(self.referee, self.t)
+
+    def _due(self, spots, look):
+        routine = [self.random.choice(SPOTS)] if look == 0 else []
+        return dict.fromkeys([*super()._due(spots, look), *routine])
+
+    def _step(self):
+        return self._fan_step
+
+    def _read(self, card, *, whole):
+        rng = self.random
+        if card not in self._ends:
+            near = _index(card, rng)
+            far = near if rng.random() < BOTH_ENDS_ALIKE else _index(card, rng)
+            stray = _index(rng.choice(DECK), rng) if rng.random() < STRAY else None
+            self._ends[card] = near, far, stray, rng.random()
+        near, far, stray, luck = self._ends[card]
+        if rng.random() < FLICKER:
+            near, far, luck = _index(card, rng), _index(card, rng), rng.random() * 0.05
+        if not whole:
+            covered = near[0].kind if luck > 1 - COVERED_SUIT else near[0]
+            indices = [(covered, *near[1:])] * (luck > UNREAD) + [stray] * bool(stray)
+            return [_glimpse(index[0], False, *index[1:]) for index in indices]
+        if luck < TOP_UNREAD + TOP_HALF_READ:
+            return [_glimpse(near[0], False, *near[1:])] * (luck > TOP_UNREAD)
+        return _both_ends(near, far)
+
+    def _in_hand(self, card):
+        if card not in self._ends:
+            self._read(card, whole=True)
+        seen = self._ends[card][0] if self.random.random() < ALIKE_IN_THE_HAND else _index(card, self.random)
+        return _glimpse(seen[0], False, *seen[1:])
+
+
+def _pick(rng, chances):
+    return rng.choices(list(chances), list(chances.values()))[0]
+
+
+def _index(card, rng):
+    """What one index is read as, how surely, and the reader's second guess."""
+    _, confidence, right = rng.choices(INDICES, [share for share, _, _ in INDICES])[0]
+    if rng.random() < right:
+        twin = next(each for each in DECK if each.kind == card.kind and each != card)
+        return twin if rng.random() < WRONG_SUIT else card, confidence, None
+    other = rng.choice(
+        [each for each in DECK if each.kind != card.kind and (each.red == card.red or each.rank == card.rank)]
+    )
+    return other, confidence, card.kind if rng.random() < SECOND_GUESS else None
+
+
+def _both_ends(near, far):
+    """As the watcher joins them: two that disagree are one card only if one of them is doubtful."""
+    if near[0].kind == far[0].kind:
+        return [_glimpse(near[0], True, min(1 - (1 - near[1]) * (1 - far[1]) ** 0.5, 0.9988), near[2])]
+    sure, doubtful = sorted((near, far), key=lambda index: -index[1])
+    if doubtful[1] < 0.97:
+        return [_glimpse(sure[0], True, sure[1] * (1 - 0.1 * doubtful[1]), doubtful[0].kind)]
+    return [_glimpse(end[0], False, *end[1:]) for end in (near, far)]
+
+
+@cache
+def _glimpse(card: Card, whole, confidence, second):
+    seen = glimpse(card, whole, certainty=confidence)
+    if second is None:
+        return seen
+    if second.rank == card.rank:
+        return replace(glimpse(card, whole), red=max(confidence, 0.51) if card.red else 1 - max(confidence, 0.51))
+    rest = min(0.9 * (1 - confidence), 0.9 * confidence)
+    others = (1 - confidence - rest) / 11
+    return replace(seen, ranks=tuple({card.rank: confidence, second.rank: rest}.get(n, others) for n in range(1, 14)))
