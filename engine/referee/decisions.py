@@ -27,7 +27,7 @@ LOSSES: Mapping[str, Loss] = {
     "hidden play": Loss(wrong=9, missed=0.03, overdue=0.3),  # its pile has not shown since
     "end": Loss(wrong=6, missed=2, overdue=5),
     "foul": Loss(wrong=500, missed=5, overdue=10),
-    "fouler": Loss(wrong=50, missed=2, overdue=5),  # a real foul, laid at the wrong door
+    "fouler": Loss(wrong=25, missed=2, overdue=5),  # a real foul, laid at the wrong door
     "mend": Loss(wrong=3, missed=1, overdue=3),
     "win": Loss(wrong=100, missed=1, overdue=200, patience=8),  # if it were none, somebody would play on
     "deal": Loss(wrong=20, missed=1, overdue=2),

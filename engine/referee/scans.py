@@ -22,6 +22,7 @@ CLOSES, MOST_OPEN = 6.0, 10  # seconds after which a scan that has had its looks
 LEGIBLE = 0.7  # certainty
 USUAL_HALT, USUAL_STEP, SAME_SEAT = 0.45, 25.0, 25.0  # seconds, mm and degrees
 SEAT_KNOWN, MOST_VISITS = 3, 80  # halts, and visits that are remembered for them
+BOTH_HANDS = 50.0  # degrees between them
 CARRIES = 1.2  # seconds for which a hand may be lost with a pile in it
 COLOUR_BLIND, IF_SPOILT = 1e-5, 0.5  # chances, before the colours on the table are counted
 
@@ -150,6 +151,12 @@ class Scanner:
         if scan is None and self.open and _is_tail(reach, self.open[-1], sighting.t):
             scan = self.open[-1]
             scan.unchecked |= {SPOT_INDEX[spot] for spot in reach.covered - sighting.piles.keys()} - scan.after.keys()
+        elif scan is None and self.open and _is_other_hand(reach, self.open[-1], sighting.t):
+            scan = self.open[-1]
+            number, first = scan.reaches.popitem()
+            scan.reaches[number] = _both_hands(first, reach)
+            scan.after.update((spot, Looks()) for spot in stops if spot in scan.after)
+            reach = replace(reach, halts=(), shown=())
         elif scan is None:
             scan = self._begin(Scan(Cause.HAND, sighting.t, reach=reach), stops, sighting)
         elif replace(reach, seconds=0, left=True) == replace(scan.reaches[reach.number], seconds=0, left=True):
@@ -214,14 +221,15 @@ class Scanner:
         looks = scan.after[spot]
         if not looks:
             self._steps.extend(abs(high - low) for low, high in pairwise(view.places[-2:]))
-        if not looks or _differs(looks, reading):
+        if _differs(looks, reading) or any(each.top != reading.top for each in looks.readings):
             if reading.top and _is_new(scan.before[spot], reading.top):
                 self._join_carriers(scan, spot, reading.top)
             for earlier in self._waiting_for(scan, spot):
                 self._revise(earlier)
         if looks.add(reading):
             self._dirty.add(scan)
-        self.latest[spot] = looks
+        if news or len(looks.readings) >= len(self.latest[spot].readings):
+            self.latest[spot] = looks
         self._owed.discard(spot)
         self._unseen.discard(spot)
 
@@ -281,6 +289,20 @@ def _is_tail(reach: Reach, scan: Scan, t: float) -> bool:
     if reach.stops or last is None or (reach.draw and not last.draw):
         return False
     return _same_seat(last, reach) and t - reach.seconds - scan.t < CARRIES
+
+
+def _is_other_hand(reach: Reach, scan: Scan, t: float) -> bool:
+    """Whether it was at the same pile at the same time, and came from about the same side."""
+    last = scan.reach
+    if last is None or last.side is None or reach.side is None or not reach.stops & last.stops:
+        return False
+    return apart(last.side, reach.side) < BOTH_HANDS and t - scan.t < reach.seconds / 2
+
+
+def _both_hands(one: Reach, other: Reach) -> Reach:
+    busier, helping = sorted((one, other), key=lambda each: -sum(halt.seconds for halt in each.halts))
+    halts = busier.halts + tuple(halt for halt in helping.halts if not halt.spots & busier.stops)
+    return replace(one, halts=halts, shown=helping.shown + busier.shown)
 
 
 def _same_seat(one: Reach, other: Reach) -> bool:

@@ -151,8 +151,7 @@ class Tracker:
     ) -> Iterator[tuple[float, tuple[int, int, int], Branch, Route, Agency, Faults]]:
         search, least = expansion.search, inf
         for number, parent in enumerate(beam):
-            account, faults = parent.child.account, parent.child.faults
-            known = tuple(fault for spot in scan.after for fault in faults[spot])
+            account, known = parent.child.account, _known(parent.child, scan)
             over_a_foul = any(each.foul and each.position == len(account.match.events) - 1 for each in account.undoable)
             for way, route in enumerate(self._routes(account, known, expansion)):
                 cost, moves = parent.child.cost + route.cost + search.misfit(route, known), bool(route.moves)
@@ -207,7 +206,7 @@ class Tracker:
         scan, branch = self.scanner.open[0], _ancestry(self._beams[-1][0], len(self._beams))[-2]
         if branch.parent and branch.route and branch.agency:
             before = branch.parent.child.account
-            seen = self._expansions[scan].search.factors(before.piles, branch.route)
+            seen = self._expansions[scan].search.factors(before.piles, branch.route, _known(branch.parent.child, scan))
             self.learn([*seen, *agency_factors(before, scan, branch.agency)], branch.child.account, scan)
         self._forget_oldest()
         del self._beams[0]
@@ -217,6 +216,11 @@ class Tracker:
         self._expansions.pop(scan, None)
         self._accounts.pop(scan, None)
         self.scanner.close()
+
+
+def _known(hypothesis: Hypothesis, scan: Scan) -> Faults:
+    """At all of a scan's spots together, since a misread card is still misread when its pile has moved."""
+    return tuple(fault for spot in scan.after for fault in hypothesis.faults[spot])
 
 
 def _ancestry(branch: Branch, length: int) -> list[Branch]:

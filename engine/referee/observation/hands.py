@@ -60,6 +60,12 @@ class Handwork:
             yield from self._of_halts(touches, busy=bool(touches) or self._reach.draw >= DRAW_GRADES[1][0])
             yield from self._of_cards(deeds, familiar, tops)
 
+    def unseen_at(self, spots: Sequence[int]) -> list[Factor]:
+        """What the camera must have missed, if a hand did anything at all at these spots."""
+        if not (self._reach and self._reach.side is not None):
+            return [Factor("playing hand", "missed")]
+        return [Factor("halt", "missed") for spot in spots if self.first_halt(spot) == len(self._halts)]
+
     def first_halt(self, spot: int | None) -> int:
         return next((number for number, (spots, _) in enumerate(self._halts) if spot in spots), len(self._halts))
 

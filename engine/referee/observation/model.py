@@ -33,7 +33,7 @@ class Variable:
 
 
 def _glimpse(misread: float, stray: float) -> Variable:
-    return Variable({"right": 1 - misread - stray, "misread": misread, "stray": stray}, inertia=100)
+    return Variable({"right": 1 - misread - stray, "misread": misread, "stray": stray}, inertia=300)
 
 
 def _spread(mean: float, scale: float) -> Variable:
@@ -43,7 +43,7 @@ def _spread(mean: float, scale: float) -> Variable:
 VARIABLES: Mapping[str, Variable] = {
     # A card that was read, by whether both of its ends show and how sure the reader was.
     "whole, sure": _glimpse(0.0002, 0.0003),
-    "whole, good": _glimpse(0.01, 0.01),
+    "whole, good": _glimpse(0.004, 0.004),
     "whole, fair": _glimpse(0.08, 0.04),
     "whole, faint": _glimpse(0.3, 0.15),
     "one end, sure": _glimpse(0.002, 0.002),
@@ -69,7 +69,7 @@ VARIABLES: Mapping[str, Variable] = {
     # A hand.
     "playing hand": Variable({"seen": 0.98, "missed": 0.02}, inertia=10),
     "drawing hand": Variable({"seen": 0.99, "missed": 0.01}, inertia=30),
-    "draw": Variable({"seen": 0.9, "likely": 0.06, "touched": 0.03, "none": 0.01}, inertia=30),
+    "draw": Variable({"seen": 0.94, "likely": 0.04, "touched": 0.01, "none": 0.01}, inertia=30),
     "no draw, idle": Variable({"seen": 0.002, "likely": 0.008, "touched": 0.07, "none": 0.92}, inertia=50),
     "no draw, busy": Variable({"seen": 0.001, "likely": 0.002, "touched": 0.01, "none": 0.987}, inertia=50),
     # Degrees by which an arm is off its player's seat, at most.

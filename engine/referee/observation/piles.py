@@ -17,7 +17,7 @@ GRADES = ((0.99, "sure"), (0.9, "good"), (0.7, "fair"), (0.25, "faint"))  # by c
 WINDOW, CORRELATION = 4, 0.6  # looks that count; one alone weighs 1 / (1 + CORRELATION) of very many
 AGAIN, VOUCHED = 0.5, 0.0  # the cost of a fault that has shown before, and of one that a person has pointed out
 ROOMY, WIDE = 0.55, 1.6  # in usual steps of a fan: what a card that was not read takes up at least, and a wide gap
-EACH_UNSEEN = 2.5  # the cost of each further card that must lie in plain view, and does not show
+EACH_UNSEEN = 2.5  # the cost of each card that must lie in plain view, and does not show
 NEIGHBOUR_UNREAD = 0.8
 ANY_KIND = log(KINDS)
 
@@ -73,7 +73,7 @@ class Reading:
     def _explain(self, pile: Stack, model: Model) -> Iterator[Factor]:
         if not self.seen:
             if pile:
-                outcome, extra = ("bare", EACH_UNSEEN * (len(pile) - 1)) if self.view.bare else ("unreadable", 0.0)
+                outcome, extra = ("bare", EACH_UNSEEN * len(pile)) if self.view.bare else ("unreadable", 0.0)
                 yield Factor("pile", outcome, extra, ("nothing", pile[-1]))
             else:
                 yield Factor("empty spot", "bare" if self.view.bare else "not bare", subject="clutter")
@@ -133,7 +133,7 @@ class Reading:
         shown = sorted((place, self.seen[number]) for place, number in pairs.items())
         top = shown[-1][1] if shown and shown[-1][0] == len(pile) - 1 else None
         if top is None and shown and shown[-1][1].whole:  # nothing can lie on a card that shows both ends
-            yield Factor("top card", "absent", EACH_UNSEEN * (len(pile) - 2 - shown[-1][0]), ("top", pile[-1]))
+            yield Factor("top card", "absent", EACH_UNSEEN * (len(pile) - 1 - shown[-1][0]), ("top", pile[-1]))
         else:
             outcome = "unread" if top is None else "whole" if top.whole else "one end"
             yield Factor("top card", outcome, 0.0, ("top", pile[-1]))

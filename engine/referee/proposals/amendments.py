@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
+from itertools import chain
 
 from engine.events import Event, Moved, SetHand, SetPile
 from engine.match import Match
 from engine.moves import SPOTS, Play
 from engine.referee.deals import run_seen
 from engine.referee.kinds import CardKind, Stack, Stacks, card_of, kind_of, recoloured, run_above, run_beneath
+from engine.referee.observation.hands import MISREAD_ALIKE
 from engine.referee.observation.model import Model
 from engine.referee.observation.piles import VOUCHED, Faults, Looks
 from engine.referee.origins import Origins
@@ -24,7 +27,9 @@ def amended_starts(search: Search, piles: Stacks, known: Faults) -> Iterator[Rou
     """Other tables to set out from. The looks from before the scan are weighed again for each."""
     scan, model = search.scan, search.model
     if route := _unexplained(piles, scan.after, known, model):
-        yield route
+        assert route.amendment
+        unseen = [] if scan.unwatched else scan.hand.unseen_at([spot for spot, _ in route.amendment.piles])
+        yield route._replace(cost=route.cost + model.total(unseen))
     if any(price == VOUCHED for _, price in known):
         return
     before = {spot: looks for spot, looks in scan.before.items() if looks and spot not in scan.outdated}
@@ -38,7 +43,12 @@ def amended_starts(search: Search, piles: Stacks, known: Faults) -> Iterator[Rou
                 options.append(("beneath", beneath + piles[spot], depth * one_more))
         for how, pile, cost in options:
             others = with_item(piles, spot, pile)
-            cost += _change(before, piles, others, model) if spot in before else priors.MISREMEMBERED
+            if spot in before:
+                # Each card of a run was read in its time, though the last looks may show only one.
+                readings = len(pile) / max(len(before[spot].usual.seen), 1) if how == "misread" else 1
+                cost += _change(before, piles, others, model) * max(readings, 1) + MISREAD_ALIKE * (how == "misread")
+            else:
+                cost += priors.MISREMEMBERED
             yield Route(others, (), max(cost, 0), Amendment(how, ((spot, pile),)))
 
 
@@ -48,11 +58,11 @@ def _change(looks: Mapping[int, Looks], piles: Stacks, others: Stacks, model: Mo
 
 def _unexplained(piles: Stacks, looks: Mapping[int, Looks], known: Faults, model: Model) -> Route | None:
     """Something happened that no moves describe, and the piles are as they look."""
-    changes, cost = [], priors.UNEXPLAINED
+    changes, cost, start = [], priors.UNEXPLAINED, piles
     for spot, each in looks.items():
         if each and (each.usual.seen or each.usual.view.bare):
             seen = _as_seen(piles[spot], tuple(map(kind_of, run_seen(each.usual.view, from_king=False))))
-            strangers = sum(card.kind not in piles[spot] and not card.borrowed for card in each.usual.seen)
+            strangers = (Counter(card.kind for card in each.usual.seen) - Counter(chain(*start))).total()
             brought = priors.UNEXPLAINED_CARD * strangers + priors.UNEXPLAINED_SPOT
             if seen[-1:] != piles[spot][-1:] and each.cost(seen, known, model) + brought < each.cost(
                 piles[spot], known, model

@@ -8,7 +8,7 @@ def _cost(chance: float) -> float:
 
 
 # What a visit of a hand is for.
-IDLES, MOVES, ENDS_TURN = _cost(0.2), _cost(0.5), _cost(0.3)
+IDLES, MOVES, ENDS_TURN = _cost(0.3), _cost(0.45), _cost(0.25)
 IDLES_UNSEEN = _cost(0.05)  # somebody hides a pile, with no hand to be seen, and does nothing to it
 GOES_ON, DRAWS_TOO = _cost(0.3), _cost(0.2)  # to another move under the same arm, or to the stock
 OVER_A_FOUL = _cost(0.1)  # play goes on, though a foul has just been made

@@ -122,12 +122,13 @@ class Search:
         grave = any(self.model.total([factor]) > GRAVE for factor in faults)
         return route.fouls or grave or route.cost > STRAINED * max(len(route.hops), 1)
 
-    def factors(self, start: Stacks, route: Route) -> Iterator[Factor]:
-        """Everything that was seen, as this route explains it."""
+    def factors(self, start: Stacks, route: Route, known: Faults) -> Iterator[Factor]:
+        """Everything that was seen, as this route explains it. A fault that has shown before is no news."""
         yield from self._hand_factors(route.hops, self._visible.union(*(start[spot] for spot in self.spots)))
         for spot, looks in self.scan.after.items():
             if looks and looks.steady:
-                yield from looks.usual.factors(route.piles[spot], self.model)
+                factors = looks.usual.factors(route.piles[spot], self.model)
+                yield from (factor for factor in factors if factor.subject not in dict(known))
                 if start[spot] and all(spot not in (hop.source, hop.to) for hop in route.hops):
                     yield Factor("top suit", "other" if spot in self._twins else "same")
 
@@ -138,7 +139,8 @@ class Search:
         for spot in self._twins:
             brought = any(hop.to == spot and hop.cards[-1] == self._tops[spot] for hop in hops)
             uncovered = any(hop.source == spot for hop in hops)
-            cost += self.model.cost("top suit", "other") * (not (brought or uncovered))
+            if not (brought or uncovered):  # and if a hand showed that card, it was misread there too
+                cost += self.model.cost("top suit", "other") * (1 + (self._tops[spot] in self.scan.hand.shown))
         return cost
 
     def _hand_cost(self, hops: tuple[Hop, ...], familiar: frozenset[CardKind]) -> float:
