@@ -29,7 +29,7 @@ LOSSES: Mapping[str, Loss] = {
     "foul": Loss(wrong=500, missed=5, overdue=10),
     "fouler": Loss(wrong=25, missed=2, overdue=5),  # a real foul, laid at the wrong door
     "mend": Loss(wrong=3, missed=1, overdue=3),
-    "win": Loss(wrong=100, missed=1, overdue=200, patience=8),  # if it were none, somebody would play on
+    "win": Loss(wrong=200, missed=2, overdue=300, patience=12),  # if it were none, somebody would play on
     "deal": Loss(wrong=20, missed=1, overdue=2),
     "pile": Loss(wrong=2, missed=0, overdue=2, patience=30, fuss=1),  # it is taken as it looks
 }
@@ -174,6 +174,7 @@ def accusing_only(account: Account, called: Set[Claim]) -> Match:
 
 def _as_corrections(match: Match, position: int) -> list[Event]:
     before, after = match.steps[position].round, match.steps[position + 1].round
-    assert before and after
+    assert before is not None
+    assert after is not None
     piles: list[Event] = [SetPile(s, after.pile(s)) for s in SPOTS if after.pile(s) != before.pile(s)]
     return piles + [SetHand(seat, max(n, 1)) for seat, n in enumerate(after.hands) if n != before.hands[seat]]

@@ -25,9 +25,9 @@ class Explanation:
 
 
 def explained(before: Account, stories: Iterable[tuple[float, float, Route, Account]]) -> tuple[Explanation, ...]:
-    """From each story's whole cost, its misfit, its route and its end, the likeliest first. Doing nothing is among them."""
+    """From each story's whole cost, misfit, route and end, the likeliest first. Doing nothing is among them."""
     ranked = list(stories)
-    total, shown = sum(exp(ranked[0][0] - each[0]) for each in ranked), []
+    total, shown = sum(exp(ranked[0][0] - each[0]) for each in ranked), list[Explanation]()
     idle = next((each for each in ranked if each[3].claims == before.claims), None)
     kinds = set()
     for story in [*islice(ranked, MOST_WEIGHED), *filter(None, [idle])]:

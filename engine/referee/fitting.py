@@ -13,7 +13,7 @@ from engine.moves import EndTurn, parse_move
 from engine.referee.hypothesis import Account, Claim, gist_of
 from engine.referee.observation.model import VARIABLES, Factor, Model, Parameters
 from engine.referee.referee import Referee
-from engine.referee.scans import Scan
+from engine.referee.scans.scan import Scan
 from engine.referee.sighting import Sighting
 from engine.referee.tracker import Tracker
 from engine.rules import Rules

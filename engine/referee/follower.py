@@ -43,7 +43,8 @@ class Follower:
         self._show(sighting.t, weighed=self.tracker.observe(sighting), dress=suits_changed)
         again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, sighting.t)
         self.tracker.scanner.doubt(again)
-        self.look_again = tuple(SPOTS[spot] for spot in again)
+        # The watcher may have gone on reading through a pause, and has no reason to look at a table that lies still.
+        self.look_again = SPOTS if sighting.after_gap else tuple(SPOTS[spot] for spot in again)
         return self.shown
 
     def press(self, t: float) -> Match:
@@ -54,7 +55,8 @@ class Follower:
     def overruled(self, match: Match, answered: Collection[Spot]) -> None:
         """Only the piles that the person changed, or was asked about, are settled by it."""
         old, new = self.shown.round, match.round
-        assert old and new
+        assert old is not None
+        assert new is not None
         spots = [n for n, spot in enumerate(SPOTS) if spot in answered or old.pile(spot) != new.pile(spot)]
         account = Account.of(match, self.decider.account.seats)
         theirs = [event for event in match.events[match.round_start :] if event not in self.shown.events]

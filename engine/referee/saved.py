@@ -1,4 +1,4 @@
-"""Observations as lines of JSON, so that a round can be refereed again with no pixels. docs/referee.md has the format."""
+"""Observations as lines of JSON, to referee a round again with no pixels. docs/referee.md has the format."""
 
 from __future__ import annotations
 

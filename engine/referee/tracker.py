@@ -16,9 +16,11 @@ from engine.referee.observation.piles import VOUCHED, Faults
 from engine.referee.proposals import priors
 from engine.referee.proposals.amendments import Amendable, amended_starts
 from engine.referee.proposals.entering import entered
-from engine.referee.proposals.routes import Route, Search
+from engine.referee.proposals.routes import Route
+from engine.referee.proposals.search import Search
 from engine.referee.proposals.turns import Agency, agencies, agency_factors
-from engine.referee.scans import Scan, Scanner
+from engine.referee.scans.scan import Scan
+from engine.referee.scans.scanner import Scanner
 from engine.referee.sighting import Sighting
 
 WIDTH, DEPTH = 10, 10.0  # the most hypotheses that are kept, and how far behind the best one may be

@@ -14,6 +14,7 @@ from engine.referee.observation.piles import ANY_KIND
 from engine.referee.sighting import Reach
 
 DRAW_GRADES = ((0.9, "seen"), (0.5, "likely"), (0.01, "touched"), (0.0, "none"))
+USUAL_HALT = 0.45  # seconds for one touch, until a seat's own pace is known
 FRAME = 0.1  # seconds added to each length, so that one frame more or less weighs little
 FLEETING = 0.12  # seconds. So short a halt is a toss or a brush, whose length says nothing
 LINGERS = log(1.7)  # in usual lengths for each touch, from which the length says nothing either
@@ -126,3 +127,6 @@ class Handwork:
         if deeds.carried:
             yield Factor("carried card", "no more")
         yield Factor("unplayed card in hand", "no more")
+
+
+NO_HAND = Handwork(None, USUAL_HALT, new_seat=True)

@@ -14,6 +14,7 @@ from engine.referee.observation.model import Factor, Model
 from engine.referee.sighting import Glimpse, PileView
 
 GRADES = ((0.99, "sure"), (0.9, "good"), (0.7, "fair"), (0.25, "faint"))  # by certainty; anything less is left out
+LEGIBLE = 0.7
 WINDOW, CORRELATION = 4, 0.6  # looks that count; one alone weighs 1 / (1 + CORRELATION) of very many
 AGAIN, VOUCHED = 0.5, 0.0  # the cost of a fault that has shown before, and of one that a person has pointed out
 ROOMY, WIDE = 0.55, 1.6  # in usual steps of a fan: what a card that was not read takes up at least, and a wide gap
@@ -212,6 +213,16 @@ class Looks:
     def steady(self) -> bool:
         """Whether the last reading has come often enough to be no passing fault."""
         return sum(each.top == self.readings[-1].top for each in self.readings) >= WINDOW - 1
+
+    def is_new(self, kind: CardKind) -> bool:
+        return all(seen.kind != kind for reading in self.readings for seen in reading.seen)
+
+    def differ_from(self, reading: Reading) -> bool:
+        """In the top card, or by a card that is new. Buried ones come and go with the light."""
+        if not self.readings:
+            return True
+        last, sure = self.readings[-1], (kind_of(each.kind) for each in reading.glimpses if each.certainty >= LEGIBLE)
+        return (reading.top, reading.view.bare) != (last.top, last.view.bare) or any(map(self.is_new, sure))
 
     def add(self, reading: Reading) -> bool:
         """Whether it is news."""

@@ -1,4 +1,4 @@
-"""What an account may have got wrong before. There are too many ways to keep, so each is proposed when it would help."""
+"""What an account may have got wrong before. There are too many ways to keep, so each is proposed at need."""
 
 from __future__ import annotations
 
@@ -17,7 +17,8 @@ from engine.referee.observation.model import Model
 from engine.referee.observation.piles import VOUCHED, Faults, Looks
 from engine.referee.origins import Origins
 from engine.referee.proposals import priors
-from engine.referee.proposals.routes import CORNER, Amendment, Route, Search
+from engine.referee.proposals.routes import CORNER, Amendment, Route
+from engine.referee.proposals.search import Search
 from engine.round import with_item
 
 MOST_BENEATH = 2
@@ -116,7 +117,7 @@ def _with_piles(match: Match, piles: Mapping[int, Stack]) -> Match:
 
 
 def _misreadings(search: Search, piles: Stacks, spot: int) -> Iterator[Stack]:
-    """A lone card may be any that fits what is seen now. The ranks of a run vouch for each other, its colours do not."""
+    """A lone card may be any that fits what is seen now. A run's ranks vouch for each other, and not its colours."""
     pile = piles[spot]
     kinds: list[CardKind] = []
     if len(pile) == 1:

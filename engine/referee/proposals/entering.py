@@ -7,12 +7,13 @@ from dataclasses import replace
 from math import inf
 
 from engine.events import Event, Fate, Moved
-from engine.moves import EndTurn
+from engine.moves import SPOTS, EndTurn, Move, Play, Shift
 from engine.referee.hypothesis import Account
+from engine.referee.kinds import card_of
 from engine.referee.proposals.amendments import amended
-from engine.referee.proposals.routes import Hop, Route, move_of
+from engine.referee.proposals.routes import Hop, Route
 from engine.referee.proposals.turns import Agency
-from engine.referee.scans import Cause, Scan
+from engine.referee.scans.scan import Cause, Scan
 from engine.round import Round
 
 
@@ -69,8 +70,16 @@ def _with_move(account: Account, hop: Hop, player: int, *, alone: bool) -> Accou
     if account.table.over or not (in_turn or (alone and not hop.foul)):
         return None
     legal = in_turn and not hop.foul
-    after = account.followed_by(Moved(player, move_of(hop, account.table), Fate.TAKEN_BACK if legal else Fate.LYING))
+    after = account.followed_by(Moved(player, _move_of(hop, account.table), Fate.TAKEN_BACK if legal else Fate.LYING))
     return after if (after.match.steps[-1].foul is None) == legal else None
+
+
+def _move_of(hop: Hop, table: Round) -> Move:
+    assert hop.to is not None
+    if hop.source is None:
+        return Play(card_of(hop.cards[0]), SPOTS[hop.to])
+    pile = table.piles[hop.source]
+    return Shift(SPOTS[hop.source], SPOTS[hop.to], pile[-len(hop.cards)] if len(hop.cards) < len(pile) else None)
 
 
 def _ends(table: Round, count: int) -> Iterator[Moved]:

@@ -11,7 +11,7 @@ from engine.referee.hypothesis import Account
 from engine.referee.observation.hands import draw_grade, is_plain
 from engine.referee.observation.model import Factor, Model
 from engine.referee.proposals import priors
-from engine.referee.scans import Cause, Scan
+from engine.referee.scans.scan import Cause, Scan
 
 SAME_ENDING = 6.0  # seconds within which a draw and a press of the button end one turn
 SAME_PLAYER = 0.75  # the chance that what was played in a gap is by whoever had the turn
@@ -80,6 +80,8 @@ def _watched(account: Account, scan: Scan, model: Model, *, moves: bool) -> Iter
             yield Agency(waited + doing, table.turn, ends, unseen_draws=draws)
             if ends > 1 and draws and None not in account.seats.bearings:
                 yield Agency(priors.OUT_OF_TURN + doing, table.turn)
+            if not (may_draw or first) and table.stock:  # the hand that was missed may have drawn as well
+                yield Agency(waited + drawing, table.turn, ends, 1, unseen_draws=draws)
         if may_draw and first and ends and table.drawn:
             yield Agency(
                 waited - unseen + forgetful * (draws == 1) - priors.ENDS_TURN + drawing,

@@ -35,8 +35,7 @@ from vision.table.registration import View
 HEARTBEAT = 0.5  # seconds between sightings when there is no news, since the referee has no clock of its own
 UPHEAVAL = 6  # piles that change at once, which puts the layout itself in doubt
 CHANGES, A_CARD = 12, 60  # pixels
-# In a picture that falsifies ink, no card is surer than this, which is too little to accuse anybody.
-FALSIFYING, AT_MOST = {PictureFault.NO_COLOUR, PictureFault.FALSE_COLOUR, PictureFault.OVER_EXPOSED}, 0.9
+FALSIFYING = {PictureFault.NO_COLOUR, PictureFault.FALSE_COLOUR, PictureFault.OVER_EXPOSED}  # the ink
 
 
 class Observer:
@@ -175,13 +174,12 @@ class Observer:
         return True
 
     def _view_of(self, spot: Spot, surface: Surface, occlusion: Occlusion) -> PileView:
-        pile, cap = self.cards.piles[spot], AT_MOST if self.faults & FALSIFYING else 1.0
-        glimpses, place = (card.glimpse for card in pile), self.cards.areas.piles[spot]
+        pile, place = self.cards.piles[spot], self.cards.areas.piles[spot]
         # A shadow or a mug on an empty spot leaves it empty. Where cards lay, the table itself must show.
         no_card = overlap(occlusion.faces | occlusion.backs, place) < A_CARD
         stays_bare = no_card and not pile and (spot not in self.views or self.views[spot].bare)
         return PileView(
-            tuple(replace(each, presence=cap) if each.presence > cap else each for each in glimpses),
+            tuple(card.glimpse for card in pile),
             bare=spot not in self.cards.occupied
             and ((stays_bare and not surface.glares(spot)) or surface.is_bare(spot)),
             places=places_along(pile),

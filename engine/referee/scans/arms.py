@@ -1,0 +1,80 @@
+"""Which of the watcher's visits are one deed, and what is usual for an arm from their side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.referee.observation.hands import FLEETING, USUAL_HALT, Handwork
+from engine.referee.observation.seats import apart
+from engine.referee.scans.scan import Scan
+from engine.referee.sighting import Reach
+
+SAME_SEAT, BOTH_HANDS = 25.0, 50.0  # degrees between two arms
+SEAT_KNOWN, MOST_VISITS = 3, 80  # halts, and visits that are remembered for them
+LOST_FOR = 1.2  # seconds for which a hand may go unseen in the middle of a deed
+
+
+class Arms:
+    def __init__(self) -> None:
+        self._visits: dict[int, Reach] = {}
+
+    def note(self, reach: Reach) -> None:
+        if reach.side is not None:
+            self._visits = dict([*self._visits.items(), (reach.number, reach)][-MOST_VISITS:])
+
+    def describe(self, scan: Scan) -> None:
+        """Sum up the scan's visits."""
+        scan.reach = reach = _as_one(list(scan.reaches.values()))
+        others = [each for number, each in self._visits.items() if number not in scan.reaches]
+        alike = [each for each in others if _within(SAME_SEAT, each, reach)]
+        own = [halt.seconds for each in alike for halt in each.halts if halt.seconds >= FLEETING]
+        usual = sorted([*own, USUAL_HALT])[2 * (len(own) + 1) // 5]  # below the middle, as some halts are for several
+        scan.side_density = (1 + len(alike) * 360 / SAME_SEAT) / (1 + len(others))
+        scan.hand = Handwork(reach, usual, new_seat=len(own) < SEAT_KNOWN)
+
+
+def is_tail(reach: Reach, scan: Scan, t: float) -> bool:
+    """Whether it is only the same hand on its way out, found again after it was lost."""
+    last = scan.reach
+    if reach.stops or last is None or (reach.draw and not last.draw):
+        return False
+    return _within(SAME_SEAT, last, reach) and t - reach.seconds - scan.t < LOST_FOR
+
+
+def is_other_hand(reach: Reach, scan: Scan, t: float) -> bool:
+    """Whether it was at the same pile at the same time, and came from about the same side."""
+    last = scan.reach
+    return (
+        bool(last and reach.stops & last.stops and _within(BOTH_HANDS, last, reach)) and t - scan.t < reach.seconds / 2
+    )
+
+
+def follows_at_once(earlier: Scan, later: Scan) -> bool:
+    return later.t - (later.reach.seconds if later.reach else 0) - earlier.t <= LOST_FOR
+
+
+def both_hands(one: Reach, other: Reach) -> Reach:
+    busier, helping = sorted((one, other), key=lambda each: -sum(halt.seconds for halt in each.halts))
+    halts = busier.halts + tuple(halt for halt in helping.halts if not halt.spots & busier.stops)
+    return replace(one, halts=halts, shown=helping.shown + busier.shown)
+
+
+def _as_one(reaches: Sequence[Reach]) -> Reach:
+    whole = reaches[0]
+    for reach in reaches[1:]:
+        halted = sum(halt.seconds for halt in whole.halts)
+        whole = replace(
+            whole,
+            side=reach.side if whole.side is None else whole.side,
+            stops=whole.stops | reach.stops,
+            covered=whole.covered | reach.covered,
+            draw=max(whole.draw, reach.draw),
+            halts=whole.halts + reach.halts,
+            shown=(*(replace(each, after=each.after + halted) for each in reach.shown), *whole.shown),
+        )
+    return whole
+
+
+def _within(degrees: float, one: Reach, other: Reach) -> bool:
+    return one.side is not None and other.side is not None and apart(one.side, other.side) < degrees

@@ -1,0 +1,198 @@
+"""Which scan each visit and each reading belongs to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from math import inf
+
+from engine.moves import SPOT_INDEX, SPOTS, Spot
+from engine.referee.observation.hands import DRAW_GRADES
+from engine.referee.observation.piles import Looks, Reading
+from engine.referee.scans.arms import Arms, both_hands, follows_at_once, is_other_hand, is_tail
+from engine.referee.scans.scan import Cause, Scan
+from engine.referee.scans.surroundings import Surroundings
+from engine.referee.sighting import PileView, Reach, Sighting
+
+SETTLES = 2.5  # seconds after a scan, in which a change of its spots is still its own
+CLOSES, MOST_OPEN = 6.0, 10  # seconds after which a scan that has had its looks is final, and scans
+
+
+class Scanner:
+    def __init__(self, first: Sighting | None = None) -> None:
+        self.open: list[Scan] = []  # oldest first. More looks may still come for these
+        self.latest = [Looks() for _ in SPOTS]
+        self._dirty: set[Scan] = set()
+        self._numbers: dict[int, int] = {}  # of the last reading that was taken in
+        self._owed: set[int] = set()  # the spots whose next look is a scan of its own
+        self._unseen: set[int] = set()  # the spots that have had no look since a scan touched them
+        self._arms, self._surroundings = Arms(), Surroundings()
+        self._last_t = first.t if first else -inf
+        if first:
+            for spot, view in first.piles.items():
+                self.latest[SPOT_INDEX[spot]].add(self._read(SPOT_INDEX[spot], view, first))
+                self._owed.add(SPOT_INDEX[spot])
+
+    def take(self, sighting: Sighting) -> None:
+        t = sighting.t
+        if sighting.after_gap or self._last_t == -inf:
+            self._begin(Scan(Cause.GAP, t, unwatched=t - self._last_t), range(len(SPOTS)), sighting)
+            self._numbers.clear()  # a pile that has not been read again has not been seen to change
+        self._last_t = t
+        busy: set[Spot] = set()
+        for reach in sighting.reaches:
+            if reach.left or reach.draw >= DRAW_GRADES[0][0]:
+                self._note_reach(reach, sighting)
+            if not reach.left:
+                busy |= reach.covered
+        for spot, view in sighting.piles.items():
+            # What shows beside a hand that is at work belongs to its scan, which has not begun yet.
+            if spot not in busy and view.number != self._numbers.get(SPOT_INDEX[spot]):
+                self._note_view(SPOT_INDEX[spot], view, sighting)
+        for scan in self.open:
+            if scan.unchecked:
+                checked = {SPOT_INDEX[s] for s, view in sighting.piles.items() if s not in busy and not view.handled}
+                if scan.unchecked & checked:
+                    self._dirty.add(scan)
+                scan.unchecked -= checked
+
+    def press(self, t: float) -> None:
+        self.open.append(scan := Scan(Cause.BUTTON, t))
+        self._dirty.add(scan)
+
+    def doubt(self, spots: Iterable[int]) -> None:
+        """The next look at each of these is to be weighed, though it may be like the last."""
+        self._owed.update(spots)
+
+    def first_dirty(self) -> int:
+        """The number of the oldest open scan that has had news since the last call."""
+        dirty, self._dirty = self._dirty, set()
+        return next((number for number, scan in enumerate(self.open) if scan in dirty), len(self.open))
+
+    def ripe(self, t: float) -> bool:
+        """Whether the oldest scan can be made final."""
+        if len(self.open) > MOST_OPEN:
+            return True
+        scan = self.open[0] if self.open else None
+        return bool(
+            scan and t - scan.t > CLOSES and not scan.unchecked and all(self.ahead(scan, s) for s in scan.after)
+        )
+
+    def close(self) -> None:
+        scan = self.open.pop(0)
+        self._owed |= scan.unchecked | {spot for spot, looks in scan.after.items() if not looks}
+
+    def ahead(self, scan: Scan, spot: int) -> Looks | None:
+        """The first looks at a spot since a scan. Those of a later one at least say which cards to propose."""
+        return next(filter(None, (later.after.get(spot) for later in self.open[self.open.index(scan) :])), None)
+
+    def _begin(self, scan: Scan, spots: Iterable[int], sighting: Sighting) -> Scan:
+        self.open.append(scan)
+        self._dirty.add(scan)
+        for spot in spots:
+            self._extend(scan, spot)
+        reached = scan.reach.covered if scan.reach and scan.reach.side is not None else SPOTS
+        unseen = (spot for spot in reached if spot not in sighting.piles or sighting.piles[spot].handled)
+        scan.unchecked = {SPOT_INDEX[spot] for spot in unseen} - scan.after.keys()
+        return scan
+
+    def _extend(self, scan: Scan, spot: int) -> None:
+        if spot not in scan.after:
+            scan.before[spot], scan.after[spot] = self.latest[spot], Looks()
+            scan.unchecked.discard(spot)
+            scan.outdated |= self._unseen & {spot}
+            self._unseen.add(spot)
+            self._revise(scan)
+
+    def _revise(self, scan: Scan) -> None:
+        scan.edition += 1
+        self._dirty.add(scan)
+
+    def _note_reach(self, reach: Reach, sighting: Sighting) -> None:
+        stops = [SPOT_INDEX[spot] for spot in SPOTS if spot in reach.stops]
+        scan = next((each for each in self.open if reach.number in each.reaches), None)
+        if scan is None and self.open and is_tail(reach, self.open[-1], sighting.t):
+            scan = self.open[-1]
+            scan.unchecked |= {SPOT_INDEX[spot] for spot in reach.covered - sighting.piles.keys()} - scan.after.keys()
+        elif scan is None and self.open and is_other_hand(reach, self.open[-1], sighting.t):
+            scan = self.open[-1]
+            number, first = scan.reaches.popitem()
+            scan.reaches[number] = both_hands(first, reach)
+            scan.after.update((spot, Looks()) for spot in stops if spot in scan.after)
+            reach = replace(reach, halts=(), shown=())
+        elif scan is None:
+            scan = self._begin(Scan(Cause.HAND, sighting.t, reach=reach), stops, sighting)
+        elif replace(reach, seconds=0, left=True) == replace(scan.reaches[reach.number], seconds=0, left=True):
+            return
+        scan.reaches[reach.number] = reach
+        self._arms.describe(scan)
+        self._arms.note(reach)
+        self._revise(scan)
+        for spot in stops:
+            self._extend(scan, spot)
+
+    def _join_carriers(self, scan: Scan, spot: int, top: int) -> None:
+        """A card that has left one spot turns up on another. If its hand was lost on the way, two scans are one."""
+        between = []
+        for later, earlier in pairwise(self.open[self.open.index(scan) :: -1]):
+            if not follows_at_once(earlier, later) or earlier.cause in (Cause.GAP, Cause.BUTTON):
+                return
+            between.append(earlier)
+            if any(earlier.has_lost(other, top) for other in earlier.after if other != spot):
+                for each in between:
+                    scan.absorb(each)
+                    self._revise(each)
+                if scan.reaches:
+                    self._arms.describe(scan)
+                return
+            if earlier.shows_change:
+                return
+
+    def _note_view(self, spot: int, view: PileView, sighting: Sighting) -> None:
+        reading, latest = self._read(spot, view, sighting), self.latest[spot]
+        if view.handled and not any(seen.whole and latest.is_new(seen.kind) for seen in reading.seen):
+            return  # its cards may be in the air
+        self._numbers[spot], news = view.number, latest.differ_from(reading)
+        self._surroundings.note(spot, reading, latest)
+        if (scan := self._scan_for(spot, sighting, news=news)) is None:
+            return
+        looks = scan.after[spot]
+        if looks.differ_from(reading) or any(each.top != reading.top for each in looks.readings):
+            if reading.top and scan.before[spot].is_new(reading.top):
+                self._join_carriers(scan, spot, reading.top)
+            for earlier in self._waiting_for(scan, spot):
+                self._revise(earlier)
+        if looks.add(reading):
+            self._dirty.add(scan)
+        if news or len(looks.readings) >= len(latest.readings):
+            self.latest[spot] = looks
+        self._owed.discard(spot)
+        self._unseen.discard(spot)
+
+    def _scan_for(self, spot: int, sighting: Sighting, *, news: bool) -> Scan | None:
+        """The scan that a look belongs to. One that only repeats what is settled belongs to none."""
+        for scan in reversed(self.open):
+            recent = sighting.t - scan.t < SETTLES
+            if spot in scan.after:
+                if recent or not scan.after[spot] or not (news or scan.after[spot].steady):
+                    return scan
+                break
+            passed_over = scan.cause is Cause.CHANGE or (scan.reach and SPOTS[spot] in scan.reach.covered)
+            if (news or spot in self._owed) and (spot in scan.unchecked or (recent and passed_over)):
+                self._extend(scan, spot)
+                return scan
+        return self._begin(Scan(Cause.CHANGE, sighting.t), [spot], sighting) if news or spot in self._owed else None
+
+    def _waiting_for(self, scan: Scan, spot: int) -> Iterator[Scan]:
+        """The scan itself, and those before it that touched the spot and never saw it."""
+        yield scan
+        for earlier in reversed(self.open[: self.open.index(scan)]):
+            if earlier.after.get(spot):
+                break
+            if spot in earlier.after:
+                yield earlier
+
+    def _read(self, spot: int, view: PileView, sighting: Sighting) -> Reading:
+        just_now = (looks for scan in self.open[-1:] for other, looks in scan.before.items() if other != spot)
+        return Reading(view, self._surroundings.of(spot, sighting, just_now))
