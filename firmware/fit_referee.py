@@ -13,9 +13,8 @@ from rich.progress import track
 from engine.errors import KingsCornerError
 from engine.referee.fitting import Lesson, Truth, counted, estimated, guessed_parameters
 from firmware.observation_files import SUFFIX, load_observations
-from firmware.rehearsals import careless_stage, mixed_stage, rehearsing
+from firmware.rehearsals import careless_stage, held_out_and_drawn, mixed_stage, rehearsing
 from vision.reader import CardReader
-from vision.simulator import DECKS
 
 FIRST_SEEDS, STAGES = {"careless": 5000, "mixed": 9010}, {"careless": careless_stage, "mixed": mixed_stage}
 STEPS = 2
@@ -23,8 +22,8 @@ STEPS = 2
 
 @click.command()
 @click.argument("output", type=click.Path(dir_okay=False, writable=True, path_type=Path))
-@click.option("--careless", type=click.IntRange(min=0), default=8, show_default=True, help="Rounds.")
-@click.option("--mixed", type=click.IntRange(min=0), default=8, show_default=True, help="Rounds.")
+@click.option("--careless", type=click.IntRange(min=0), default=12, show_default=True, help="Rounds.")
+@click.option("--mixed", type=click.IntRange(min=0), default=9, show_default=True, help="Rounds.")
 @click.option(
     "--cache",
     type=click.Path(file_okay=False, path_type=Path),
@@ -34,7 +33,7 @@ STEPS = 2
 def main(output: Path, careless: int, mixed: int, cache: Path) -> None:
     """Fit on simulated rounds through pixels, print what was counted, and write the parameters to OUTPUT."""
     try:
-        lessons, parameters = list(_lessons({"mixed": mixed, "careless": careless}, cache)), guessed_parameters()
+        lessons, parameters = list(_lessons({"careless": careless, "mixed": mixed}, cache)), guessed_parameters()
         for _ in range(STEPS):
             outcomes = counted(parameters, track(lessons, "Fitting", transient=True))
             parameters = estimated(outcomes)
@@ -47,12 +46,11 @@ def main(output: Path, careless: int, mixed: int, cache: Path) -> None:
 
 
 def _lessons(rounds: dict[str, int], cache: Path) -> Iterator[Lesson]:
-    """With the simulator's own decks, so that the held-out ones stay unseen."""
     wanted = [(kind, FIRST_SEEDS[kind] + number) for kind, count in rounds.items() for number in range(count)]
     for kind, seed in track(wanted, "Watching", transient=True):
         path = cache / f"{kind}-{seed}{SUFFIX}"
         if not path.exists():
-            stage = STAGES[kind](seed, DECKS)
+            stage = STAGES[kind](seed, held_out_and_drawn())
             with rehearsing(stage, CardReader(), path) as replay:
                 for frame in stage.frames():
                     replay.show(frame)

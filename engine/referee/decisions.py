@@ -35,13 +35,15 @@ LOSSES: Mapping[str, Loss] = {
 }
 WITHDRAWN, UPHELD = 9.0, 4.0  # the losses of withdrawing a true claim, and of standing by a false one
 NAME, NAME_UPHELD = 0.3, 0.6  # the share of those losses that is for a play's player, and not for its cards
+UNCONTESTED = 0.5  # the cost of another name for a play on show, which people would have put right
 LIES = 1.15  # seconds for which a foul must be in view, so that a slip can be put right in peace
 STALE = 4.0  # seconds after which a foul that has not been proven is let go
 LIKELY, NEGLIGIBLE = 0.3, 0.002
 
 
-def weights(hypotheses: Sequence[Hypothesis]) -> list[float]:
-    raw = [exp(hypotheses[0].cost - each.cost) for each in hypotheses]
+def weights(hypotheses: Sequence[Hypothesis], shown: Set[Claim] = frozenset()) -> list[float]:
+    costs = [each.cost + UNCONTESTED * _renamed(shown, each.account.claims) for each in hypotheses]
+    raw = [exp(min(costs) - cost) for cost in costs]
     total = sum(raw)
     return [each / total for each in raw]
 
@@ -65,7 +67,7 @@ class Decider:
         may_stay: bool,
     ) -> bool:
         """Whether there is something new to show. `earlier` accounts are those that stop short of the last scans."""
-        accounts, chances = [each.account for each in hypotheses], weights(hypotheses)
+        accounts, chances = [each.account for each in hypotheses], weights(hypotheses, self.announced)
         likely = (account for account, chance in zip(accounts, chances, strict=True) if chance > NEGLIGIBLE)
         options = [*dict.fromkeys([*likely, *earlier]), *[self.account] * may_stay]
         agreed = self.announced.intersection(*(account.claims for account in (*options, *accounts)))
@@ -127,6 +129,7 @@ class Decider:
         if not unproven:
             return account
         alike = (each for each in rivals if each.tops == account.tops and not set(each.lying) - self.announced)
+        alike = (each for each in alike if not _renamed(account.claims, each.claims))
         plays = {(foul.player, foul.detail) for foul in unproven}
         return next((each for each in alike if plays <= {(c.player, c.detail) for c in each.claims}), account)
 
@@ -144,6 +147,13 @@ def _worth(row: str, chance: float, seconds: float) -> float:
     loss = LOSSES[row]
     missed = loss.missed + (loss.overdue - loss.missed) * min(seconds / loss.patience, 1) ** 2
     return chance * missed - (1 - chance) * loss.wrong - loss.fuss
+
+
+def _renamed(claims: Set[Claim], others: Set[Claim]) -> int:
+    """How many of these plays the others give to somebody else."""
+    if not (lost := [claim.detail for claim in claims - others if claim.what == "play"]):
+        return 0
+    return len({claim.detail for claim in others - claims if claim.what == "play"}.intersection(lost))
 
 
 def _marginals(sets: Iterable[Iterable[T]], chances: Sequence[float]) -> dict[T, float]:

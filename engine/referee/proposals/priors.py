@@ -29,4 +29,6 @@ MISREMEMBERED = _cost(1e-5)  # a card of a stored game, of which no looks are le
 UNEXPLAINED = _cost(3e-5)
 UNEXPLAINED_SPOT, UNEXPLAINED_CARD = _cost(0.2), _cost(1 / 26)  # for each that it changes, or brings from nowhere
 
-SECONDS_A_MOVE = 5.0  # at a table that is not watched
+# At a table that is not watched.
+PLAYS_ON, SECONDS_A_MOVE = 0.6, 5.0  # the other tables wait for the referee
+ONLY_A_PASS = 0.02  # for each turn: that play went on, and no card was laid in all that time

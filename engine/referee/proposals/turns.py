@@ -102,13 +102,13 @@ def _unwatched(account: Account, seconds: float, *, moves: bool) -> Iterator[Age
     """Any number of turns may have gone by, before the moves and after them."""
     table = account.table
     assert table.turn is not None
-    count, busy = len(table.players), 0.9 * (1 - exp(-max(seconds, 0.1) / priors.SECONDS_A_MOVE))
+    count, busy = len(table.players), priors.PLAYS_ON * (1 - exp(-max(seconds, 0.1) / priors.SECONDS_A_MOVE))
 
     def turns(ends: int) -> float:
         return -log(busy * (1 - SAME_PLAYER) / (count - 1) if ends else 1 - busy * (1 - SAME_PLAYER))
 
     for after in range(count):
         if not moves:
-            yield Agency(turns(after) - log(1 - busy), ends_after=after)
+            yield Agency(-log(busy * priors.ONLY_A_PASS**after if after else 1 - busy), ends_after=after)
         for before in range(count if moves else 0):
             yield Agency(turns(before) + turns(after) - log(busy), (table.turn + before) % count, before, after)

@@ -63,7 +63,9 @@ def test_it_traces_the_table_only_while_a_projector_asks(filmed, monkeypatch):
     assert any(moment["hands"] for moment in take["film"])
     assert [pile["cards"] for pile in take["piles"] if pile["spot"] == "NW"] == [["5H"]]
     assert "5H" in [index["card"] for index in take["indices"] if index["spot"] == "NW"]
-    assert [each["moves"] for each in take["explanations"] if each["foul"]] == [["5H>NW"]]
+    assert [(call["move"], call["reason"]) for call in take["explanations"][0]["calls"]] == [
+        ("5r>NW", "corner-needs-king")
+    ]
     assert (take["verdict"]["kind"], take["pins"]["foul"], take["pins"]["sounded"]) == ("foul", "on", True)
     assert host.client.get("/api/classroom/live?seen=1").json["take"] is None
 

@@ -44,9 +44,9 @@ def chance_of_red_eight(made):
 def test_a_legal_move_leaves_its_trace_at_every_step():
     made = eight_on_nine()
     assert {index["card"] for index in made["indices"] if index["confidence"] > 0.9} >= {"8H", "6H", "KD", "7C"}
-    best = min(made["explanations"], key=lambda each: each["cost"] + each["misfit"])
-    assert best["moves"] == ["8H>N"]
-    assert made["explanations"][0]["moves"] == []
+    best, *others = made["explanations"]
+    assert ([call["move"] for call in best["calls"]], best["chance"] > 0.99) == (["8r>N"], True)
+    assert [] in [each["calls"] for each in others]
     assert made["verdict"]["calls"] == [{"player": "Ann", "move": "8H>N", "foul": None}]
     assert (made["pins"]["foul"], made["pins"]["last_sound"]) == ("off", "play")
     assert made["staged"]["next_table"]["piles"]["N"] == ["9S", "8H"]
@@ -129,6 +129,7 @@ def test_each_kind_of_foul_is_staged_seen_and_taken_back(reason):
     made = take(reason)
     assert [foul["reason"] for foul in made["table"]["illegal"]] == [reason]
     assert made["verdict"]["calls"][0]["foul"] == made["staged"]["ruling"]["reason"]
+    assert [call["reason"] for call in made["explanations"][0]["calls"]] == [reason]
     assert (made["pins"]["foul"], made["pins"]["last_sound"]) == ("on", "foul")
     assert made["staged"]["next_record"] == made["staged"]["record"]
 

@@ -127,7 +127,7 @@ def test_a_question_lights_amber_keeps_a_picture_and_goes_when_answered(table):
     question = table.snapshot.question
     assert panel_view(table.snapshot).unsure
     assert (table.cues.count(Cue.UNSURE), table.pictures[-1].caption) == (1, question.text)
-    table.does(c.Answer(question.choices.index("No")))
+    table.does(c.Answer(question.choices.index("Nothing has changed")))
     assert not panel_view(table.snapshot).unsure
 
 
