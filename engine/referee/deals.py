@@ -44,9 +44,9 @@ def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:
     if len(piles) - len(corners) < len(SIDES) or len(corners) < len(CORNERS) - 1 or any(map(_readable, corners)):
         return None
     sides = [_readable(piles[spot]) for spot in SIDES]
-    if any(len(side) != 1 for side in sides):
+    if not all(map(_is_one_card, sides)):
         return None
-    cards = tuple(side[0].kind for side in sides)
+    cards = tuple(max(side, key=lambda glimpse: glimpse.certainty).kind for side in sides)
     return None if first_repeat(cards) else Deal(cards)
 
 
@@ -78,6 +78,11 @@ def run_seen(view: PileView, *, from_king: bool) -> Pile:
             run += [Card(upper.rank - step, upper.red != (step % 2 == 1)) for step in range(1, steps)]
         run.append(lower)
     return tuple(run)
+
+
+def _is_one_card(glimpses: list[Glimpse]) -> bool:
+    """Two ends that read differently are one card, since the top one of two would show both of its own."""
+    return len(glimpses) == 1 or (len(glimpses) == 2 and not any(glimpse.whole for glimpse in glimpses))
 
 
 def _readable(view: PileView) -> list[Glimpse]:

@@ -27,7 +27,7 @@ LOSSES: Mapping[str, Loss] = {
     "hidden play": Loss(wrong=9, missed=0.03, overdue=0.3),  # its pile has not shown since
     "end": Loss(wrong=6, missed=2, overdue=5),
     "foul": Loss(wrong=500, missed=5, overdue=10),
-    "fouler": Loss(wrong=25, missed=2, overdue=5),  # a real foul, laid at the wrong door
+    "fouler": Loss(wrong=25, missed=2, overdue=5),  # a real foul, under the wrong name or as another move
     "mend": Loss(wrong=3, missed=1, overdue=3),
     "win": Loss(wrong=200, missed=2, overdue=300, patience=12),  # if it were none, somebody would play on
     "deal": Loss(wrong=20, missed=1, overdue=2),
@@ -119,9 +119,10 @@ class Decider:
         return SPOT_INDEX[claim.to] in self._in_view
 
     def _is_proven(self, foul: Claim, seconds: float) -> bool:
-        """Both that the move was a foul, and whose it was."""
-        by_anybody = min(sum(chance for other, chance in self._lying.items() if other.detail == foul.detail), 1)
-        return _worth("foul", by_anybody, seconds) > 0 < _worth("fouler", self._lying.get(foul, 0), seconds)
+        """Both that a foul lies on that pile, and that it is this one, by this player."""
+        rivals = (other for other in self._lying if other.to is foul.to and other not in self.announced)
+        any_foul = min(sum(self._lying[other] for other in rivals), 1)
+        return _worth("foul", any_foul, seconds) > 0 < _worth("fouler", self._lying.get(foul, 0), seconds)
 
     def _with_benefit_of_doubt(self, account: Account, rivals: Sequence[Account]) -> Account:
         """A foul that cannot be proven gives way to innocent plays by the same player that leave the same top cards."""

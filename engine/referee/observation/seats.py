@@ -40,7 +40,9 @@ class Seats:
         """None until the seat is known."""
         if (bearing := self.bearings[player]) is None:
             return None
-        off = apart(side, bearing) / self._unsureness(player)
+        # Of only two arms, either may have been a neighbour's.
+        places = (bearing, *self.sides[player]) if len(self.sides[player]) == 2 else (bearing,)
+        off = min(apart(side, place) for place in places) / self._unsureness(player)
         return Factor("side" if plain else "side, in passing", str(next(edge for edge in EDGES[1:] if off <= edge)))
 
     def density(self, player: int, side: float, model: Model, *, plain: bool) -> float:

@@ -39,6 +39,7 @@ class Search:
         self._visible = frozenset(chain(*self.seen.values()))
         self._tops = {spot: looks.usual.top for spot, looks in ahead.items()}
         self._twins = {spot for spot in scan.after if _has_twin_on_top(scan.before[spot], scan.after[spot])}
+        self._lost = {spot: top for spot in scan.after if (top := _lost_top(scan, spot))}
         self._moves = Moves(scan, self.seen, self._twins, rules)
         self._hands: dict[object, float] = {}
 
@@ -101,6 +102,8 @@ class Search:
         cost = 0.0
         for spot, looks in self.scan.after.items():
             cost += looks.cost(piles[spot], known, self.model)
+        for spot, top in self._lost.items():
+            cost += priors.TURNS_ILLEGIBLE * (piles[spot][-1:] == (top,))
         for spot in self._twins:
             brought = any(hop.to == spot and hop.cards[-1] == self._tops[spot] for hop in hops)
             uncovered = any(hop.source == spot for hop in hops)
@@ -141,6 +144,13 @@ def _after(piles: Stacks, hops: Sequence[Hop]) -> Stacks:
 def _outcome(route: Route) -> object:
     undone = [hop.undoes.position for hop in route.hops if hop.undoes and hop.undoes.foul]
     return route.piles, route.fouls, route.amendment, *undone
+
+
+def _lost_top(scan: Scan, spot: int) -> CardKind | None:
+    """The card that was read on top before the scan, if something else is read there now."""
+    before, after = scan.before[spot], scan.after[spot]
+    changed = before and after and after.usual.top not in (0, before.usual.top)
+    return before.usual.top if changed else None
 
 
 def _has_twin_on_top(before: Looks, after: Looks) -> bool:
