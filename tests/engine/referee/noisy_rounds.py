@@ -19,8 +19,8 @@ class NoisyRound:
     def __init__(self, seed):
         self.rng = rng = random.Random(seed)
         names = ["Ann", "Bo", "Cy", "Di", "Ed"][: rng.randint(2, 5)]
-        fan, rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
-        self.table = NoisyTable(" ".join(names), rules, fan=fan, seed=seed)
+        fan, self._rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
+        self.table = NoisyTable(" ".join(names), self._rules, fan=fan, seed=seed)
         self.stock = rng.sample(DECK, len(DECK))
         self.true = Round.deal(names, [self.stock.pop() for _ in range(4)], self.table.match.rules)
         self.hands, self.made, self._times, self.won_early = [[] for _ in names], [], [], False
@@ -51,12 +51,15 @@ class NoisyRound:
 
     def forecasts(self):
         """For the table of reliability."""
+        return self.table.forecasts.binned(Truth(self.truth()))
+
+    def truth(self):
         names = self.true.players
         events = [
             {"player": names[call.player], "move": str(call.move), "illegal": call.foul, "start": t, "clear": t}
             for call, t in zip(self.made, self._times, strict=True)
         ]
-        return self.table.forecasts.binned(Truth({"players": names, "events": events}))
+        return {"players": names, "rules": self._rules, "events": events}
 
     def _make(self, call):
         self.made.append(call)

@@ -37,6 +37,7 @@ class SightedTable:
         self.fan, self.spoilt = fan, False
         self.hidden, self.misread = set(), {}
         self.t, self.calls, self.questions, self.verdicts = 0.0, [], [], []
+        self.sightings, self.looked_again = [], []
         self.random = random.Random(seed)
         self._views, self._numbers, self._again = {}, count(1), ()
 
@@ -127,6 +128,7 @@ class SightedTable:
             views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
             self.t, first = began + delay, number == 0
             sighting = Sighting(self.t, views, reaches if first else (), after_gap and first, self.spoilt)
+            self.sightings.append(sighting)
             self._note(self.referee.observe(self.match, sighting))
         self.t = began + seconds
 
@@ -143,6 +145,7 @@ class SightedTable:
     def _note(self, verdict):
         self.match, self._again = verdict.match, verdict.look_again
         self.verdicts.append(verdict.kind)
+        self.looked_again += verdict.look_again
         self.calls += [(self.t, call) for call in verdict.calls]
         if verdict.question and verdict.question.text not in self.questions[-1:]:
             self.questions.append(verdict.question.text)
@@ -167,4 +170,6 @@ class SightedTable:
 
     def _read(self, card, *, whole):
         seen = self.misread.get(str(card), card)
+        if isinstance(seen, list):
+            return seen
         return [glimpse(Card.parse(seen) if isinstance(seen, str) else seen, whole)] if seen else []

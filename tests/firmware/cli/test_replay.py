@@ -54,6 +54,21 @@ def test_a_person_gets_the_reasons_and_an_annotated_video(film, replay, tmp_path
     assert (cv2.absdiff(plain[-1].pixels, drawn[-1].pixels).max(axis=2) > 80).sum() > 2000
 
 
+def test_saved_observations_give_the_same_round_with_no_pixels(film, replay, tmp_path):
+    watched = replay(film[0], "--json", "--save", tmp_path / "seen.jsonl")
+    again = replay(tmp_path / "seen.jsonl", "--json")
+    assert (again.exit_code, again.stdout) == (1, watched.stdout)
+
+
+def test_observations_are_saved_only_whole_and_never_over_the_video(film, replay, tmp_path):
+    (tmp_path / "seen.jsonl").write_text("kept")
+    assert replay(tmp_path / "missing.mp4", "--save", tmp_path / "seen.jsonl").exit_code == 2
+    assert replay(film[0], "--save", film[0]).exit_code == 2
+    assert "cannot be written" in replay(film[0], "--save", tmp_path / "no" / "seen.jsonl").stderr
+    assert [path.read_text() for path in tmp_path.glob("seen*")] == ["kept"]
+    assert "line 1 is not the header" in replay(tmp_path / "seen.jsonl").stderr
+
+
 @needs_ffmpeg
 def test_a_phone_video_that_is_turned_and_has_uneven_frame_times_gives_the_same_round(film, replay, tmp_path):
     uneven = "transpose=1,fps=60,select='gt(random(0),0.5)'"

@@ -114,6 +114,15 @@ def test_nothing_is_judged_in_a_pause_and_the_table_is_caught_up_after_it(table)
     assert (table.moves, table.match.fouls) == ("8H>N", ())
 
 
+def test_what_was_announced_is_changed_with_a_word_and_no_sound(table):
+    table.play("8H>N")
+    heard = list(table.cues)
+    table.lift("N", pause=6)
+    said = table.snapshot.announcement
+    assert (table.moves, table.cues, said.cue) == ("", heard, "correction")
+    assert said.words.startswith("Taken off: Ann's 8 of hearts")
+
+
 def test_a_draw_and_end_turn_are_one_turn_end(table):
     table.play("end", pause=0.5)
     table.does(c.MakeMove(EndTurn()))

@@ -1,0 +1,38 @@
+import json
+
+import pytest
+
+from engine.referee.saved import ObservationsError, ObservationWriter, read_observations
+from tests.engine.referee.noisy_rounds import NoisyRound
+
+
+@pytest.fixture(scope="module")
+def saved():
+    played, writer = NoisyRound(3), ObservationWriter()
+    played.play()
+    return played.table.sightings, [writer.header(seed=3), *map(writer.line, played.table.sightings)]
+
+
+def test_a_round_reads_back_as_it_was_observed_and_each_reading_is_written_once(saved):
+    sightings, lines = saved
+    notes, read = read_observations(lines)
+    assert (notes["seed"], read) == (3, sightings)
+    views = [view for line in lines[1:] for view in json.loads(line)["piles"].values()]
+    written = [view["number"] for view in views if isinstance(view, dict)]
+    assert len(written) == len(set(written)) > 100
+
+
+@pytest.mark.parametrize(
+    ("spoil", "complaint"),
+    [
+        (lambda lines: [], "it is empty"),
+        (lambda lines: ["players: Ann, Bo"], "line 1 is not the header"),
+        (lambda lines: ['{"format": "other"}'], "does not hold kings-corner observations"),
+        (lambda lines: [lines[0].replace('"version":1', '"version":2')], "version 2"),
+        (lambda lines: [*lines[:5], lines[5][:-20]], "line 6 is not a sighting"),
+        (lambda lines: [lines[0], '{"t": 1, "piles": {"N": 77}}'], "line 2 is not a sighting"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(saved, spoil, complaint):
+    with pytest.raises(ObservationsError, match=complaint):
+        read_observations(spoil(saved[1]))
