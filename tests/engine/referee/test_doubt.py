@@ -81,7 +81,7 @@ def test_a_dealt_card_whose_ends_read_differently_is_one_card():
     assert (table.pile("N"), table.fouls, table.questions) == ("9S 8H", [], [])
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(1, 7))
 def test_a_round_with_the_cameras_errors_is_followed_to_its_end_with_no_false_alarm(seed):
     counts = NoisyRound(seed).play()
     assert (counts["false_alarms"], counts["early_wins"], counts["stuck"]) == (0, 0, 0)
