@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.errors import KingsCornerError
+from engine.game.snapshot import Device, Snapshot
 from engine.referee import Referee, Sighting
 from firmware import links
 from firmware.cameras import FrameSource
@@ -33,8 +34,7 @@ from vision.reader import DeckMemory
 from vision.video import VideoRecorder
 from webui.app import create_app
 from webui.ports import Services
-from webui.roles import new_token
-from webui.snapshot import Device, Snapshot
+from webui.tokens import new_token
 
 log = logging.getLogger(__name__)
 

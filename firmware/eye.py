@@ -9,18 +9,18 @@ from math import dist
 import cv2
 
 from engine.errors import KingsCornerError
+from engine.game.mending import Misreading
+from engine.game.refusals import Refusal
+from engine.game.snapshot import CameraView
 from engine.moves import Spot
 from engine.referee import PileView, Sighting
 from firmware.cameras import FrameSource
 from firmware.game.evidence import Crops, jpeg
-from firmware.game.mending import Misreading
 from vision.frames import Frame, Pixels
 from vision.reader import CardReader, DeckMemory, learn_correction, learn_suit
 from vision.table.watcher import TableWatcher
 from vision.video import VideoRecorder
 from webui.ports import Point
-from webui.refusals import Refusal
-from webui.snapshot import CameraView
 
 log = logging.getLogger(__name__)
 

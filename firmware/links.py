@@ -8,7 +8,7 @@ from pathlib import Path
 
 import ifaddr
 
-from webui.roles import new_token
+from webui.tokens import new_token
 
 SECRET_FILE = "host-secret"
 EVERY_INTERFACE = ("0.0.0.0", "::", "")

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from engine.game.core import Game
 from engine.match import Match
 from engine.referee import Call, Question, Referee, Sighting, Verdict
 from engine.rules import STANDARD, Rules
 from engine.summary import summarise
-from firmware.game import Game
 from vision.frames import Frame
 from vision.reader import CardReader
 from vision.table.watcher import TableWatcher

@@ -8,13 +8,15 @@ from flask import Flask, Response, jsonify
 from werkzeug.exceptions import HTTPException
 
 from engine.errors import KingsCornerError
+from engine.game.refusals import Busy, Refusal
+from engine.game.words import sentence
 from webui import guards, phones
 from webui.classroom import routes as classroom
 from webui.ports import Services
-from webui.refusals import Busy, Refusal
 from webui.routes import access, archive, camera, play
 from webui.state import StateEncoder
-from webui.words import sentence
+
+STATUSES = {"malformed": 400, "forbidden": 403, "not-found": 404, "stale": 409, "refused": 422, "busy": 429}
 
 
 def create_app(services: Services, *, clock: Callable[[], float] = time.monotonic) -> Flask:
@@ -52,7 +54,7 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
 def _refused(error: KingsCornerError) -> Response:
     kind = error if isinstance(error, Refusal) else Refusal
     response = jsonify(error=kind.code, message=sentence(error))
-    response.status_code = kind.status
+    response.status_code = STATUSES[kind.code]
     if isinstance(error, Busy):
         response.headers["Retry-After"] = "1"
     return response

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
 
-from webui.refusals import Busy, Forbidden
+from engine.game.refusals import Busy, Forbidden
 
 # Names that no public DNS can answer for, so that no web site can rebind one to this device.
 LOCAL_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")

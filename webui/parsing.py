@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 from engine.cards import Card, quoted
 from engine.errors import KingsCornerError
 from engine.events import Deal, EndRound, Leftovers, SetHand, SetPoints, SetStock, SetTurn
+from engine.game import commands as c
+from engine.game.refusals import Malformed
 from engine.match import Match
 from engine.moves import Spot, parse_move
 from engine.rules import HouseRule, Rules, Scoring
-from webui import commands as c
-from webui.refusals import Malformed
 
 T = TypeVar("T")
 KIND_NAMES = {str: "text", int: "a whole number", bool: "true or false", list: "a list"}

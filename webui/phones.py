@@ -5,10 +5,11 @@ import re
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 
+from engine.game.roles import Role
 from webui.limits import MOST_JSON_BYTES
 from webui.parsing import Fields
 from webui.ports import Services
-from webui.roles import Role, digest, new_token
+from webui.tokens import digest, new_token
 
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 

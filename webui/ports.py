@@ -5,18 +5,25 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from engine.cards import Card
+from engine.game.commands import Request
+from engine.game.snapshot import PictureNote, Snapshot
 from engine.match import Match
 from webui.classroom.ports import Studio
-from webui.commands import Request
-from webui.hub import Hub
-from webui.snapshot import PictureNote, Snapshot
 
 Point = tuple[float, float]  # shares of the picture's width and height
 
 
+class Snapshots(Protocol):
+    latest: Snapshot
+    closed: bool
+
+    def wait(self, seen: Snapshot | None, timeout: float) -> Snapshot:
+        """The newest, as soon as it is not `seen`; after the timeout, or on closing, it may still be."""
+
+
 class LiveGame(Protocol):
     @property
-    def snapshots(self) -> Hub[Snapshot]: ...
+    def snapshots(self) -> Snapshots: ...
 
     def submit(self, request: Request) -> Snapshot:
         """Returns once the command is stored and published, or raises what refused it."""

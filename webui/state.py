@@ -6,14 +6,14 @@ from dataclasses import asdict
 from typing import Any
 
 from engine.events import Moved
+from engine.game.roles import Role
+from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject, spots_of
+from engine.game.words import event_words
 from engine.hints.table import table_hints
 from engine.match import Entry, Match
 from engine.moves import SPOTS, EndTurn
 from engine.rules import HouseRule
 from engine.summary import summarise
-from webui.roles import Role
-from webui.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject, spots_of
-from webui.words import event_words
 
 Json = dict[str, Any]
 

@@ -10,7 +10,7 @@ from operator import itemgetter
 from engine.cards import Card
 from engine.match import Match
 from engine.moves import SPOT_INDEX
-from engine.referee.origins import Origin, Origins
+from engine.origins import Origin, Origins
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse, Sighting
 
 # In log odds of the first suit of a card's colour.

@@ -8,6 +8,8 @@ from dataclasses import asdict, dataclass, replace
 from functools import cache
 
 from engine.events import Moved
+from engine.game.core import Game
+from engine.game.snapshot import Snapshot
 from engine.match import Match
 from engine.moves import SPOTS
 from engine.record import write_record
@@ -16,7 +18,6 @@ from engine.summary import summarise
 from firmware.classroom.staging import Shot, choose_shot, opening
 from firmware.classroom.takes import describe
 from firmware.classroom.tracing import Trace, Tracer
-from firmware.game import Game
 from firmware.game.announcing import verdict_said
 from firmware.game.writer import panel_view
 from firmware.panel import Cue, Panel, mock_pins
@@ -27,7 +28,6 @@ from vision.simulator import DEMO_SETTING, Dials, Setting, Stage, StageError, Un
 from vision.table.watcher import TableWatcher
 from webui.classroom.ports import Json, Order
 from webui.classroom.rulings import ruling
-from webui.snapshot import Snapshot
 
 ADJUSTING = 1.5  # seconds between turning the dials and the move
 PATIENCE = 6.0  # seconds after the move, in which a referee in doubt has asked its question

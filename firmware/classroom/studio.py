@@ -7,10 +7,10 @@ from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from engine.errors import KingsCornerError
+from engine.game.refusals import Busy, Missing, Refusal
 from firmware.classroom.live import LiveTracing
 from firmware.hint_worker import HintFailedError, HintWorker, Job
 from webui.classroom.ports import Heat, Json, Order
-from webui.refusals import Busy, Missing, Refusal
 
 if TYPE_CHECKING:
     from firmware.eye import Eye

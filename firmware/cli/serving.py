@@ -30,12 +30,12 @@ def serve(
     new_match: Match | None,
 ) -> None:
     """Everything that can be refused is tried before the stored match is touched."""
+    from engine.game.commands import NewMatch, Request
     from firmware import links
     from firmware.appliance import Appliance
     from firmware.server import listen
     from firmware.settings import load_settings
     from firmware.store import FolderLock, Store
-    from webui.commands import NewMatch, Request
 
     logging.basicConfig(format="kings-corner: %(message)s")
     with ExitStack() as opened:

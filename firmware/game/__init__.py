@@ -1,5 +1,1 @@
-"""The game: a synchronous core, the session around it, and the one writer that stores and publishes it."""
-
-from firmware.game.core import Game
-
-__all__ = ["Game"]
+"""The session around the game, and the one writer that stores and publishes it."""

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Protocol
 
 from engine.fouls import Foul
+from engine.game.words import move_words, sentence
 from engine.match import Match
 from engine.moves import EndTurn, Move
 from engine.referee import Verdict
 from firmware.panel import Cue
-from webui.words import move_words, sentence
 
 MOST_SPOKEN_MOVES = 3
 

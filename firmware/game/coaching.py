@@ -8,14 +8,14 @@ from typing import Any, Protocol
 
 from engine.cards import Card, parse_cards
 from engine.errors import KingsCornerError
+from engine.game.refusals import Refusal
+from engine.game.snapshot import Private
+from engine.game.words import sentence
 from engine.hints.advice import Hint
 from engine.hints.hands import PrivateHand
 from engine.hints.review import Lesson
 from engine.match import Match
 from firmware.hint_worker import HintJob, ReviewJob
-from webui.refusals import Refusal
-from webui.snapshot import Private
-from webui.words import sentence
 
 Job = HintJob | ReviewJob
 Outcome = Hint | tuple[Lesson, ...] | KingsCornerError

@@ -1,10 +1,10 @@
 """What the button's gestures do to the game."""
 
+from engine.game.commands import MakeMove, NewMatch, Request, Undo
 from engine.match import Match
 from engine.moves import EndTurn
 from firmware.game.writer import Writer
 from firmware.panel import Gesture, Hold, HostProof, Start, Tap
-from webui.commands import MakeMove, NewMatch, Request, Undo
 
 
 def carry_out(gesture: Gesture, writer: Writer) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from engine.game.refusals import Forbidden
+from engine.game.roles import Roles
 from engine.players import name_key
-from webui.refusals import Forbidden
-from webui.roles import Roles
 
 ASKING_SECONDS = 60
 MOST_HOSTS = 20

@@ -4,22 +4,12 @@ import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from engine.match import Match
-from engine.moves import Spot
-from engine.referee import Explanation, Question, Referee, Sighting, Verdict
-from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, verdict_said
-from firmware.game.choices import Choices
-from firmware.game.coaching import Coach
-from firmware.game.core import Game
-from firmware.game.evidence import Crops, Evidence
-from firmware.game.mending import Misreading, check_player, misreading
-from firmware.game.seating import Seating
-from firmware.panel import Cue
-from firmware.store import Picture, Saved
-from webui import commands as c
-from webui.refusals import Refusal, Stale
-from webui.roles import check_allowed
-from webui.snapshot import (
+from engine.game import commands as c
+from engine.game.core import Game
+from engine.game.mending import Misreading, check_player, misreading
+from engine.game.refusals import Refusal, Stale
+from engine.game.roles import check_allowed
+from engine.game.snapshot import (
     Announcement,
     Device,
     PictureNote,
@@ -28,6 +18,16 @@ from webui.snapshot import (
     question_subject,
     spots_of,
 )
+from engine.match import Match
+from engine.moves import Spot
+from engine.referee import Explanation, Question, Referee, Sighting, Verdict
+from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, verdict_said
+from firmware.game.choices import Choices
+from firmware.game.coaching import Coach
+from firmware.game.evidence import Crops, Evidence
+from firmware.game.seating import Seating
+from firmware.panel import Cue
+from firmware.store import Picture, Saved
 
 MOST_DECLINED = 100
 

@@ -7,15 +7,15 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import asdict, replace
 from typing import Protocol
 
+from engine.game.commands import Request
+from engine.game.mending import Misreading
+from engine.game.refusals import Busy
+from engine.game.snapshot import Device, Snapshot
 from engine.moves import Spot
-from firmware.game.mending import Misreading
+from firmware.game.hub import Hub
 from firmware.game.session import Session
 from firmware.panel import Panel, PanelView
 from firmware.store import Store
-from webui.commands import Request
-from webui.hub import Hub
-from webui.refusals import Busy
-from webui.snapshot import Device, Snapshot
 
 MOST_WAITING = 200
 PATIENCE_SECONDS = 15.0

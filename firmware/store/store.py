@@ -9,12 +9,12 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from engine.game.refusals import Refusal
+from engine.game.snapshot import PictureNote
 from engine.match import Match
 from firmware.store import files, rows
 from firmware.store.files import Damaged, StoreError
 from firmware.store.rows import Picture, Saved
-from webui.refusals import Refusal
-from webui.snapshot import PictureNote
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

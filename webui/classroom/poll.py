@@ -5,12 +5,12 @@ import threading
 from collections import Counter
 from dataclasses import dataclass, field
 
+from engine.game.refusals import Malformed, Refusal, Stale
 from engine.match import Match
 from engine.moves import Move
 from engine.summary import summarise
 from webui.classroom.ports import Json
 from webui.classroom.rulings import ruling
-from webui.refusals import Malformed, Refusal, Stale
 
 CHOICES = ("legal", "foul")
 MOST_VOTERS = 500

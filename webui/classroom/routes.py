@@ -4,6 +4,8 @@ from flask import Blueprint, Response, jsonify, request
 
 from engine.cards import quoted
 from engine.fouls import Reason
+from engine.game.refusals import Forbidden, Malformed
+from engine.game.roles import check_host
 from engine.match import Match
 from engine.moves import Move, parse_move
 from engine.record import read_record
@@ -14,8 +16,6 @@ from webui.classroom.ports import Heat, Order, Pick
 from webui.parsing import Fields
 from webui.phones import enrol_phone, json_body, this_phone, this_role
 from webui.ports import Services
-from webui.refusals import Forbidden, Malformed
-from webui.roles import check_host
 from webui.routes.access import link_code
 
 DIALS = ("light", "blur", "noise", "resolution", "tilt", "sway")

@@ -6,12 +6,13 @@ from urllib.parse import urlsplit
 import segno
 from flask import Blueprint, Response, jsonify, request
 
-from webui.commands import AccessCommand, AdmitHost, AskToHost, Invite, Request, TakeSeat
+from engine.game.commands import AccessCommand, AdmitHost, AskToHost, Invite, Request, TakeSeat
+from engine.game.refusals import Forbidden
+from engine.game.roles import check_host
 from webui.phones import enrol_phone, json_body, json_text, this_phone, this_role
 from webui.ports import Services
-from webui.refusals import Forbidden
-from webui.roles import check_host, digest, new_token
 from webui.state import StateEncoder
+from webui.tokens import digest, new_token
 
 
 def link_code(services: Services, ending: str = "") -> dict[str, object]:

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, jsonify
 
+from engine.game.refusals import Missing
 from engine.match import Match
 from engine.record import write_record
 from engine.summary import summarise
 from webui.ports import Services
-from webui.refusals import Missing
 from webui.state import picture_state
 
 

@@ -5,13 +5,13 @@ import threading
 from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import UnsupportedMediaType
 
-from webui.commands import EnterHand
+from engine.game.commands import EnterHand
+from engine.game.refusals import Busy, Malformed, Missing
+from engine.game.roles import check_allowed, check_host
 from webui.limits import MOST_PHOTO_BYTES
 from webui.parsing import Fields
 from webui.phones import body, json_body, this_role
 from webui.ports import Camera, Point, Services
-from webui.refusals import Busy, Malformed, Missing
-from webui.roles import check_allowed, check_host
 
 
 def routes(services: Services) -> Blueprint:

@@ -6,15 +6,14 @@ from collections.abc import Callable, Iterator
 
 from flask import Blueprint, Response, request
 
-from webui.commands import Request
-from webui.hub import Hub
+from engine.game.commands import Request
+from engine.game.refusals import Busy
+from engine.game.roles import check_allowed
+from engine.game.snapshot import Snapshot
 from webui.limits import MOST_STREAMS, MOST_WATCHER_STREAMS
 from webui.parsing import parse_command
 from webui.phones import json_body, json_text, this_phone, this_role
-from webui.ports import Services
-from webui.refusals import Busy
-from webui.roles import check_allowed
-from webui.snapshot import Snapshot
+from webui.ports import Services, Snapshots
 from webui.state import StateEncoder
 
 BEAT_SECONDS = 2.0
@@ -73,7 +72,7 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
     return blueprint
 
 
-def _events(snapshots: Hub[Snapshot], encode: Callable[[Snapshot], str], gone: Callable[[], bool]) -> Iterator[str]:
+def _events(snapshots: Snapshots, encode: Callable[[Snapshot], str], gone: Callable[[], bool]) -> Iterator[str]:
     sent, end = None, time.monotonic() + STREAM_SECONDS
     while not (snapshots.closed or gone()) and time.monotonic() < end:
         snapshot = snapshots.wait(sent, BEAT_SECONDS)

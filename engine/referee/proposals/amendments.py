@@ -10,12 +10,12 @@ from itertools import chain
 from engine.events import Event, Moved, SetHand, SetPile
 from engine.match import Match
 from engine.moves import SPOTS, Play
+from engine.origins import Origins
 from engine.referee.deals import run_seen
 from engine.referee.kinds import CardKind, Stack, Stacks, card_of, kind_of, recoloured, run_above, run_beneath
 from engine.referee.observation.hands import MISREAD_ALIKE
 from engine.referee.observation.model import Model
 from engine.referee.observation.piles import VOUCHED, Faults, Looks
-from engine.referee.origins import Origins
 from engine.referee.proposals import priors
 from engine.referee.proposals.routes import CORNER, Amendment, Route
 from engine.referee.proposals.search import Search

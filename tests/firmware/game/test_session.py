@@ -6,18 +6,18 @@ import pytest
 
 from engine.cards import Card
 from engine.events import EndRound
+from engine.game import commands as c
+from engine.game.mending import Misreading
+from engine.game.snapshot import Device
 from engine.match import Match
 from engine.moves import EndTurn, Spot
 from engine.referee import Kind, Referee, Verdict
 from firmware.game.coaching import Coach
-from firmware.game.mending import Misreading
 from firmware.game.session import Session
 from firmware.game.writer import panel_view
 from firmware.panel import Cue
 from firmware.store import Saved
 from tests.engine.referee.sighted_table import SightedTable
-from webui import commands as c
-from webui.snapshot import Device
 
 SHADE_A_CARD = 40
 

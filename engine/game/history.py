@@ -1,7 +1,7 @@
 """Undo and redo."""
 
+from engine.game.refusals import Refusal
 from engine.match import Match
-from webui.refusals import Refusal
 
 
 class History:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from engine.cards import Card
 from engine.events import DropRule, Fate, Moved, SetHand, SetPile, SetStock
 from engine.fouls import Reason
+from engine.game.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul, TableCommand
+from engine.game.refusals import Refusal
 from engine.match import Entry, Match
 from engine.moves import EndTurn, Move, Play, Spot
 from engine.round import Round
-from webui.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul, TableCommand
-from webui.refusals import Refusal
 
 # Tapped in, these can only be slips of the thumb: there is nothing on the table to take back or allow.
 SLIPS = (Reason.ROUND_OVER, Reason.CARD_ON_TABLE, Reason.EMPTY_PILE)

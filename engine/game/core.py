@@ -1,12 +1,12 @@
 """One match, followed by the referee and mended by people. No threads, no clock and no store."""
 
+from engine.game import commands as c
+from engine.game import mending
+from engine.game.history import History
+from engine.game.refusals import Refusal
 from engine.match import Match
 from engine.moves import EndTurn
 from engine.referee import Question, Referee, Sighting, Verdict
-from firmware.game import mending
-from firmware.game.history import History
-from webui import commands as c
-from webui.refusals import Refusal
 
 
 class Game:

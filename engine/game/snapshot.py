@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from engine.cards import Card
+from engine.game.roles import Roles
 from engine.match import Entry, Match
 from engine.moves import EndTurn, Move, Shift, Spot
 from engine.referee import Question
-from webui.roles import Roles
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint

@@ -1,21 +1,10 @@
 """Who may do what. A phone is a watcher until it is the host, or has a seat, or both."""
 
-import hashlib
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from webui import commands as c
-from webui.refusals import Forbidden
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(18)
-
-
-def digest(token: str) -> str:
-    """Tokens are stored and compared only in this form, so a copy of the store lets nobody in."""
-    return hashlib.sha256(token.encode()).hexdigest()
+from engine.game import commands as c
+from engine.game.refusals import Forbidden
 
 
 @dataclass(frozen=True)

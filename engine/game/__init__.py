@@ -1,0 +1,1 @@
+"""The game as people run it: commands, mends, undo and redo, and the snapshots that they are shown."""
