@@ -44,6 +44,13 @@ class Moved:
 
 
 @dataclass(frozen=True, slots=True)
+class Drew:
+    """This player took a card from the stock, beyond those that the turns account for."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
 class SetTurn:
     """It is this player's turn. Nobody draws. It reopens a round that was ended with no winner."""
 
@@ -110,5 +117,5 @@ class SetPoints:
     points: int
 
 
-Correction: TypeAlias = SetTurn | SetHand | SetStock | SetPile | Identify | EndRound
+Correction: TypeAlias = Drew | SetTurn | SetHand | SetStock | SetPile | Identify | EndRound
 Event: TypeAlias = Deal | Position | Moved | Correction | AdoptRule | DropRule | Leftovers | SetPoints

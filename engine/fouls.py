@@ -59,11 +59,8 @@ def placing_sentence(reason: Reason, card: Card, to: Spot, top: Card | None) -> 
             return f"The {card.name} stays where it is. Only a King from your hand can start a corner."
         return f"The {card.name} cannot move to the empty {to.label} spot. Fill it with a card from your hand."
     if reason is Reason.WRONG_COLOUR:
-        return f"The {card.name} is {card.colour}, and so is the {top.name}. It needs a {_home(card).name}."
+        fitting = Card(card.rank, not card.red)
+        return f"The {card.name} is {card.colour}, and so is the {top.name}. Only a {fitting.name} goes there."
     if top.takes is None:
         return f"The {card.name} cannot go on the {top.name}. Nothing goes on an Ace."
     return f"The {card.name} cannot go on the {top.name}. Only a {top.takes.name} goes there."
-
-
-def _home(card: Card) -> Card:
-    return Card(card.rank + 1, not card.red)

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from engine.events import AdoptRule, Deal, Event, Fate, Moved, Position
+from engine.cards import Card
+from engine.events import AdoptRule, Deal, Event, Fate, Leftovers, Moved, Position, SetPoints
 from engine.fouls import Foul, ImpossibleError
 from engine.moves import Move
 from engine.players import check_players
+from engine.rejudging import rejudged
 from engine.round import Round
 from engine.rules import STANDARD, HouseRule, Rules, Scoring
 from engine.steps import Step
@@ -66,10 +69,27 @@ class Match:
     def rewritten(self, events: Iterable[Event]) -> Match:
         """The match with another list of events. Those that the change has made impossible are left out."""
         wanted = tuple(events)
-        pairs = enumerate(zip(self.events, wanted, strict=False))
-        shared = next((n for n, (old, new) in pairs if old is not new and old != new), None)
-        shared = min(len(self.events), len(wanted)) if shared is None else shared
-        return self.rewound(shared)._replaying((event, None) for event in wanted[shared:])
+        shared = shared_start(self.events, wanted)
+        kept, steps = list(self.events[:shared]), list(self.steps[: shared + 1])
+        for event in wanted[shared:]:
+            with suppress(ImpossibleError):
+                steps.append(steps[-1].after(event))
+                kept.append(event)
+        return self._holding(tuple(kept), tuple(steps))
+
+    def mended(self, start: int, stop: int, *events: Event, later: Sequence[Event] | None = None) -> Match:
+        """With these events in place of those from `start` to `stop`. Later fouls clear or appear.
+
+        `later` replaces the events from `stop` on, one for one, where they name a card that has been corrected.
+        """
+        return self._spliced(start, stop, *events, accuse=True, later=later)
+
+    def dealing(self, start: Deal | Position) -> Match:
+        """With a new deal. A round of which no move stands was a misdeal, and does not count."""
+        if self.round is None or self.round.over or any(entry.stands for entry in self.entries):
+            return self.apply(start)
+        kept = (event for event in self.events[self.round_start :] if not isinstance(event, Moved))
+        return self.rewound(self.round_start).apply(*kept, start)
 
     def rewound(self, count: int) -> Match:
         """The match as it was after its first `count` events."""
@@ -111,6 +131,12 @@ class Match:
         """The position of the current round's Deal or Position (0 if there is none)."""
         positions = reversed(range(len(self.events)))
         return next((n for n in positions if isinstance(self.events[n], Deal | Position)), 0)
+
+    @property
+    def before_this_round(self) -> Match:
+        """As the round before ended."""
+        first = next(n for n, step in enumerate(self.steps) if step.number == self.round_number)
+        return self.rewound(max(first - 1, 0))
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -156,15 +182,27 @@ class Match:
         return tuple(seat for seat, held in enumerate(self.round.hands) if held and said[seat] is None)
 
     @property
+    def leftovers(self) -> dict[int, tuple[Card, ...]]:
+        """The left-over cards by which players are scored in this round."""
+        said = {e.player: e for e in self.events[self.round_start :] if isinstance(e, Leftovers | SetPoints)}
+        counted = self.steps[-1].points
+        return {seat: e.cards for seat, e in said.items() if isinstance(e, Leftovers) and counted[seat] is not None}
+
+    @property
     def target_points(self) -> int | None:
         """The total that ends the match. A set number of rounds replaces the default one."""
         return self.target or (None if self.rounds else self.scoring.default_target)
 
     @property
-    def over(self) -> bool:
+    def played_out(self) -> bool:
+        """Whether no further round is due, though cards may remain to be counted."""
         reached = self.target_points is not None and max(self.scores) >= self.target_points
         played = self.rounds is not None and len(self.round_scores) >= self.rounds
-        return (reached or played) and not self.undeclared
+        return reached or played
+
+    @property
+    def over(self) -> bool:
+        return self.played_out and not self.undeclared
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -178,28 +216,15 @@ class Match:
         vars(match).update(settings, events=events, steps=steps)
         return match
 
-    def _spliced(self, start: int, stop: int, *events: Event) -> Match:
-        later = (
-            (self.events[n], _must_be_legal(self.events[n], self.steps[n + 1])) for n in range(stop, len(self.events))
-        )
-        return self.rewound(start).apply(*events)._replaying(later)
-
-    def _replaying(self, later: Iterable[tuple[Event, bool | None]]) -> Match:
-        """Add what is still possible, of pairs of an event and whether it has to be legal (None for either)."""
-        events, steps = list(self.events), list(self.steps)
-        for event, must_be_legal in later:
-            try:
-                step = steps[-1].after(event)
-            except ImpossibleError:
-                continue
-            if must_be_legal in (None, step.foul is None):
-                events.append(event)
-                steps.append(step)
-        return self._holding(tuple(events), tuple(steps))
+    def _spliced(
+        self, start: int, stop: int, *events: Event, accuse: bool = False, later: Sequence[Event] | None = None
+    ) -> Match:
+        head = self.rewound(start).extended(events)
+        tail = rejudged(head.steps[-1], later or self.events[stop:], self.steps[stop:], accuse=accuse)
+        return self._holding((*head.events, *(each[0] for each in tail)), (*head.steps, *(each[1] for each in tail)))
 
 
-def _must_be_legal(event: Event, step: Step) -> bool | None:
-    """A foul that was taken back must stay one: as a legal move, it would put its card on the table again."""
-    if step.foul is None:
-        return True
-    return False if isinstance(event, Moved) and event.fate is Fate.TAKEN_BACK else None
+def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many items the two begin with in common."""
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((n for n, (was, now) in pairs if was is not now and was != now), min(len(old), len(new)))

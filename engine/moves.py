@@ -24,10 +24,9 @@ class Spot(StrEnum):
 
     @classmethod
     def parse(cls, text: str) -> Spot:
-        try:
-            return cls(plain(text).strip().upper())
-        except ValueError:
-            raise NotationError(f"{quoted(text)} is not a spot; expected one of {' '.join(cls)}") from None
+        if spot := _SPOT_NAMES.get(plain(text).strip().upper().replace("-", "")):
+            return spot
+        raise NotationError(f"{quoted(text)} is not a spot; expected one of {' '.join(cls)}")
 
     @property
     def is_corner(self) -> bool:
@@ -46,6 +45,7 @@ class Spot(StrEnum):
 SPOTS = tuple(Spot)
 SIDES, CORNERS = SPOTS[:4], SPOTS[4:]
 SPOT_INDEX = {spot: index for index, spot in enumerate(SPOTS)}
+_SPOT_NAMES = {name: spot for spot in SPOTS for name in (spot.value, spot.label.upper().replace("-", ""))}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ Move: TypeAlias = Play | Shift | EndTurn
 def parse_move(text: str) -> Move:
     """Read `8H>N`, `W>N`, `N:7C>E` or `end`, however it was typed."""
     word = "".join(plain(text).split())
-    if word.lower() == "end":
+    if word.lower() in ("end", "draw", "pass"):
         return EndTurn()
     parts = ARROW.split(word)
     if len(parts) != 2 or not all(parts):
@@ -98,7 +98,7 @@ def parse_move(text: str) -> Move:
     try:
         to = Spot.parse(parts[1])
         from_card = Card.parse(lowest) if colon else None
-        if not colon and source.upper() not in SPOT_INDEX:
+        if not colon and source.upper().replace("-", "") not in _SPOT_NAMES:
             return Play(Card.parse(source), to)
         spot = Spot.parse(source)
     except NotationError as error:

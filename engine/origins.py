@@ -10,6 +10,7 @@ from engine.cards import Card
 from engine.events import Deal, Event, Fate, Moved, Position, SetPile
 from engine.match import Match
 from engine.moves import SPOT_INDEX, SPOTS, Play, Shift
+from engine.round import with_item
 
 Origin: TypeAlias = tuple[int, int, int]  # the event's position, the spot's number, and the card's place in the event
 
@@ -23,15 +24,30 @@ class Origins:
         for position in range(match.round_start, len(match.events)):
             self._follow(position, match.events[position])
 
-    def rewritten(self, cards: Mapping[Origin, Card]) -> Match:
-        """The match as if these had been the cards all along."""
+    def renamed(self, cards: Mapping[Origin, Card]) -> list[Event]:
+        """The match's events as if these had been the cards all along."""
         events = list(self._match.events)
         for (position, spot, place), card in cards.items():
             events[position] = _with_card(events[position], spot, place, card)
         for position, origin in self._splits.items():
             if origin in cards:
                 events[position] = _with_card(events[position], 0, 0, cards[origin])
-        return self._match.rewritten(events)
+        return events
+
+    def rewritten(self, cards: Mapping[Origin, Card]) -> Match:
+        return self._match.rewritten(self.renamed(cards))
+
+    def earliest(self, origin: Origin) -> Origin:
+        """Where the card first came in, though its pile has been stated afresh since."""
+        position, spot, _ = origin
+        if not isinstance(self._match.events[position], SetPile):
+            return origin
+        before = self._match.rewound(position)
+        pile = before.round.piles[spot] if before.round else ()
+        if self.cards[origin] not in pile:
+            return origin
+        origins = Origins(before)
+        return origins.earliest(origins.piles[spot][pile.index(self.cards[origin])])
 
     def _follow(self, position: int, event: Event) -> None:
         if isinstance(event, Moved):
@@ -63,16 +79,13 @@ class Origins:
 
 
 def _with_card(event: Event, spot: int, place: int, card: Card) -> Event:
-    def among(cards: tuple[Card, ...], at: int) -> tuple[Card, ...]:
-        return (*cards[:at], card, *cards[at + 1 :])
-
     match event:
         case Deal(cards):
-            return Deal(among(cards, spot))
+            return Deal(with_item(cards, spot, card))
         case Position(piles):
-            return replace(event, piles=(*piles[:spot], among(piles[spot], place), *piles[spot + 1 :]))
+            return replace(event, piles=with_item(piles, spot, with_item(piles[spot], place, card)))
         case SetPile(to, cards):
-            return SetPile(to, among(cards, place))
+            return SetPile(to, with_item(cards, place, card))
         case Moved(_, Play(_, to)):
             return replace(event, move=Play(card, to))
         case Moved(_, Shift(source, to)):

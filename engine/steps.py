@@ -10,6 +10,7 @@ from engine.events import (
     AdoptRule,
     Correction,
     Deal,
+    Drew,
     DropRule,
     EndRound,
     Event,
@@ -47,7 +48,7 @@ class Step:
 
     def after(self, event: Event) -> Step:
         """Raises ImpossibleError for an event that makes no sense here."""
-        if isinstance(event, Moved | SetTurn | SetHand | Leftovers | SetPoints):
+        if isinstance(event, Moved | Drew | SetTurn | SetHand | Leftovers | SetPoints):
             _check_range(event.player + 1, 1, len(self.players), "a player's number")
         if isinstance(event, Deal | Position):
             return self._started(event)
@@ -124,6 +125,10 @@ class Step:
 
 def _corrected(table: Round, event: Correction) -> Round:
     match event:
+        case Drew(player):
+            if not table.stock:
+                raise ImpossibleError("the stock is empty, so there is nothing to draw")
+            return _corrected(replace(table, stock=table.stock - 1), SetHand(player, table.hands[player] + 1))
         case SetTurn(player):
             if table.winner is not None:
                 raise ImpossibleError(f"{table.players[table.winner]} has won; correct their hand count to play on")

@@ -1,11 +1,13 @@
 """From the bytes of a file, however it was saved, to text."""
 
-from charset_normalizer import from_bytes
+import logging
+from json import detect_encoding
 
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+from bs4 import UnicodeDammit
+
+logging.getLogger("bs4.dammit").disabled = True  # it warns of lost characters when a file is merely empty
 
 
 def text_of(data: bytes) -> str | None:
-    """None if it is text in none of the encodings."""
-    found = from_bytes(data, cp_isolation=ENCODINGS, threshold=1e9, preemptive_behaviour=False).best()
-    return None if found is None else str(found)
+    """The first that fits of UTF-8, UTF-16 or UTF-32, and Windows-1252. A statistical guess would garble names."""
+    return UnicodeDammit(data, user_encodings=[detect_encoding(data), "cp1252", "latin-1"]).unicode_markup

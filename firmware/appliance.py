@@ -65,7 +65,8 @@ class Appliance:
         memory = DeckMemory(data_dir)
         self._eye = Eye(hardware.camera, memory, hardware.recorder) if hardware.camera else None
         self._photos = HandPhotos(memory)
-        self.host_secret = _host_secret(data_dir)
+        self._problems = list(hardware.problems)
+        self.host_secret = _host_secret(data_dir, self.report)
         with ExitStack() as parts:
             self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
             worker = parts.enter_context(HintWorker())
@@ -116,6 +117,11 @@ class Appliance:
                     self._watchdog.ping()
             self._watchdog.stopping()
 
+    def report(self, problem: str) -> None:
+        """In the log, and on the page until the next start."""
+        log.error("%s", problem)
+        self._problems.append(problem)
+
     def stop(self) -> None:
         self._stopping = True
 
@@ -135,7 +141,7 @@ class Appliance:
         return asdict(self._health.read())
 
     def _device(self, health: dict[str, Any]) -> Device:
-        eye, problems = self._eye, self._hardware.problems
+        eye, problems = self._eye, tuple(self._problems)
         if eye and eye.recording_problem:
             problems += (eye.recording_problem,)
         return Device(eye.view if eye else None, health=health, problems=problems, simulated=self._hardware.simulated)
@@ -171,9 +177,9 @@ def _log_failure(done: Future[Snapshot]) -> None:
         log.error("A step of the game failed; play goes on without it", exc_info=error)
 
 
-def _host_secret(data_dir: Path) -> str:
+def _host_secret(data_dir: Path, report: Callable[[str], None]) -> str:
     try:
-        return links.host_secret(data_dir)
+        return links.host_secret(data_dir, report)
     except OSError as error:
-        log.error("The host's secret cannot be kept (%s), so its link works only until a restart.", error.strerror)
+        report(f"The host's secret cannot be kept ({error.strerror}), so its link works only until a restart.")
         return new_token()

@@ -9,7 +9,7 @@ from math import dist
 import cv2
 
 from engine.errors import KingsCornerError
-from engine.game.mending import Misreading
+from engine.game.card_mends import Misreading
 from engine.game.refusals import Refusal
 from engine.game.snapshot import CameraView
 from engine.moves import Spot

@@ -19,7 +19,7 @@ from engine.match import Match
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
-    from engine.hints.review import Lesson
+    from engine.hints.review import Review
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class ReviewJob:
     turns: Sequence[tuple[Match, Sequence[Card]]]
     final: Match
 
-    def run(self) -> tuple[Lesson, ...]:
+    def run(self) -> Review:
         from engine.hints.review import review
 
         return review(self.turns, self.final)

@@ -1,27 +1,37 @@
 """The addresses that phones open, and the host's secret."""
 
+import logging
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 
 import ifaddr
 
+from engine.text import text_of
+from firmware.store.damage import set_aside
 from webui.tokens import new_token
+
+log = logging.getLogger(__name__)
 
 SECRET_FILE = "host-secret"
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
 VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
 
 
-def host_secret(data_dir: Path) -> str:
+def host_secret(data_dir: Path, report: Callable[[str], object] = log.warning) -> str:
     """Made at first start. It has a file of its own, so a printed QR card outlives a wiped or damaged store."""
     path = data_dir / SECRET_FILE
     with suppress(FileNotFoundError):
-        secret = path.read_text(encoding="ascii", errors="replace").strip()
+        secret = (text_of(path.read_bytes()) or "").strip()
         if re.fullmatch(r"[\w-]{16,}", secret, re.ASCII):
             return secret
+        report(
+            f"The file {SECRET_FILE} was damaged, and is kept as {set_aside(path).name}. "
+            "The host's link is new, so its card must be printed again, and phones must join again."
+        )
     secret = new_token()
     draft = path.with_suffix(".new")
     with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:

@@ -1,11 +1,14 @@
 """Tells one phone from another by a cookie, and reads what it sends."""
 
+import json
 import re
+from typing import Any
 
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 
 from engine.game.roles import Role
+from webui.bodies import B, checked, members_of
 from webui.limits import MOST_JSON_BYTES
 from webui.parsing import Fields
 from webui.ports import Services
@@ -54,11 +57,19 @@ def body(most_bytes: int) -> bytes:
 
 
 def json_body() -> Fields:
+    return Fields(json.dumps(json_members()).encode())
+
+
+def json_as(schema: type[B]) -> B:
+    return checked(schema, json_members())
+
+
+def json_members() -> dict[str, Any]:
     content = body(MOST_JSON_BYTES)
     # A form on another site cannot send this type, which covers browsers that send no Origin.
     if request.mimetype != "application/json":
         raise UnsupportedMediaType("Send JSON, with Content-Type: application/json.")
-    return Fields(content)
+    return members_of(content)
 
 
 def json_text(text: str) -> Response:

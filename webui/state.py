@@ -7,11 +7,12 @@ from typing import Any
 
 from engine.events import Moved
 from engine.game.roles import Role
-from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject, spots_of
+from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject
 from engine.game.words import event_words
 from engine.hints.table import table_hints
 from engine.match import Entry, Match
 from engine.moves import SPOTS, EndTurn
+from engine.referee.verdict import spots_of
 from engine.rules import HouseRule
 from engine.summary import summarise
 
@@ -105,12 +106,14 @@ def _match_state(snapshot: Snapshot, match: Match) -> Json:
         "target": match.target_points,
         "rounds": match.rounds,
         "draws": bool(table and table.draws_at_end),
-        "can_undo": bool(match.events),
+        "can_undo": snapshot.can_undo,
         "can_redo": snapshot.can_redo,
         "foul": _foul_state(snapshot, match, (match.lying or match.fouls)[-1]) if match.fouls else None,
         "log": _log(snapshot, match),
         "offer": _offer(snapshot, match),
-        "tips": _tips(match) if snapshot.turn in snapshot.hinted else None,
+        "tips": _tips(match) if snapshot.turn in snapshot.hinted and not match.lying else None,
+        "leftovers": {match.players[seat]: _texts(cards) for seat, cards in match.leftovers.items()},
+        "played_out": match.played_out,
     }
 
 
@@ -146,6 +149,12 @@ def _offer(snapshot: Snapshot, match: Match) -> Json | None:
     if table is None or table.over:
         return None
     offers: list[Json] = []
+    if uncounted := (earlier := match.before_this_round).undeclared:
+        assert earlier.round
+        held = [{"player": seat, "cards": earlier.round.hands[seat]} for seat in uncounted]
+        offers.append(
+            {"kind": "count", "id": f"count {earlier.round_number}", "round": earlier.round_number, "held": held}
+        )
     if table.circles_passed:
         offers.append({"kind": "end-round", "id": f"passes {match.round_number} {table.circles_passed}"})
     dealt = match.steps[match.round_start + 1].round
@@ -180,6 +189,8 @@ def _private_state(private: Private) -> Json:
     return {
         "hand": _texts(private.cards),
         "missing": private.missing,
+        "conflict": private.conflict,
+        "turns_rated": review and review.rated,
         "thinking": private.thinking,
         "trouble": private.trouble,
         "can_review": private.can_review,
@@ -204,7 +215,7 @@ def _private_state(private: Private) -> Json:
                 "chance_better": lesson.chance_better,
                 "reason": lesson.reason,
             }
-            for lesson in review
+            for lesson in review.lessons
         ],
     }
 

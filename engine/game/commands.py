@@ -24,6 +24,7 @@ class Record:
     """An event that needs no judging: a deal, a count, the turn, left-over cards."""
 
     event: Event
+    round: int | None = None  # points can still be given for the round before
 
 
 @dataclass(frozen=True)
@@ -173,3 +174,4 @@ class Request:
     command: Command
     phone: str | None = None
     version: str | None = None
+    id: str | None = None  # chosen by the phone, so that a request can be sent again when its answer was lost

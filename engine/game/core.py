@@ -1,8 +1,9 @@
 """One match, followed by the referee and mended by people. No threads, no clock and no store."""
 
 from engine.game import commands as c
-from engine.game import mending
 from engine.game.history import History
+from engine.game.mending import mended
+from engine.game.move_mends import with_move
 from engine.game.refusals import Refusal
 from engine.match import Match
 from engine.moves import EndTurn
@@ -12,43 +13,38 @@ from engine.referee import Question, Referee, Sighting, Verdict
 class Game:
     """With no referee, every move is tapped in."""
 
-    def __init__(self, match: Match, referee: Referee | None = None) -> None:
+    def __init__(self, match: Match, referee: Referee | None = None, history: History | None = None) -> None:
         self.match = match
+        self.history = history or History.of(match)
         self.referee = referee
         self.paused = False
         self.overrulings = 0  # a sighting from before the latest one is stale
-        self._history = History()
 
     @property
     def question(self) -> Question | None:
         return self.referee.question if self.referee else None
 
-    @property
-    def can_redo(self) -> bool:
-        return self._history.can_redo(self.match)
-
     def see(self, sighting: Sighting) -> Verdict:
         assert self.referee
-        return self._accept(self.referee.observe(self.match, sighting))
+        verdict = self.referee.observe(self.match, sighting)
+        self.history, self.match = self.history.observed(self.match, verdict.match), verdict.match
+        return verdict
 
     def do(self, command: c.TableCommand, t: float = 0.0) -> Verdict | None:
         """Carries out a command at camera time `t`, or refuses it. Gives the referee's verdict, if it had a say."""
         if isinstance(command, c.Answer):
-            return self._answer(command.choice)
+            return self._accept(self._answer(command.choice))
         if isinstance(command, c.Pause):
             self.paused = command.on
             self.overrulings += 1
         elif command == c.MakeMove(EndTurn()) and self.referee and not self.paused:
-            mending.with_move(self.match, EndTurn())  # for its refusals
+            with_move(self.match, EndTurn())  # for its refusals
             return self._accept(self.referee.end_turn(self.match, t))
-        elif isinstance(command, c.Undo):
-            self._overrule(self._history.undo(self.match))
-        elif isinstance(command, c.Redo):
-            self._overrule(self._history.redo(self.match))
+        elif isinstance(command, c.Undo | c.Redo):
+            self._overrule(*(self.history.undo if isinstance(command, c.Undo) else self.history.redo)(self.match))
         else:
-            mended = mending.mended(self.match, command)
-            self._history.changed(self.match, mended)
-            self._overrule(mended)
+            after = mended(self.match, command)
+            self._overrule(self.history.commanded(self.match, after), after)
         return None
 
     def _answer(self, choice: int) -> Verdict:
@@ -56,16 +52,14 @@ class Game:
             raise Refusal("The referee has no question.")
         if not 0 <= choice < len(self.question.choices):
             raise Refusal("That is not one of the answers.")
-        verdict = self.referee.answer(self.match, choice)
-        self._history.changed(self.match, verdict.match)
-        return self._accept(verdict)
+        return self.referee.answer(self.match, choice)
 
     def _accept(self, verdict: Verdict) -> Verdict:
-        self.match = verdict.match
+        self.history, self.match = self.history.commanded(self.match, verdict.match), verdict.match
         return verdict
 
-    def _overrule(self, match: Match) -> None:
-        self.match = match
+    def _overrule(self, history: History, match: Match) -> None:
+        self.history, self.match = history, match
         self.overrulings += 1
         if self.referee:
             self.referee.overruled(match)

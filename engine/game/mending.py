@@ -1,137 +1,96 @@
-"""A person's changes to a match. Each takes a match and gives another, or refuses."""
+"""A person's changes to a match. Each changes the event that it is about, and the later ones are judged again."""
 
-from dataclasses import dataclass, replace
+from engine.cards import first_repeat
+from engine.events import Deal, DropRule, Event, Fate, Leftovers, Moved, Position, SetHand, SetPoints
+from engine.game.card_mends import with_card_corrected, with_foul_misread
+from engine.game.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul
+from engine.game.move_mends import with_missed_draw, with_missed_play, with_move
+from engine.game.refusals import Refusal, check_player, table_of
+from engine.match import Match
+from engine.rejudging import cards_astray
 
-from engine.cards import Card
-from engine.events import DropRule, Fate, Moved, SetHand, SetPile, SetStock
-from engine.fouls import Reason
-from engine.game.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul, TableCommand
-from engine.game.refusals import Refusal
-from engine.match import Entry, Match
-from engine.moves import EndTurn, Move, Play, Spot
-from engine.round import Round
-
-# Tapped in, these can only be slips of the thumb: there is nothing on the table to take back or allow.
-SLIPS = (Reason.ROUND_OVER, Reason.CARD_ON_TABLE, Reason.EMPTY_PILE)
+Mend = MakeMove | Record | AddDraw | CorrectCard | SettleFoul | SetRule
 
 
-@dataclass(frozen=True)
-class Misreading:
-    spot: Spot
-    read: Card
-    really: Card
+def mended(match: Match, command: Mend) -> Match:
+    """Raises a Refusal, or ImpossibleError. Only a count that is set outright can leave the deck incomplete."""
+    if isinstance(command, Record):
+        return _with_event(match, command.event, command.round)
+    after = _carried_out(match, command)
+    was, now = match.round, after.round
+    if was and now:
+        if (repeat := first_repeat(now.table_cards())) and not first_repeat(was.table_cards()):
+            raise Refusal(f"That would put the {repeat.name} on the table twice.")
+        if cards_astray(now) and not cards_astray(was) and not _has_stated_counts(match):
+            raise Refusal("The cards would no longer add up to a deck. Undo back to the mistake instead.")
+    return after
 
 
-def misreading(match: Match, command: TableCommand) -> Misreading | None:
-    """What a command that was carried out on this match says about the reading of a card."""
-    if isinstance(command, CorrectCard) and command.card:
-        pile = _table_of(match).pile(command.spot)
-        return Misreading(command.spot, pile[command.place], command.card) if command.place < len(pile) else None
-    if isinstance(command, SettleFoul) and command.answer is FoulAnswer.MISREAD and command.card:
-        move = match.lying[-1].move
-        return Misreading(move.to, move.card, command.card) if isinstance(move, Play) else None
-    return None
+def _has_stated_counts(match: Match) -> bool:
+    return any(cards_astray(step.round) for step in match.steps[match.round_start + 1 :])
 
 
-def mended(match: Match, command: MakeMove | Record | AddDraw | CorrectCard | SettleFoul | SetRule) -> Match:
+def _carried_out(match: Match, command: MakeMove | AddDraw | CorrectCard | SettleFoul | SetRule) -> Match:
     match command:
         case MakeMove(move, player):
-            return with_move(match, move) if player is None else _with_missed_play(match, player, move)
-        case Record(event):
-            return match.apply(event)
+            return with_move(match, move) if player is None else with_missed_play(match, player, move)
         case AddDraw(player):
-            return _with_draw(match, player)
-        case CorrectCard():
-            return _with_card_corrected(match, command)
-        case SettleFoul():
-            return _with_foul_settled(match, command)
-        case SetRule():
-            return _with_rule(match, command)
+            return with_missed_draw(match, player)
+        case CorrectCard(spot, place, card):
+            return with_card_corrected(match, spot, place, card)
+        case SettleFoul(answer, card):
+            if not match.lying:
+                raise Refusal("No foul is waiting for an answer.")
+            if answer is FoulAnswer.MISREAD:
+                return with_foul_misread(match, match.lying[-1], card)
+            fate = Fate.ALLOWED if answer is FoulAnswer.ALLOW else Fate.TAKEN_BACK
+            return match.settled(match.lying[-1].position, fate)
+        case SetRule(rule, on):
+            if on:
+                return match.adopting(rule)
+            return match.apply(DropRule(rule)) if rule in match.rules_now else match
 
 
-def _table_of(match: Match) -> Round:
-    if match.round is None:
-        raise Refusal("No cards have been dealt yet.")
-    return match.round
+def _with_event(match: Match, event: Event, round_number: int | None) -> Match:
+    if round_number not in (None, match.round_number):
+        if round_number != match.round_number - 1 or not isinstance(event, Leftovers | SetPoints):
+            raise Refusal("Only the points of the round before this one can still be changed.")
+        return _with_event(match.before_this_round, event, None).extended(
+            match.events[len(match.before_this_round.events) :]
+        )
+    if isinstance(event, Deal | Position):
+        if match.played_out and match.undeclared:
+            raise Refusal("That was the last round. Count the cards that are left, to see who has won the match.")
+        return match.dealing(event)
+    if isinstance(event, SetHand):
+        return _with_count(match, event)
+    if isinstance(event, Leftovers):
+        _check_leftovers(match, event)
+    return match.apply(event)
 
 
-def check_player(match: Match, player: int) -> None:
-    if not 0 <= player < len(match.players):
-        raise Refusal(f"There is no player {player}; they are numbered 0 to {len(match.players) - 1}.")
+def _with_count(match: Match, event: SetHand) -> Match:
+    """It replaces a count that was set a moment ago, or that ended the round, so the turn stays where it was."""
+    for position in reversed(range(match.round_start, len(match.events))):
+        earlier = match.events[position]
+        if isinstance(earlier, Moved):
+            break
+        if isinstance(earlier, SetHand) and earlier.player == event.player:
+            if earlier.count == 0 or position == len(match.events) - 1:
+                match = match.rewritten(match.events[:position] + match.events[position + 1 :])
+            break
+    changed = match.apply(event)
+    return match if changed.round == match.round else changed
 
 
-def with_move(match: Match, move: Move) -> Match:
-    table = _table_of(match)
-    foul = table.judge(move)
-    if foul and foul.reason in SLIPS:
-        raise Refusal(foul.sentence)
-    assert table.turn is not None
-    return match.apply(Moved(table.turn, move, Fate.LYING) if foul else Moved(table.turn, move))
-
-
-def _with_missed_play(match: Match, player: int, move: Move) -> Match:
-    """Puts the play into that player's last turn, or else just puts the table and their count right."""
-    check_player(match, player)
-    table = _table_of(match)
-    if isinstance(move, EndTurn):
-        raise Refusal("A missed play is a card or a pile. To move the turn on, set the turn.")
-    if player == table.turn:
-        return with_move(match, move)
-    ends = [entry.position for entry in match.moves if entry.player == player and isinstance(entry.move, EndTurn)]
-    if ends:
-        events = match.events
-        inserted = match.rewritten((*events[: ends[-1]], Moved(player, move), *events[ends[-1] :]))
-        if len(inserted.events) > len(events) and len(inserted.fouls) == len(match.fouls):
-            return inserted
-    if foul := replace(table, turn=player).judge(move):
-        raise Refusal(foul.sentence)
-    after = table.force(move, player)
-    spots = (move.to,) if isinstance(move, Play) else (move.source, move.to)
-    return match.apply(*(SetPile(spot, after.pile(spot)) for spot in spots), SetHand(player, after.hands[player]))
-
-
-def _with_draw(match: Match, player: int) -> Match:
-    check_player(match, player)
-    table = _table_of(match)
-    if not table.stock:
-        raise Refusal("The stock is empty, so there was nothing to draw.")
-    return match.apply(SetHand(player, table.hands[player] + 1), SetStock(table.stock - 1))
-
-
-def _with_card_corrected(match: Match, command: CorrectCard) -> Match:
-    pile = _table_of(match).pile(command.spot)
-    if not 0 <= command.place <= len(pile) - (command.card is None):
-        raise Refusal(f"The {command.spot.label} pile has no card in that place.")
-    wrong = pile[command.place : command.place + 1]
-    for entry in match.lying:
-        if isinstance(entry.move, Play) and entry.move.card in wrong:
-            return _misread(match, entry, command.card)
-    right = (command.card,) if command.card else ()
-    return match.apply(SetPile(command.spot, pile[: command.place] + right + pile[command.place + 1 :]))
-
-
-def _with_foul_settled(match: Match, command: SettleFoul) -> Match:
-    if not match.lying:
-        raise Refusal("No foul is waiting for an answer.")
-    entry = match.lying[-1]
-    if command.answer is FoulAnswer.MISREAD:
-        return _misread(match, entry, command.card)
-    return match.settled(entry.position, Fate.ALLOWED if command.answer is FoulAnswer.ALLOW else Fate.TAKEN_BACK)
-
-
-def _with_rule(match: Match, command: SetRule) -> Match:
-    if command.on:
-        return match.adopting(command.rule)
-    return match.apply(DropRule(command.rule)) if command.rule in match.rules_now else match
-
-
-def _misread(match: Match, entry: Entry, card: Card | None) -> Match:
-    """The foul leaves the record altogether: nobody made it."""
-    if card is None:
-        return match.without(entry.position)
-    if not isinstance(entry.move, Play):
-        raise Refusal("That foul moved a pile. Take it off the record, then correct the pile's cards.")
-    play, before = Play(card, entry.move.to), match.rewound(entry.position)
-    legal = _table_of(before).judge(play, entry.player) is None
-    event = Moved(entry.player, play) if legal else Moved(entry.player, play, Fate.LYING)
-    return match.rewritten((*before.events, event, *match.events[entry.position + 1 :]))
+def _check_leftovers(match: Match, event: Leftovers) -> None:
+    check_player(match, event.player)
+    table, name = table_of(match), match.players[event.player]
+    match.apply(event)  # for its own refusals, which come first
+    if len(event.cards) != (held := table.hands[event.player]):
+        cards = f"{held} card{'' if held == 1 else 's'}"
+        raise Refusal(f"{name} has {cards} left, not {len(event.cards)}. If that count is wrong, correct it first.")
+    others = {seat: cards for seat, cards in match.leftovers.items() if seat != event.player}
+    for seat, theirs in others.items():
+        if repeat := first_repeat((*theirs, *event.cards)):
+            raise Refusal(f"The {repeat.name} has been counted for {match.players[seat]} already.")

@@ -1,6 +1,8 @@
 """Why a request was not carried out. Each has a code for programs and a sentence for the person."""
 
 from engine.errors import KingsCornerError
+from engine.match import Match
+from engine.round import Round
 
 
 class Refusal(KingsCornerError):
@@ -28,3 +30,14 @@ class Stale(Refusal):
 
 class Busy(Refusal):
     code = "busy"
+
+
+def table_of(match: Match) -> Round:
+    if match.round is None:
+        raise Refusal("No cards have been dealt yet.")
+    return match.round
+
+
+def check_player(match: Match, player: int) -> None:
+    if not 0 <= player < len(match.players):
+        raise Refusal(f"There is no player {player}; they are numbered 0 to {len(match.players) - 1}.")

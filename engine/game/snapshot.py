@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from engine.cards import Card
 from engine.game.roles import Roles
 from engine.match import Entry, Match
-from engine.moves import EndTurn, Move, Shift, Spot
+from engine.moves import Spot
 from engine.referee import Question
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
-    from engine.hints.review import Lesson
+    from engine.hints.review import Review
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ class Private:
 
     cards: tuple[Card, ...]
     missing: int | None  # None: the hand is from an earlier round
+    conflict: str | None = None
     hint: Hint | None = None
-    review: tuple[Lesson, ...] | None = None
+    review: Review | None = None
     can_review: bool = False
     thinking: bool = False
     trouble: str | None = None
@@ -78,6 +79,7 @@ class Snapshot:
     hinted: frozenset[int] = frozenset()
     declined: frozenset[str] = frozenset()
     paused: bool = False
+    can_undo: bool = False
     can_redo: bool = False
     question: Question | None = None
     announcement: Announcement | None = None
@@ -89,10 +91,6 @@ class Snapshot:
     @property
     def turn(self) -> int | None:
         return self.match.round.turn if self.match and self.match.round else None
-
-
-def spots_of(move: Move) -> tuple[Spot, ...]:
-    return () if isinstance(move, EndTurn) else (move.source, move.to) if isinstance(move, Shift) else (move.to,)
 
 
 def foul_subject(match: Match, foul: Entry) -> str:

@@ -22,6 +22,8 @@ def event_words(match: Match, event: e.Event) -> str:
             return "The cards were dealt"
         case e.Position():
             return "The referee joined the round here"
+        case e.Drew(player):
+            return f"{names[player]} drew a card that had been missed"
         case e.SetTurn(player):
             return f"The turn went to {names[player]}"
         case e.SetHand(player, count):

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.cards import Card, first_repeat
 from engine.errors import KingsCornerError
+from engine.events import Deal, Identify, Position
 from engine.match import Match
 from engine.moves import Play
 from engine.round import Round
@@ -21,12 +22,26 @@ def check_hand(table: Round | None, player: int, cards: Iterable[Card]) -> tuple
     hand = tuple(cards)
     if table is None:
         raise HandError("no cards have been dealt yet")
-    _check_cards(table, hand)
+    if repeat := first_repeat(hand):
+        raise HandError(f"the {repeat.name} ({repeat}) is repeated in the hand; a deck has it only once")
+    if card := _on_table(table, hand):
+        raise HandError(f"the {card.name} ({card}) is already on the table, in the {table.find(card).label} pile")
     if len(hand) != table.hands[player]:
         drawn = ", counting this turn's draw" if table.drawn and table.turn == player else ""
         held = f"{table.hands[player]} card{'' if table.hands[player] == 1 else 's'}"
         raise HandError(f"{table.players[player]} holds {held}{drawn}, but the hand given has {len(hand)}")
     return hand
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    cards: tuple[Card, ...] = ()  # entered, and not played since
+    missing: int = 0  # how many to ask the player for: 1 after a draw
+    conflict: str | None = None  # how the table contradicts them. Only the player can say which is right
+
+    @property
+    def complete(self) -> bool:
+        return not (self.missing or self.conflict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,55 +54,76 @@ class PrivateHand:
     player: int
     round_number: int
     had: tuple[Card, ...]
+    earlier_sizes: tuple[int, ...] = ()  # how many of them were known before each addition
+    deals: int | None = None  # how many the match had seen, since a round can be dealt again
 
     @classmethod
-    def entered(cls, match: Match, player: int, cards: Iterable[Card]) -> PrivateHand:
+    def entered(cls, match: Match, player: int, cards: Iterable[Card], old: PrivateHand | None = None) -> PrivateHand:
         """From the whole hand as it is now. Raises HandError."""
-        hand = check_hand(match.round, player, cards)
-        return cls(player, match.round_number, (*_played(match, player), *hand))
+        had = (*_played(match, player), *check_hand(match.round, player, cards))
+        if (
+            old
+            and old.deals == _deals(match)
+            and (new := _beyond(had, old.had))
+            and len(new) + len(old.had) == len(had)
+        ):
+            return cls(player, match.round_number, (*old.had, *new), (*old.earlier_sizes, len(old.had)), old.deals)
+        return cls(player, match.round_number, had, (), _deals(match))
 
-    def cards(self, match: Match) -> tuple[Card, ...]:
-        """The known cards that are still in the hand. None carry over to another round."""
+    def holding(self, match: Match) -> Holding:
+        """Nothing carries over to another round."""
         table = match.round
         if table is None or match.round_number != self.round_number:
-            return ()
-        held, unmatched = list(self.had), []
-        for card in _played(match, self.player):
-            if card in held:
-                held.remove(card)
-            else:
-                unmatched.append(card)
-        for card in unmatched:  # its suit was covered or misread
-            alike = [other for other in held if other.kind == card.kind]
-            if alike and (card.suit is None or table.on_table(card.kind) or len(held) > table.hands[self.player]):
-                held.remove(next((other for other in alike if table.on_table(other)), alike[0]))
-        # If a draw was undone, the newest card is the one too many.
-        return tuple(card for card in held if not table.on_table(card))[: table.hands[self.player]]
-
-    def missing(self, match: Match) -> int:
-        """How many cards to ask the player for: 1 after a draw, and 0 when the hand is complete."""
-        return match.round.hands[self.player] - len(self.cards(match)) if match.round else 0
-
-    def adding(self, match: Match, cards: Iterable[Card]) -> PrivateHand:
-        """With newly drawn cards. Raises HandError."""
-        new, held = tuple(cards), self.cards(match)
-        if match.round is None:
-            raise HandError("no cards have been dealt yet")
-        _check_cards(match.round, held + new)
-        if len(new) > self.missing(match):
-            check_hand(match.round, self.player, held + new)
-        return PrivateHand(self.player, match.round_number, (*_played(match, self.player), *held, *new))
+            return Holding(missing=table.hands[self.player] if table else 0)
+        played, count = _played(match, self.player), table.hands[self.player]
+        # Where draws have been undone, the hand is as it was known before them.
+        ever = count + len(played)
+        had = self.had[:ever] if ever in self.earlier_sizes else self.had
+        cards, strangers = _beyond(had, played), _beyond(played, had)
+        conflict: str | None
+        if self.deals not in (None, _deals(match)):
+            conflict = "The cards have been dealt again."
+        elif card := _on_table(table, cards):
+            conflict = f"The {card.name} is on the table, in the {table.find(card).label} pile."
+        elif len(cards) > count and strangers:
+            conflict = f"You played the {strangers[-1].name}, which is not among the cards that you entered."
+        elif len(cards) > count:
+            conflict = f"You entered {len(cards)} cards, and the referee counts {count}."
+        else:
+            conflict = _unclear(played, had, cards)
+        return Holding(cards, max(count - len(cards), 0), conflict)
 
 
-def _played(match: Match, player: int) -> list[Card]:
+def _deals(match: Match) -> int:
+    return sum(isinstance(event, Deal | Position) for event in match.events)
+
+
+def _played(match: Match, player: int) -> tuple[Card, ...]:
+    """With the suits that have been filled in since."""
     own = (entry.move for entry in match.entries if entry.player == player and entry.stands)
-    return [move.card for move in own if isinstance(move, Play)]
+    played = [move.card for move in own if isinstance(move, Play)]
+    for event in match.events[match.round_start :]:
+        if isinstance(event, Identify) and event.card.kind in played:
+            played[played.index(event.card.kind)] = event.card
+    return tuple(played)
 
 
-def _check_cards(table: Round, hand: Sequence[Card]) -> None:
-    if repeat := first_repeat(hand):
-        raise HandError(f"the {repeat.name} ({repeat}) is repeated in the hand; a deck has it only once")
-    for place, card in enumerate(hand):
-        if card.surely_among((*table.table_cards(), *hand[:place])):
-            spot = table.find(card)
-            raise HandError(f"the {card.name} ({card}) is already on the table, in the {spot.label} pile")
+def _beyond(cards: Iterable[Card], others: Iterable[Card]) -> tuple[Card, ...]:
+    """The cards that are left once each of the others has taken its like, those with a suit first."""
+    left = list(cards)
+    for other in sorted(others, key=lambda card: card.suit is None):
+        alike = [card for card in left if card.could_be(other)]
+        if alike:
+            left.remove(other if other in alike else alike[0])
+    return tuple(left)
+
+
+def _on_table(table: Round, hand: tuple[Card, ...]) -> Card | None:
+    return next((card for n, card in enumerate(hand) if card.surely_among((*table.table_cards(), *hand[:n]))), None)
+
+
+def _unclear(played: Iterable[Card], had: tuple[Card, ...], kept: tuple[Card, ...]) -> str | None:
+    for card in played:
+        if card.suit is None and card not in had and any(other.kind == card for other in kept):
+            return f"You played a {card.name}, and its suit was not seen."
+    return None

@@ -29,13 +29,20 @@ class Lesson:
     reason: str
 
 
-def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match) -> tuple[Lesson, ...]:
+@dataclass(frozen=True, slots=True)
+class Review:
+    lessons: tuple[Lesson, ...]
+    rated: int  # turns. One with a foul, or with a hand that was not known in full, cannot be
+
+
+def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match) -> Review:
     """Each turn is the match as it began, and the hand then. It is judged on what the player knew at the time."""
     costliest: dict[int, Lesson] = {}
     lessons = (lesson for match, hand in turns if (lesson := _lesson(match, hand, final)))
     for lesson in sorted(lessons, key=lambda lesson: lesson.chance_played - lesson.chance_better):
         costliest.setdefault(lesson.turn, lesson)
-    return tuple(costliest.values())[:MAX_LESSONS]
+    costly = (each for each in costliest.values() if each.chance_better - each.chance_played >= WORTH_A_MENTION)
+    return Review(tuple(costly)[:MAX_LESSONS], len(costliest))
 
 
 def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
@@ -48,8 +55,6 @@ def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
         return None
     better, chance_better = best_line(match, start)
     (chance_played,) = chances_after(match, start, [played])
-    if chance_better - chance_played < WORTH_A_MENTION:
-        return None
     ends = [entry for entry in match.moves if entry.player == start.table.turn and isinstance(entry.move, EndTurn)]
     reason = _reason(start, played, better)
     moves = whole_turn(played), whole_turn(better)
@@ -74,7 +79,7 @@ def _as_played(match: Match, start: Line, final: Match) -> Line | None:
         if move is None or line.table.reason(move):
             return None
         line = line.then(move)
-    return None
+    return None if line.hand else line
 
 
 def _round_end(final: Match, position: int) -> int:

@@ -10,6 +10,7 @@ from engine.cards import Card, NotationError, parse_cards, plain, quoted
 from engine.events import (
     AdoptRule,
     Deal,
+    Drew,
     DropRule,
     EndRound,
     Event,
@@ -30,6 +31,9 @@ from engine.record.words import COMMAS, EVENTS, SETTINGS, masked, split_outside_
 from engine.rules import HouseRule
 
 _JOINERS = re.compile(rf" ?({ARROW.pattern}|:) ?")
+_COMMENT_AMONG_NAMES = rf"(?<!\S)#(?!\d+\s*(?:$|[{COMMAS}=＝#]))"  # "Player #1" is a name
+_TO = re.compile(r" (?:to|on|onto) (?:the )?", re.IGNORECASE)
+_NUMBERING = re.compile(r"^\d+[.)] ?")
 _FATES = {"(allowed)": Fate.ALLOWED, "(lying)": Fate.LYING}
 
 
@@ -46,7 +50,7 @@ class Line:
         text = " ".join(text.split())
         if not plain(text).strip() or plain(text).lstrip().startswith("#"):
             return None
-        colon = re.search("[:：]", masked(text) if text.startswith('"') else text)
+        colon = re.search("[:：]", masked(text) if text.startswith(tuple('"“„')) else text)
         if not colon:
             raise NotationError(f"{quoted(text)} has no colon; expected a line such as 'Ann: 8H>N end'")
         return cls(text[: colon.start()].strip(), text[colon.end() :].strip())
@@ -59,9 +63,8 @@ class Line:
     @property
     def value(self) -> str:
         """The body without its comment."""
-        # Where names may stand, "Player #1" is a name.
-        has_names = self.keyword in ("players", "position", "turn", "hands", "left", "points")
-        return split_outside_quotes(self.body, r"(?<!\S)#(?!\d)" if has_names else "#")[0].strip()
+        has_names = self.keyword in ("players", "position", "missed-draw", "turn", "hands", "left", "points")
+        return split_outside_quotes(self.body, _COMMENT_AMONG_NAMES if has_names else "#")[0].strip()
 
 
 class Seats:
@@ -72,7 +75,9 @@ class Seats:
         self._by_key = {name_key(name): seat for seat, name in enumerate(players)}
 
     def find(self, name: str) -> int | None:
-        return self._by_key.get(name_key(unquote(name)))
+        """As it stands, or else without its quotes, or the number that a list puts before it."""
+        ways = (unquote(name), name, unquote(_NUMBERING.sub("", name, count=1)))
+        return next((self._by_key[key] for key in map(name_key, ways) if key in self._by_key), None)
 
     def seat(self, name: str) -> int:
         seat = self.find(name)
@@ -100,6 +105,8 @@ def events_of(line: Line, seats: Seats) -> Sequence[Event]:
             return [_deal(value)]
         case "position":
             return [_position(value, seats)]
+        case "missed-draw":
+            return [Drew(seats.seat(value))]
         case "turn":
             return [SetTurn(seats.seat(value))]
         case "hands":
@@ -133,7 +140,7 @@ def number(text: str) -> int:
 
 
 def _moves(player: int, text: str) -> list[Moved]:
-    text = _JOINERS.sub(r"\1", " ".join(plain(text).split())).replace("(", " (")
+    text = _JOINERS.sub(r"\1", _TO.sub(">", " ".join(plain(text).split()))).replace("(", " (")
     moves: list[Moved] = []
     for word in re.findall(rf"[^\s{COMMAS}]+", text.removesuffix(".")):
         if word.lower() in _FATES and moves:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from engine.cards import NotationError, quoted
 from engine.errors import KingsCornerError
 from engine.events import Event
 from engine.match import Match
+from engine.moves import ARROW
 from engine.record.decoding import RecordError, decode
 from engine.record.lines import Line, Seats, events_of, number
 from engine.record.words import COMMAS, FORMAT_VERSION, SEAT_NUMBERS, SETTINGS, split_outside_quotes, unquote
@@ -64,12 +65,22 @@ def _on_line(line_number: int) -> Iterator[None]:
 
 
 def _lines(text: str) -> dict[int, Line]:
+    """Whatever stands above the first line with a keyword is a title."""
+    numbered = list(enumerate(re.split("\r*\n|[\r\u2028\u2029]", text), start=1))
+    first = next((n for n, raw in numbered if _has_keyword(raw)), 1)
     lines: dict[int, Line] = {}
-    for line_number, raw in enumerate(re.split("\r*\n|[\r\u2028\u2029]", text), start=1):
-        with _on_line(line_number):
-            if line := Line.split(raw.lstrip("\ufeff")):
-                lines[line_number] = line
+    for line_number, raw in numbered:
+        if line_number >= first or ARROW.search(raw):  # a move is never passed over
+            with _on_line(line_number):
+                if line := Line.split(raw.lstrip("\ufeff")):
+                    lines[line_number] = line
     return lines
+
+
+def _has_keyword(raw: str) -> bool:
+    with suppress(NotationError):
+        return bool((line := Line.split(raw.lstrip("\ufeff"))) and line.keyword)
+    return False
 
 
 def _settings(lines: dict[int, Line]) -> tuple[Match, dict[int, Line]]:

@@ -8,17 +8,31 @@ from engine.players import name_key
 
 FORMAT_VERSION = 1
 SETTINGS = ("format", "players", "rules", "scoring", "target", "rounds")
-EVENTS = ("deal", "position", "turn", "hands", "stock", "pile", "identify", "adopt", "drop", "winner", "left", "points")
+EVENTS = (
+    "deal",
+    "position",
+    "missed-draw",
+    "turn",
+    "hands",
+    "stock",
+    "pile",
+    "identify",
+    "adopt",
+    "drop",
+    "winner",
+    "left",
+    "points",
+)
 SEAT_NUMBERS = ("1", "2", "3", "4", "5")  # stand in for the names when an event is stored by itself
 
-QUOTED = r'"(?:[^"]|"")*"'
+QUOTED = r'"(?:[^"]|"")*"|[“„][^“”„"]*[”“]'  # word processors and phones curl them
 COMMAS = ",，、،;"
 
 
 def quote(name: str) -> str:
     """The name as it is written in a record: in double quotes wherever it could be mistaken for syntax."""
     key = name_key(name)
-    if key in SETTINGS + EVENTS or re.search(f'[{COMMAS}:#="“”]', key):
+    if key in SETTINGS + EVENTS or re.search(f'[{COMMAS}:#="“”„]', key):
         return '"' + name.replace('"', '""') + '"'
     return name
 

@@ -8,6 +8,7 @@ from engine.cards import Card
 from engine.events import (
     AdoptRule,
     Deal,
+    Drew,
     DropRule,
     EndRound,
     Event,
@@ -74,6 +75,8 @@ def _line(event: Event, names: Sequence[str]) -> tuple[str, str]:
             parts.append("hands=" + " ".join(map(str, hands)))
             parts += [] if stock is None else [f"stock={stock}"]
             return "position", ", ".join([*parts, f"turn={names[turn]}"])
+        case Drew(player):
+            return "missed-draw", names[player]
         case SetTurn(player):
             return "turn", names[player]
         case SetHand(player, count):

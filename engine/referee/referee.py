@@ -109,7 +109,7 @@ class Referee:
         # A round that was played out, though no win was counted, is scored. One that was given up is not.
         if table and not table.over and match.entries and (not table.stock or min(table.hands) <= NEARLY_OUT):
             match = match.apply(EndRound())
-        match = match.apply(start)
+        match = match.dealing(start)
         follower = self._start(match, self._starts.first)
         if isinstance(start, Position):
             follower.questions.ask_whose_turn(match, "This round has already begun.")

@@ -40,11 +40,13 @@ def serve(
     logging.basicConfig(format="kings-corner: %(message)s")
     with ExitStack() as opened:
         listener = opened.enter_context(listen(host, port))
-        opened.enter_context(closing(FolderLock(data_dir)))
+        lock = opened.enter_context(closing(FolderLock(data_dir)))
         settings = load_settings(data_dir)
         store = opened.enter_context(closing(Store(data_dir)))
         hardware = open_hardware(settings, opened)
         appliance = opened.enter_context(closing(Appliance(data_dir, store, settings, hardware)))
+        for problem in lock.problems:
+            appliance.report(problem)
         if new_match:
             appliance.writer.handle(Request(NewMatch(new_match)))
         for stop in (signal.SIGINT, signal.SIGTERM):

@@ -13,12 +13,12 @@ from engine.game.snapshot import Private
 from engine.game.words import sentence
 from engine.hints.advice import Hint
 from engine.hints.hands import PrivateHand
-from engine.hints.review import Lesson
+from engine.hints.review import Review
 from engine.match import Match
 from firmware.hint_worker import HintJob, ReviewJob
 
 Job = HintJob | ReviewJob
-Outcome = Hint | tuple[Lesson, ...] | KingsCornerError
+Outcome = Hint | Review | KingsCornerError
 
 
 class Thinker(Protocol):
@@ -44,7 +44,9 @@ class Coach:
         self._later = later
         self._seats = {
             int(seat): _Seat(
-                PrivateHand(int(seat), kept["round"], parse_cards(kept["had"])),
+                PrivateHand(
+                    int(seat), kept["round"], parse_cards(kept["had"]), tuple(kept.get("sizes", ())), kept.get("deals")
+                ),
                 {int(turn): parse_cards(cards) for turn, cards in kept["turns"].items()},
             )
             for seat, kept in note.items()
@@ -55,6 +57,8 @@ class Coach:
             str(seat): {
                 "round": own.hand.round_number,
                 "had": _text(own.hand.had),
+                "sizes": list(own.hand.earlier_sizes),
+                "deals": own.hand.deals,
                 "turns": {str(turn): _text(cards) for turn, cards in own.turn_hands.items()},
             }
             for seat, own in self._seats.items()
@@ -65,9 +69,12 @@ class Coach:
         if not cards:
             self.forget(seat)
             return
-        hand, old = PrivateHand.entered(match, seat, cards), self._current(match, seat)
+        old = self._current(match, seat)
+        hand = PrivateHand.entered(match, seat, cards, old.hand if old else None)
         self._thinker.drop(seat)
-        self._seats[seat] = _Seat(hand, old.turn_hands if old else {})
+        # The hands of earlier turns are as wrong as the one that the table has contradicted.
+        trusted = old is not None and not old.hand.holding(match).conflict
+        self._seats[seat] = _Seat(hand, old.turn_hands if old and trusted else {})
 
     def forget(self, *seats: int) -> None:
         for seat in seats:
@@ -81,15 +88,20 @@ class Coach:
         own = self._current(match, seat)
         if match.round is None or match.round.turn != seat:
             raise Refusal("Hints are for your own turn.")
-        if own is None or own.hand.missing(match):
+        if match.lying:
+            raise Refusal("Put the foul right first.")
+        holding = own.hand.holding(match) if own else None
+        if holding and holding.conflict:
+            raise Refusal(f"{holding.conflict} Check your hand first.")
+        if holding is None or holding.missing:
             raise Refusal("Enter your whole hand first.")
-        self._think(match, seat, HintJob(match, own.hand.cards(match)))
+        self._think(match, seat, HintJob(match, holding.cards))
 
     def ask_review(self, match: Match, seat: int) -> None:
         own, played = self._seats.get(seat), self._reviewable(match, seat)
         if own is None or played is None:
             raise Refusal("A review needs a round that is over, and in which you had entered your hand.")
-        starts = enumerate(_turn_starts(played, seat))
+        starts = enumerate(() if own.hand.holding(played).conflict else _turn_starts(played, seat))
         turns = tuple((played.rewound(start), own.turn_hands[turn]) for turn, start in starts if turn in own.turn_hands)
         self._think(played, seat, ReviewJob(turns, played))
 
@@ -100,19 +112,21 @@ class Coach:
             if own.job and (own.asked_at != about or (isinstance(own.job, HintJob) and seat not in hinted)):
                 self._thinker.drop(seat)
                 own.job = own.asked_at = own.outcome = None
-            if self._current(match, seat) and match.round and match.round.turn == seat and not own.hand.missing(match):
+            if match.round and match.round.turn == seat and own.hand.holding(match).complete:
                 *earlier, start = _turn_starts(match, seat)
                 own.turn_hands = {turn: cards for turn, cards in own.turn_hands.items() if turn < len(earlier)}
-                if not own.hand.missing(began := match.rewound(start)):
-                    own.turn_hands[len(earlier)] = own.hand.cards(began)
+                if (began := own.hand.holding(match.rewound(start))).complete:
+                    own.turn_hands[len(earlier)] = began.cards
 
     def private(self, match: Match) -> dict[int, Private]:
+        holdings = {seat: own.hand.holding(match) for seat, own in self._seats.items()}
         return {
             seat: Private(
-                own.hand.cards(match),
-                own.hand.missing(match) if self._current(match, seat) else None,
+                holdings[seat].cards,
+                holdings[seat].missing if self._current(match, seat) else None,
+                holdings[seat].conflict,
                 hint=own.outcome if isinstance(own.outcome, Hint) else None,
-                review=own.outcome if isinstance(own.outcome, tuple) else None,
+                review=own.outcome if isinstance(own.outcome, Review) else None,
                 can_review=self._reviewable(match, seat) is not None,
                 thinking=own.job is not None and own.outcome is None,
                 trouble=sentence(own.outcome) if isinstance(own.outcome, KingsCornerError) else None,

@@ -1,13 +1,15 @@
 """All that a table holds: the game, the seats, the hands and the host's choices. Synchronous, like the game."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from engine.game import commands as c
+from engine.game.card_mends import Misreading, misreading
 from engine.game.core import Game
-from engine.game.mending import Misreading, check_player, misreading
-from engine.game.refusals import Refusal, Stale
+from engine.game.history import History
+from engine.game.refusals import Refusal, Stale, check_player
 from engine.game.roles import check_allowed
 from engine.game.snapshot import (
     Announcement,
@@ -16,11 +18,11 @@ from engine.game.snapshot import (
     Snapshot,
     foul_subject,
     question_subject,
-    spots_of,
 )
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Referee, Sighting, Verdict
+from engine.referee.verdict import spots_of
 from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, verdict_said
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
@@ -30,6 +32,7 @@ from firmware.panel import Cue
 from firmware.store import Picture, Saved
 
 MOST_DECLINED = 100
+MOST_REMEMBERED = 20  # requests
 
 Epoch = tuple[str | None, int]
 
@@ -38,6 +41,7 @@ Epoch = tuple[str | None, int]
 class Effects:
     """What the changes since the last snapshot ask of the buzzer, the store and the camera."""
 
+    ended: list[Saved] = field(default_factory=list)  # matches that have given way to the next
     cues: list[Cue] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
     misreadings: list[Misreading] = field(default_factory=list)
@@ -64,7 +68,8 @@ class Session:
         self._looked_away = False
         self._announcement: Announcement | None = None
         self._effects = Effects()
-        self._open(saved.match_id, saved.match)
+        self._carried_out = deque[str](saved.notes.get("requests", ()), MOST_REMEMBERED)
+        self._open(saved.match_id, saved.match, saved.history)
         self._pictures = {note.subject: note for note in pictures}
 
     @property
@@ -107,11 +112,54 @@ class Session:
         self._put_question(asked)
         self._evidence.agree(game.match, crops)
         self._changes += game.match != before or game.question != asked
-        if before.over and game.match.round_number > before.round_number:
-            self._rematch(game.match)
+        self._rematch_if_due(before, game.match)
 
     def handle(self, request: c.Request, t: float) -> None:
-        """Carries out a command at camera time `t`. A refused one changes nothing."""
+        """Carries out a command at camera time `t`. A refused one changes nothing, and nor does one sent again."""
+        key = request.id and f"{(request.phone or '')[:16]} {request.id}"
+        if key not in self._carried_out:
+            self._carry_out(request, t)
+            self._carried_out.extend([key] if key else [])
+
+    def vouch(self) -> None:
+        self._effects.cues.append(Cue.READY if self._seating.vouch() else Cue.UNSURE)
+
+    def finish(self) -> tuple[Saved, Effects]:
+        """Ends a step: what to store, and what else to do before publishing."""
+        if self.match:
+            self._coach.follow(self.match, self._hinted())
+        notes: dict[str, object] = {
+            "choices": self.choices.note(),
+            "roles": self._seating.note(),
+            "hands": self._coach.note(),
+        }
+        notes |= {"requests": list(self._carried_out)}
+        effects, self._effects = self._effects, Effects()
+        return Saved(self._match_id, self.match, notes, self._game.history if self._game else None), effects
+
+    def snapshot(self, serial: int, device: Device) -> Snapshot:
+        empty = Snapshot(self._boot, serial, self.version, roles=self._seating.roles, device=device)
+        if self._game is None:
+            return empty
+        game, players = self._game, len(self._game.match.players)
+        return replace(
+            empty,
+            match_id=self._match_id,
+            match=game.match,
+            sides=self.choices.shown_sides(players, game.referee.seats if game.referee else {}),
+            chosen_sides=self.choices.chosen_sides(players),
+            hinted=self._hinted(),
+            declined=self.choices.declined,
+            paused=game.paused,
+            can_undo=bool(game.history.done),
+            can_redo=bool(game.history.undone),
+            question=game.question,
+            announcement=self._announcement,
+            pictures=dict(self._pictures),
+            private=self._coach.private(game.match),
+        )
+
+    def _carry_out(self, request: c.Request, t: float) -> None:
         command, phone = request.command, request.phone or ""
         role = self._seating.roles.of(phone)
         if request.phone is not None:
@@ -131,49 +179,21 @@ class Session:
                 self._arrange(command)
             self._changes += 1  # even if nothing changed, so that the same command cannot count twice
 
-    def vouch(self) -> None:
-        self._effects.cues.append(Cue.READY if self._seating.vouch() else Cue.UNSURE)
-
-    def finish(self) -> tuple[Saved, Effects]:
-        """Ends a step: what to store, and what else to do before publishing."""
-        if self.match:
-            self._coach.follow(self.match, self._hinted())
-        notes = {"choices": self.choices.note(), "roles": self._seating.note(), "hands": self._coach.note()}
-        effects, self._effects = self._effects, Effects()
-        return Saved(self._match_id, self.match, notes), effects
-
-    def snapshot(self, serial: int, device: Device) -> Snapshot:
-        empty = Snapshot(self._boot, serial, self.version, roles=self._seating.roles, device=device)
-        if self._game is None:
-            return empty
-        game, players = self._game, len(self._game.match.players)
-        return replace(
-            empty,
-            match_id=self._match_id,
-            match=game.match,
-            sides=self.choices.shown_sides(players, game.referee.seats if game.referee else {}),
-            chosen_sides=self.choices.chosen_sides(players),
-            hinted=self._hinted(),
-            declined=self.choices.declined,
-            paused=game.paused,
-            can_redo=game.can_redo,
-            question=game.question,
-            announcement=self._announcement,
-            pictures=dict(self._pictures),
-            private=self._coach.private(game.match),
-        )
-
-    def _open(self, match_id: str | None, match: Match | None) -> None:
+    def _open(self, match_id: str | None, match: Match | None, history: History | None = None) -> None:
         self._match_id = match_id
-        self._game = Game(match, self._new_referee()) if match else None
+        self._game = Game(match, self._new_referee(), history) if match else None
         if self._game:
             self._game.paused = self.choices.paused
         self._evidence = Evidence()
         self._pictures = {}
 
-    def _rematch(self, match: Match) -> None:
-        """Cards dealt after the end of a match begin another, with no need for a phone."""
-        self._arrange(c.NewMatch(match.rewound(0).apply(match.events[match.round_start]), self.choices.sides))
+    def _rematch_if_due(self, before: Match, after: Match) -> None:
+        """Cards dealt after the last round of a match begin another, with no need for the host."""
+        if after.round_number > before.round_number and (ended := after.before_this_round).played_out:
+            self._effects.ended.append(Saved(self._match_id, ended))
+            match = replace(ended, rules=ended.rules_now).apply(after.events[after.round_start])
+            self._arrange(c.NewMatch(match, self.choices.sides))
+            self._announcement = self._announcement and replace(self._announcement, words="A new match.")
 
     def _playing(self) -> Game:
         if self._game is None:
@@ -195,6 +215,8 @@ class Session:
             tapped = game.match.entries[-1:] if isinstance(command, c.MakeMove) and command.player is None else ()
             self._say(*calls_said(tapped, game.match), *round_said(before, game.match))
         self._put_question(asked)
+        if isinstance(command, c.Record):
+            self._rematch_if_due(before, game.match)
 
     def _arrange(self, command: c.HostCommand | c.Decline) -> None:
         match command:

@@ -7,8 +7,8 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import asdict, replace
 from typing import Protocol
 
+from engine.game.card_mends import Misreading
 from engine.game.commands import Request
-from engine.game.mending import Misreading
 from engine.game.refusals import Busy
 from engine.game.snapshot import Device, Snapshot
 from engine.moves import Spot
@@ -90,6 +90,8 @@ class Writer:
 
     def commit(self) -> None:
         saved, effects = self.session.finish()
+        for ended in effects.ended:
+            self._store.save(ended)
         self._store.save(saved, *effects.pictures)
         self.epoch = self.session.epoch
         if self.session.choices.muted is not None:

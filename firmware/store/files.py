@@ -1,15 +1,14 @@
 """Opening the store's file, and telling a damaged one from one that must be left alone."""
 
-import itertools
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from engine.errors import KingsCornerError
 from firmware.store import schema
+from firmware.store.damage import damaged_name
 
 FILE_NAME = "games.sqlite3"
-DAMAGED_NAME = "games.damaged-{}.sqlite3"
 DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
@@ -28,7 +27,19 @@ def is_damage(error: Exception) -> bool:
     return code & 0xFF in DAMAGE_CODES or code in (sqlite3.SQLITE_IOERR_READ, sqlite3.SQLITE_READONLY_DBMOVED)
 
 
+def is_full(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
+
+
 def connect(path: Path) -> sqlite3.Connection:
+    if not path.exists():  # made whole under another name, so that an empty store is always a damaged one
+        draft = path.with_suffix(".new")
+        for ending in ("-journal", ""):
+            Path(f"{draft}{ending}").unlink(missing_ok=True)
+        with closing(sqlite3.connect(draft)) as new:
+            schema.migrate(new)
+        Path(f"{path}-journal").unlink(missing_ok=True)
+        draft.replace(path)
     db = sqlite3.connect(path, timeout=1, check_same_thread=False)
     try:
         _examine(db, path)
@@ -66,17 +77,8 @@ def check_store(folder: Path) -> str | None:
     return None
 
 
-def set_aside(path: Path) -> Path:
-    """Renames a damaged store, with its journal, to a name that is not taken."""
-    kept = next(name for n in itertools.count(1) if not (name := path.with_name(DAMAGED_NAME.format(n))).exists())
-    for ending in ("-journal", ""):
-        if (part := Path(f"{path}{ending}")).exists():
-            part.rename(f"{kept}{ending}")
-    return kept
-
-
 def delete_damaged(folder: Path) -> None:
-    for kept in folder.glob(DAMAGED_NAME.format("*") + "*"):
+    for kept in folder.glob(damaged_name(Path(FILE_NAME), "*").name + "*"):
         kept.unlink()
 
 
@@ -89,7 +91,7 @@ def _examine(db: sqlite3.Connection, path: Path) -> None:
         )
     (owner,) = db.execute("PRAGMA application_id").fetchone()
     (tables,) = db.execute("SELECT count(*) FROM sqlite_master").fetchone()
-    if version < 0 or (tables and owner != schema.APPLICATION_ID):
+    if version < 0 or not tables or owner != schema.APPLICATION_ID:
         raise Damaged("it is not a store of games")
     if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise Damaged("its pages do not add up")

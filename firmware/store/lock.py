@@ -5,6 +5,7 @@ import sqlite3
 from pathlib import Path
 
 from engine.errors import KingsCornerError
+from firmware.store.damage import set_aside
 
 
 class FolderError(KingsCornerError):
@@ -27,16 +28,20 @@ class FolderLock:
             raise FolderError(f"Cannot make the data folder {folder}: {error.strerror}.") from None
         if not os.access(folder, os.W_OK | os.X_OK):
             raise FolderError(f"Cannot write in the data folder {folder}. Choose another with --data.")
+        self.problems: tuple[str, ...] = ()
+        path = folder / "lock"
         try:
-            # SQLite's file lock, because it works on every system. The file stays empty.
-            self._db = sqlite3.connect(folder / "lock", timeout=0, isolation_level=None, check_same_thread=False)
-        except sqlite3.Error as error:
-            raise FolderError(f"Cannot lock the data folder {folder}: {error}.") from None
-        try:
-            self._db.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error as error:
-            self._db.close()
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            try:
+                self._db = _locked(path)
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                    raise
+                self.problems = (
+                    f"The file named lock was damaged, and is kept as {set_aside(path).name}. Nothing is lost.",
+                )
+                self._db = _locked(path)
+        except (sqlite3.Error, OSError) as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise FolderInUse(
                     f"Another kings-corner is already using {folder}. Stop it, or choose another folder with --data."
                 ) from None
@@ -44,3 +49,14 @@ class FolderLock:
 
     def close(self) -> None:
         self._db.close()
+
+
+def _locked(path: Path) -> sqlite3.Connection:
+    """SQLite's file lock, because it works on every system. The file stays empty."""
+    db = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    try:
+        db.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db

@@ -3,12 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from engine.errors import KingsCornerError
-from engine.match import Match
+from engine.events import Event
+from engine.game.history import Edit, History
+from engine.match import Match, shared_start
 from engine.record import event_from_text, event_to_text, read_record, write_record
 from firmware.store.files import Damaged
 
@@ -20,6 +22,7 @@ class Saved:
     match_id: str | None = None
     match: Match | None = None
     notes: Mapping[str, Any] = field(default_factory=dict)
+    history: History | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,25 @@ def load(db: sqlite3.Connection) -> Saved:
     return Saved(newest[0], load_match(db, newest[0]), notes) if newest else Saved(notes=notes)
 
 
+def with_history(db: sqlite3.Connection, saved: Saved) -> Saved:
+    def events(text: str) -> tuple[Event, ...]:
+        return tuple(map(event_from_text, text.splitlines()))
+
+    edits: tuple[list[Edit], list[Edit]] = [], []
+    try:
+        for start, removed, added, undone in db.execute(
+            "SELECT start, removed, added, undone FROM edits ORDER BY number"
+        ):
+            edits[bool(undone)].append(Edit(start, events(removed), events(added)))
+        history = History(tuple(edits[0]), tuple(edits[1]))
+        if saved.match is None or history == History():
+            return saved
+        history.check(saved.match)
+    except (KingsCornerError, AttributeError, TypeError) as error:
+        raise Damaged(str(error)) from None
+    return replace(saved, history=history)
+
+
 def load_match(db: sqlite3.Connection, match_id: str) -> Match | None:
     row = db.execute("SELECT header FROM matches WHERE id = ?", (match_id,)).fetchone()
     if row is None:
@@ -55,8 +77,7 @@ def load_match(db: sqlite3.Connection, match_id: str) -> Match | None:
 def write_changes(db: sqlite3.Connection, old: Saved, new: Saved) -> None:
     if new.match and (new.match_id, new.match) != (old.match_id, old.match):
         stored = old.match.events if old.match and old.match_id == new.match_id else ()
-        pairs = enumerate(zip(stored, new.match.events, strict=False))
-        shared = next((n for n, (was, now) in pairs if was != now), min(len(stored), len(new.match.events)))
+        shared = shared_start(stored, new.match.events)
         db.execute(
             "INSERT INTO matches (id, started, header, digest) VALUES (?, ?, ?, ?)"
             " ON CONFLICT (id) DO UPDATE SET digest = excluded.digest",
@@ -67,6 +88,8 @@ def write_changes(db: sqlite3.Connection, old: Saved, new: Saved) -> None:
             "INSERT INTO events VALUES (?, ?, ?)",
             ((new.match_id, n, event_to_text(event)) for n, event in enumerate(new.match.events[shared:], shared)),
         )
+    if new.history != old.history:
+        _write_edits(db, _edit_rows(old.history), _edit_rows(new.history))
     changed = ((name, json.dumps(value)) for name, value in new.notes.items() if old.notes.get(name) != value)
     db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", changed)
 
@@ -92,6 +115,23 @@ def _digest(match: Match) -> dict[str, Any]:
         "rounds": match.round_number,
         "match_winners": [match.players[seat] for seat in match.winners],
     }
+
+
+def _edit_rows(history: History | None) -> list[tuple[Edit, bool]]:
+    return [(edit, False) for edit in history.done] + [(edit, True) for edit in history.undone] if history else []
+
+
+def _write_edits(db: sqlite3.Connection, old: list[tuple[Edit, bool]], new: list[tuple[Edit, bool]]) -> None:
+    def text(events: tuple[Event, ...]) -> str:
+        return "\n".join(map(event_to_text, events))
+
+    shared = shared_start(old, new)
+    db.execute("DELETE FROM edits WHERE number >= ?", (shared,))
+    rows = enumerate(new[shared:], shared)
+    db.executemany(
+        "INSERT INTO edits VALUES (?, ?, ?, ?, ?)",
+        ((n, edit.start, text(edit.removed), text(edit.added), undone) for n, (edit, undone) in rows),
+    )
 
 
 def _now() -> str:

@@ -33,6 +33,15 @@ STEPS = (
         value TEXT NOT NULL             -- JSON
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE edits (                -- undo and redo, for the newest match. With none, each event is a step
+        number  INTEGER PRIMARY KEY,
+        start   INTEGER NOT NULL,       -- the position of the first event that was changed
+        removed TEXT NOT NULL,          -- events, one a line
+        added   TEXT NOT NULL,
+        undone  INTEGER NOT NULL        -- 1 from the step that Redo would take next
+    );
+    """,
 )
 VERSION = len(STEPS)
 

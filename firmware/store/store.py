@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from engine.game.refusals import Refusal
 from engine.game.snapshot import PictureNote
 from engine.match import Match
 from firmware.store import files, rows
+from firmware.store.damage import set_aside
 from firmware.store.files import Damaged, StoreError
 from firmware.store.rows import Picture, Saved
 
@@ -33,6 +35,7 @@ class Store:
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
         self._written = Saved()
+        self._unwritten: dict[str | None, Saved] = {}  # the last state of each match that the disk has not taken
         self._waiting: list[Picture] = []
         self._damage: str | None = None
         self._failure: str | None = None
@@ -52,15 +55,17 @@ class Store:
         with self._lock:
             if state.match_id != self._written.match_id and self._written.match_id:
                 self._damage = None  # it has been on the page for a whole match
+            self._unwritten[state.match_id] = state
             self._waiting = [*self._waiting, *pictures][-MOST_WAITING_PICTURES:]
             try:
                 try:
-                    self._write(state)
+                    self._write()
                 except (Damaged, sqlite3.Error) as error:
                     if not files.is_damage(error):
                         raise
                     self._replace_damaged(error, "This match is safe in a new one.")
-                    self._write(state)
+                    self._unwritten[state.match_id] = state
+                    self._write()
                 self._failure = None
             except (Damaged, StoreError, sqlite3.Error, OSError) as error:
                 self._fail(error)
@@ -68,7 +73,7 @@ class Store:
     def distrust_notes(self, error: Exception) -> None:
         """For the caller that cannot make sense of the loaded notes. They are dropped; the match is kept."""
         with self._lock:
-            self.loaded = Saved(self.loaded.match_id, self.loaded.match)
+            self.loaded = replace(self.loaded, notes={})
             self._set_aside_at_start(error)
 
     def wipe(self) -> None:
@@ -80,7 +85,7 @@ class Store:
                 files.delete_damaged(self._path.parent)
             except OSError as error:
                 raise Refusal(f"The games could not be wiped: {error.strerror}.") from None
-            self._written, self._waiting, self._damage = Saved(), [], None
+            self._written, self._unwritten, self._waiting, self._damage = Saved(), {}, [], None
 
     def matches(self) -> list[dict[str, Any]]:
         """The newest matches in which cards were dealt, newest first."""
@@ -96,7 +101,9 @@ class Store:
         return self._read(read) or []
 
     def match(self, match_id: str) -> Match | None:
-        return self._read(lambda db: rows.load_match(db, match_id))
+        with self._lock:
+            unwritten = self._unwritten.get(match_id)
+            return unwritten.match if unwritten else self._read(lambda db: rows.load_match(db, match_id))
 
     def pictures(self, match_id: str) -> list[PictureNote]:
         query = "SELECT id, subject, caption, before IS NOT NULL FROM pictures WHERE match = ? ORDER BY number"
@@ -119,17 +126,18 @@ class Store:
     def _load(self) -> Saved:
         try:
             self._db = files.connect(self._path)
-            self._written = rows.load(self._db)
+            self._written = rows.with_history(self._db, rows.load(self._db))
             return self._written
         except (Damaged, sqlite3.Error) as error:
             if files.is_damage(error):
                 self.loaded = self._salvage()
                 self._set_aside_at_start(error)
                 return self.loaded
-            if not self._path.is_file() or self._path.stat().st_size:
+            if self._path.exists() and not files.is_full(error):
                 raise StoreError(f"Cannot open {self._path}: {error}. Check its owner and permissions.") from None
-            self._fail(error)  # a first start on a full disk
-            return Saved()
+            self._fail(error)  # there is no room to make the store, or to bring it up to this version
+            self._written = self._salvage()
+            return self._written
 
     def _salvage(self) -> Saved:
         """The damage may be elsewhere than in the match that was being played."""
@@ -148,19 +156,21 @@ class Store:
     def _replace_damaged(self, error: Exception, outcome: str) -> None:
         self.close()
         gone = not self._path.exists()
-        kept = files.set_aside(self._path)
+        kept = set_aside(self._path)
         self._written = Saved()
         what = "was deleted" if gone else f"was damaged, and is kept as {kept.name}"
         self._damage = f"The file of saved games {what}. {outcome}"
         log.error("%s (%s)", self._damage, error)
 
-    def _write(self, state: Saved) -> None:
+    def _write(self) -> None:
         if self._db is None:
             self._db = files.connect(self._path)
-        if state != self._written:
-            with self._db:
-                rows.write_changes(self._db, self._written, state)
-            self._written = state
+        for match_id, state in list(self._unwritten.items()):
+            if state != self._written:
+                with self._db:
+                    rows.write_changes(self._db, self._written, state)
+                self._written = state
+            del self._unwritten[match_id]
         while self._waiting:  # after the moves, which matter more when space is short
             with self._db:
                 rows.write_picture(self._db, self._waiting[0], self._most_picture_bytes)

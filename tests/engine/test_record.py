@@ -37,6 +37,12 @@ TYPED = {
     "wide punctuation": EXAMPLE.replace(":", "：").replace(",", "，").replace(">", "＞").replace("=", "＝"),
     "comments": EXAMPLE.replace("\n", "  # so: far\n"),
     "a turn on two lines": EXAMPLE.replace("E>N ", "E>N\nAnn: "),
+    "a title": "Friday’s game\nAt Grandma’s: in the kitchen\n\n" + EXAMPLE,
+    "numbered turns": EXAMPLE.replace("Ann:", "1. Ann:").replace("Bo:", "2) Bo:"),
+    "words for arrows": EXAMPLE.replace(">", " to "),
+    "spots in words": EXAMPLE.replace(">NE", ">north-east").replace(">N ", ">North ").replace("W>", "West>"),
+    "draw and pass": EXAMPLE.replace("end", "draw", 1).replace("end", "Pass"),
+    "a comment with a number": EXAMPLE.replace("Bo, Cy", "Bo, Cy #2nd game"),
     "another order": EXAMPLE.replace("N=9S E=6H", "E=6H N=9S").replace("rules: standard", "format: 1"),
     "CRLF": EXAMPLE.replace("\n", "\r\n").encode(),
     "CR": EXAMPLE.replace("\n", "\r").encode(),
@@ -57,6 +63,18 @@ def test_a_record_however_it_is_typed_or_saved(way):
 def test_names(listed, typed):
     match = read_record(f"players: {listed}, Bo\ndeal: N=9S E=6H S=KD W=7C\n{typed}: 8H>N")
     assert (match.players[0], len(match.moves)) == (listed, 1)
+
+
+@pytest.mark.parametrize("name", ["“Smith, Jo”", "„Smith, Jo“", '"Smith, Jo"'])
+def test_a_name_in_any_quotes_is_one_player(name):
+    match = read_record(f"players: {name}, Bo\ndeal: N=9S E=6H S=KD W=7C\n{name}: 8H>N")
+    assert (match.players, len(match.moves)) == (("Smith, Jo", "Bo"), 1)
+
+
+@pytest.mark.parametrize("encoding", ["shift_jis", "gbk", "cp1251"])
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_comment_in_an_old_code_page_does_no_harm(encoding, padding):
+    assert read_record(f"# партия 日本語{padding}\n{EXAMPLE}".encode(encoding, "ignore")) == read_record(EXAMPLE)
 
 
 def test_accents_are_stored_in_one_form():
@@ -84,6 +102,8 @@ def test_a_file_saved_as_windows_ansi():
         ("players: Ann, Bo\ndeal: N=9S E=6H S=KD W=9S", "line 2: the deal has the 9 of spades"),
         ("players: Ann, Bo\ndeal: N=9S N=6H S=KD W=7C", "line 2: 'N' is given twice"),
         ("format: 2\n" + HEAD, "line 1: format 2 needs another release"),
+        ("Ann: 8H>N\n" + HEAD, "line 1: no cards have been dealt"),
+        (HEAD + "stock: 0\nmissed-draw: Bo", "line 4: the stock is empty"),
         (HEAD + "Al: end", "line 3: 'Al' is not a player; expected one of Ann, Bo"),
         (HEAD + "Ann 8H>N", "line 3: 'Ann 8H>N' has no colon"),
         (HEAD + "Ann: 8X>N", "line 3: in '8X>N', '8X' is not a card"),
@@ -119,6 +139,7 @@ def any_event(rng, seats):
             *(events.SetPile(spot, tuple(cards[: rng.randrange(4)])), events.Identify(spot, cards[0])),
             *(events.AdoptRule(rng.choice(list(HouseRule))), events.DropRule(rng.choice(list(HouseRule)))),
             *(events.EndRound(), events.Leftovers(player, tuple(cards[: rng.randrange(3)]))),
+            events.Drew(player),
             events.SetPoints(player, rng.randrange(40)),
         ]
     )

@@ -36,7 +36,7 @@ def dealt(rules="standard", players=2):
         ("E>W", "gap-from-hand", "The 8 of clubs cannot move to the empty west spot."),
         ("NE>W", "gap-from-hand", "Fill it with a card from your hand."),
         ("5H>N", "wrong-rank", "The 5 of hearts cannot go on the 7 of hearts. Only a black 6 goes there."),
-        ("6D>N", "wrong-colour", "The 6 of diamonds is red, and so is the 7 of hearts. It needs a black 7."),
+        ("6D>N", "wrong-colour", "The 6 of diamonds is red, and so is the 7 of hearts. Only a black 6 goes there."),
     ],
 )
 def test_each_foul_has_its_reason_and_a_sentence(move, reason, sentence):

@@ -92,11 +92,15 @@ def test_a_missed_play_goes_into_the_turn_that_it_belongs_to(table):
     assert (state["moves"], state["hands"]["Ann"]) == (["8H>N", "end", "3S>S"], 7)
 
 
-def test_a_missed_play_that_fits_no_earlier_turn_mends_the_table_and_accuses_nobody(table):
+def test_a_missed_play_that_fits_none_of_its_players_turns_was_made_out_of_turn(table):
     host = table.dealt()
     host.plays("end 3S>S")
     state = host.does("missed-play", player=0, move="2H>S")
-    assert (state["piles"]["S"], state["hands"]["Ann"], state["illegal"]) == (["4D", "3S", "2H"], 7, [])
+    assert (state["piles"]["S"], state["hands"]["Ann"], state["foul"]["reason"]) == (
+        ["4D", "3S", "2H"],
+        7,
+        "out-of-turn",
+    )
 
 
 def test_a_win_by_the_count_can_be_taken_back(table):

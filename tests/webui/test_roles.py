@@ -6,7 +6,7 @@ import pytest
 
 from firmware.panel import HostProof
 from tests.firmware.running import Table
-from webui.parsing import PARSERS
+from webui.command_bodies import BUILDERS
 
 HAND = ["QH", "JC", "10D", "8H", "3S", "2C", "AD"]
 ANY_FIELDS = {
@@ -77,9 +77,9 @@ def test_a_watcher_can_change_nothing(table):
     watcher = table.watcher()
     watcher.post("host/ask")  # all that it may do but vote, which gives it a cookie and no role
     before = watcher.state["version"]
-    assert {watcher.tries(command, **fields_for(command)).status_code for command in PARSERS} == {403}
+    assert {watcher.tries(command, **fields_for(command)).status_code for command in BUILDERS} == {403}
     for method in ("POST", "DELETE"):
-        for path in set(paths(table, method)) - {"/api/commands", "/api/host/ask", "/api/vote"}:
+        for path in set(paths(table, method)) - {"/api/commands", "/api/host/ask", "/api/phone", "/api/vote"}:
             assert watcher.client.open(path, method=method, json=ANY_FIELDS).status_code == 403, path
     assert watcher.state["version"] == before
 

@@ -9,10 +9,24 @@ from flask import Blueprint, Response, jsonify, request
 from engine.game.commands import AccessCommand, AdmitHost, AskToHost, Invite, Request, TakeSeat
 from engine.game.refusals import Forbidden
 from engine.game.roles import check_host
-from webui.phones import enrol_phone, json_body, json_text, this_phone, this_role
+from webui.bodies import Body
+from webui.command_bodies import Repeatable
+from webui.phones import enrol_phone, json_as, json_members, json_text, this_phone, this_role
 from webui.ports import Services
 from webui.state import StateEncoder
 from webui.tokens import digest, new_token
+
+
+class HostLink(Body):
+    secret: str
+
+
+class SeatCode(Repeatable):
+    code: str
+
+
+class Invitation(Body):
+    player: int
 
 
 def link_code(services: Services, ending: str = "") -> dict[str, object]:
@@ -27,30 +41,37 @@ def link_code(services: Services, ending: str = "") -> dict[str, object]:
 def routes(services: Services, encoder: StateEncoder) -> Blueprint:
     blueprint = Blueprint("access", __name__)
 
-    def enrolled(command: AccessCommand) -> Response:
+    def enrolled(command: AccessCommand, request_id: str | None = None) -> Response:
         phone = enrol_phone()
-        return json_text(encoder.for_phone(services.game.submit(Request(command, phone)), phone))
+        return json_text(encoder.for_phone(services.game.submit(Request(command, phone, id=request_id)), phone))
 
     @blueprint.post("/host")
     def host() -> Response:
-        if not hmac.compare_digest(digest(json_body().get("secret", str)), digest(services.host_secret)):
+        if not hmac.compare_digest(digest(json_as(HostLink).secret), digest(services.host_secret)):
             raise Forbidden("That is not this referee's host link.")
         return enrolled(AdmitHost())
 
     @blueprint.post("/host/ask")
     def ask() -> Response:
-        json_body()
+        json_members()
         return enrolled(AskToHost())
+
+    @blueprint.post("/phone")
+    def phone() -> Response:
+        """A page fetches its cookie first, so that a lost answer cannot take the seat with it."""
+        json_members()
+        return json_text(encoder.for_phone(services.game.snapshots.latest, enrol_phone()))
 
     @blueprint.post("/seat")
     def seat() -> Response:
-        return enrolled(TakeSeat(digest(json_body().get("code", str))))
+        shown = json_as(SeatCode)
+        return enrolled(TakeSeat(digest(shown.code)), shown.id)
 
     @blueprint.post("/invites")
     def invite() -> Response:
         check_host(this_role(services))
         token = new_token()
-        services.game.submit(Request(Invite(json_body().player(), digest(token)), this_phone()))
+        services.game.submit(Request(Invite(json_as(Invitation).player, digest(token)), this_phone()))
         # The part after # stays in the browser, so a link preview cannot use up a seat's code.
         return jsonify(link_code(services, f"#seat={token}"))
 

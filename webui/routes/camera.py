@@ -1,17 +1,26 @@
 """The live picture and the table's set-up, for the host; a photo of a hand, for its player."""
 
 import threading
+from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, request
+from pydantic import Field
 from werkzeug.exceptions import UnsupportedMediaType
 
 from engine.game.commands import EnterHand
-from engine.game.refusals import Busy, Malformed, Missing
+from engine.game.refusals import Busy, Missing
 from engine.game.roles import check_allowed, check_host
+from webui.bodies import Body
 from webui.limits import MOST_PHOTO_BYTES
-from webui.parsing import Fields
-from webui.phones import body, json_body, this_role
-from webui.ports import Camera, Point, Services
+from webui.phones import body, json_as, json_members, this_role
+from webui.ports import Camera, Services
+
+Shares = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]  # of the picture
+
+
+class Placing(Body):
+    centre: Shares
+    north: Shares
 
 
 def routes(services: Services) -> Blueprint:
@@ -37,14 +46,14 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.post("/camera/layout")
     def place() -> Response:
-        camera, fields = hosts_camera(), json_body()
-        camera.place(_point(fields, "centre"), _point(fields, "north"))
+        camera, spots = hosts_camera(), json_as(Placing)
+        camera.place((spots.centre[0], spots.centre[1]), (spots.north[0], spots.north[1]))
         return jsonify(message="The spots will be laid out once the table is still.")
 
     @blueprint.post("/camera/deck")
     def learn_deck() -> Response:
         camera = hosts_camera()
-        json_body()
+        json_members()
         return jsonify(message=camera.learn_deck())
 
     @blueprint.delete("/camera/deck")
@@ -66,10 +75,3 @@ def routes(services: Services) -> Blueprint:
             reading.release()
 
     return blueprint
-
-
-def _point(fields: Fields, name: str) -> Point:
-    point = fields.get(name, list)
-    if len(point) != 2 or not all(type(share) in (int, float) and 0 <= share <= 1 for share in point):
-        raise Malformed(f"'{name}' must be two numbers from 0 to 1.")
-    return point[0], point[1]

@@ -10,9 +10,10 @@ from engine.game.commands import Request
 from engine.game.refusals import Busy
 from engine.game.roles import check_allowed
 from engine.game.snapshot import Snapshot
+from webui.bodies import checked
+from webui.command_bodies import Envelope, command_of
 from webui.limits import MOST_STREAMS, MOST_WATCHER_STREAMS
-from webui.parsing import parse_command
-from webui.phones import json_body, json_text, this_phone, this_role
+from webui.phones import json_members, json_text, this_phone, this_role
 from webui.ports import Services, Snapshots
 from webui.state import StateEncoder
 
@@ -62,11 +63,12 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
 
     @blueprint.post("/commands")
     def commands() -> Response:
-        fields = json_body()
-        command = parse_command(fields)
-        # The game checks again when the command's turn comes; this keeps watchers out of its queue.
-        check_allowed(this_role(services), command, snapshots.latest.turn)
-        done = services.game.submit(Request(command, this_phone(), fields.get("version", str)))
+        members, role = json_members(), this_role(services)
+        envelope = checked(Envelope, members)
+        command = command_of(envelope.type, members)
+        if not role.at_table:  # the game checks when the command's turn comes; this keeps watchers out of its queue
+            check_allowed(role, command, snapshots.latest.turn)
+        done = services.game.submit(Request(command, this_phone(), envelope.version, envelope.id))
         return json_text(encoder.for_phone(done, this_phone()))
 
     return blueprint

@@ -1,6 +1,6 @@
 from engine.cards import parse_cards
 from engine.hints.arena import Entrant, play_rounds
-from engine.hints.review import MAX_LESSONS, review
+from engine.hints.review import MAX_LESSONS, Review, review
 from engine.hints.strategies import greedy, hint, random
 from tests.engine.rounds import holding
 
@@ -15,14 +15,14 @@ def reviews(strategy, rounds):
         return strategy(match, hand, rng)
 
     for outcome in play_rounds([Entrant("me", watched), Entrant("other", greedy)], rounds, seed=1):
-        yield review(turns, outcome.match)
+        yield review(turns, outcome.match).lessons
         turns.clear()
 
 
 def test_a_missed_way_out_is_the_lesson_even_after_the_next_deal():
     final, _ = holding("8H 7C", PILES, then="Ann: 8r>N end\nBo: end\ndeal: N=9S E=6H S=KD W=7C\nBo: end")
     match, hand = holding("8H 7C", PILES)
-    (lesson,) = review([(match, hand)], final)
+    (lesson,) = review([(match, hand)], final).lessons
     assert (lesson.turn, lesson.reason, lesson.chance_better) == (1, "You could have gone out in this turn.", 1)
     assert [" ".join(map(str, moves)) for moves in (lesson.played, lesson.better)] == ["8H>N end", "8H>N 7C>N"]
 
@@ -30,7 +30,7 @@ def test_a_missed_way_out_is_the_lesson_even_after_the_next_deal():
 def test_turns_that_do_not_match_the_hand_entered_are_passed_over():
     match, hand = holding("8H 7C", PILES)
     final, _ = holding("8H 7C", PILES, then="Ann: QC>E end")
-    assert review([(match, hand), (match, parse_cards("8H")), (final, hand)], final) == ()
+    assert review([(match, hand), (match, parse_cards("8H")), (final, hand)], final) == Review((), rated=0)
 
 
 def test_following_the_hints_leaves_nothing_to_learn():

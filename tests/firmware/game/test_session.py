@@ -7,7 +7,7 @@ import pytest
 from engine.cards import Card
 from engine.events import EndRound
 from engine.game import commands as c
-from engine.game.mending import Misreading
+from engine.game.card_mends import Misreading
 from engine.game.snapshot import Device
 from engine.match import Match
 from engine.moves import EndTurn, Spot

@@ -1,17 +1,19 @@
 import resource
 import shutil
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 from engine.events import Fate
 from engine.record import read_record
+from firmware.links import host_secret
 from firmware.store import FILE_NAME, FolderInUse, FolderLock, Picture, Saved, Store, StoreError, check_store
-from tests.firmware.running import Table
+from tests.firmware.processes import Product
+from tests.firmware.running import DEAL, Table
 
-VERSION_1 = Path(__file__).with_name("version-1.sqlite3")
+VERSION_1, VERSION_2 = (Path(__file__).with_name(f"version-{number}.sqlite3") for number in (1, 2))
 MATCH = read_record("players: Ann, Bo\ndeal: N=9S E=6H S=4D W=7C\nAnn: 8H>N 5H>NW (lying) W>N end\nBo: 3S>S")
 
 
@@ -92,7 +94,14 @@ def _garble_a_note(path):
         db.execute("""INSERT INTO notes VALUES ('hands', '{"0": {"had": 7}}')""")
 
 
+def _garble_an_edit(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("INSERT INTO edits VALUES (0, 1, '', '1: 2C>N', 0)")
+
+
 DAMAGE = {
+    "emptied": lambda path: path.write_bytes(b""),
+    "a garbled edit": _garble_an_edit,
     "overwritten": lambda path: path.write_bytes(b"not a database " * 500),
     "cut off": lambda path: path.write_bytes(path.read_bytes()[:6000]),
     "zeroed": lambda path: path.write_bytes(path.read_bytes()[:4096] + bytes(path.stat().st_size - 4096)),
@@ -166,3 +175,76 @@ def test_a_folder_takes_one_instance_at_a_time(tmp_path):
     with closing(FolderLock(tmp_path)), pytest.raises(FolderInUse):
         FolderLock(tmp_path)
     FolderLock(tmp_path).close()
+
+
+@pytest.mark.parametrize("full_from", range(6))
+def test_a_disk_that_fills_at_any_step_loses_no_match_once_there_is_room(tmp_path, full_from):
+    steps = [
+        ("new-match", {"players": ["Ann", "Bo"], "rounds": 1}),
+        ("deal", {"cards": DEAL}),
+        ("end-round", {}),
+        ("deal", {"cards": DEAL}),
+        ("move", {"move": "8H>N"}),
+        ("new-match", {"players": ["Cy", "Di"]}),
+        ("deal", {"cards": DEAL}),
+    ]
+    with Table(tmp_path) as table, ExitStack() as disk:
+        host, records = table.host(), {}
+        for number, (command, fields) in enumerate(steps):
+            if number == full_from:
+                disk.enter_context(disk_that_takes_nothing())
+            match_id = host.does(command, **fields)["match"]
+            records[match_id] = host.client.get("/api/matches/current/record").data
+        assert host.state["problems"]
+        disk.close()
+        host.waits_for(lambda state: not state["problems"])
+    with closing(Store(tmp_path)) as store:
+        assert [match["id"] for match in store.matches()] == list(records)[::-1]
+        assert [store.match(match_id) for match_id in records] == list(map(read_record, records.values()))
+
+
+def test_an_upgrade_on_a_full_disk_plays_on_and_is_finished_once_there_is_room(tmp_path):
+    shutil.copy(VERSION_1, tmp_path / FILE_NAME)
+    with disk_that_takes_nothing():
+        store = Store(tmp_path)
+    with closing(store):
+        assert (store.behind, len(store.loaded.match.moves)) == (True, 2)
+        store.save(store.loaded)
+        assert (store.problems, len(store.matches())) == ((), 2)
+
+
+def test_mends_that_version_1_stored_as_overwrites_are_undone_whole_and_swallow_nothing(tmp_path):
+    path = shutil.copy(VERSION_1, tmp_path / FILE_NAME)
+    events = ["deal: N=9S E=6H S=4D W=7C", "1: end", "pile: N=9C", "hands: 1=9", "stock: 32"]
+    with closing(sqlite3.connect(path)) as db, db:
+        db.execute("INSERT INTO matches VALUES (9, 'old', '2026-01-01T00:00:00+00:00', 'players: Ann, Bo', '{}')")
+        db.executemany("INSERT INTO events VALUES ('old', ?, ?)", enumerate(events))
+    with Table(tmp_path) as table:
+        host = table.host()
+        state = host.does("missed-play", player=0, move="8H>N")
+        assert (state["piles"]["N"], state["hands"]["Ann"], state["stock"]) == (["9C", "8H"], 8, 32)
+        host.does("undo")
+        state = host.does("undo")
+        assert (state["piles"]["N"], state["hands"]["Ann"], state["stock"]) == (["9C"], 8, 33)
+
+
+def test_a_version_2_store_opens_with_its_undo_and_redo(tmp_path):
+    shutil.copy(VERSION_2, tmp_path / FILE_NAME)
+    with Table(tmp_path) as table:
+        host = table.host()
+        assert host.does("redo")["hands"] == {"Ann": 8, "Bo": 6}
+        assert [host.does("undo")["moves"] for _ in range(2)] == [["8H>N", "end", "3S>S"], ["end", "3S>S"]]
+
+
+@pytest.mark.parametrize("name", ["lock", "host-secret"])
+def test_any_other_damaged_file_is_kept_and_named_and_the_product_starts(tmp_path, name):
+    (tmp_path / name).write_bytes(b"\x00 garbage \xff" * 50)
+    with Product("run", "--camera", "none", "--data", tmp_path) as product:
+        assert f"kept as {name}.damaged-1." in product.state["problems"][0]
+    assert (tmp_path / f"{name}.damaged-1").read_bytes() == b"\x00 garbage \xff" * 50
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_secret_that_an_editor_saved_still_opens_the_printed_card(tmp_path, encoding):
+    (tmp_path / "host-secret").write_text("the-secret-of-the-card\r\n", encoding=encoding)
+    assert host_secret(tmp_path) == "the-secret-of-the-card"
