@@ -1,6 +1,5 @@
 """Reads the settings file, and names each mistake with the way to mend it."""
 
-import codecs
 import difflib
 import json
 import re
@@ -10,14 +9,17 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from firmware.settings.checks import CHECKS, Expected
-from firmware.settings.values import CameraSettings, PanelSettings, Pins, Settings, SettingsError
+from pydantic import ValidationError
+
+from engine.text import text_of
+from firmware.settings.values import SECTIONS, Pins, Settings, SettingsError
 
 FILE_NAME = "settings.toml"
 VERSION = 1
 LARGEST_FILE = 100_000
-# Word processors and phone keyboards put these in place of plain quotes and spaces.
-TYPOGRAPHY = str.maketrans("“”„‘’\u00a0", '"""\'\' ')
+# Word processors and phone keyboards put these in place of plain quotes and spaces. 0x85 is a letter in many old
+# code pages, and must not break a comment's line.
+TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\x85", '"""\'\'  ')
 
 
 def default_settings_text() -> str:
@@ -35,7 +37,7 @@ def load_settings(data_dir: Path) -> Settings:
     except OSError as error:
         raise SettingsError(f"{path} cannot be read: {error.strerror}.") from error
     try:
-        return parse_settings(_decode(content))
+        return parse_settings(_text(content))
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
 
@@ -45,25 +47,21 @@ def parse_settings(text: str) -> Settings:
     version = document.pop("version", VERSION)
     if str(version) != str(VERSION):
         raise SettingsError(f"version is {_shown(version)}, and this release reads version {VERSION}. Upgrade it.")
-    sections: dict[str, dict[str, Any]] = {name: {} for name in CHECKS}
-    for name, section in document.items():
-        if not isinstance(section, dict):
-            raise SettingsError(_misplaced(_plain(name), None))
-        if _plain(name) not in CHECKS:
-            raise SettingsError(f"there is no section {_shown(name)}. {_suggestion(_plain(name), CHECKS)}")
-        for key, value in section.items():
-            sections[_plain(name)][_plain(key)] = _checked(_plain(name), _plain(key), value)
-    pins = Pins(**sections["pins"])
-    _refuse_shared_pins(pins)
-    return Settings(pins, PanelSettings(**sections["panel"]), CameraSettings(**sections["camera"]))
+    sections = _sections(document)
+    try:
+        settings = Settings.model_validate(sections)
+    except ValidationError as error:
+        raise SettingsError(_mistake(sections, *map(str, error.errors()[0]["loc"][:2]))) from None
+    _refuse_shared_pins(settings.pins)
+    return settings
 
 
-def _decode(content: bytes) -> str:
+def _text(content: bytes) -> str:
     if len(content) > LARGEST_FILE:
         raise SettingsError("it is too large to be a settings file. Delete it to use the defaults.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Every valid key and value is ASCII, so a comment in an old code page does no harm.
-    return content.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    if (text := text_of(content)) is None:
+        raise SettingsError("it is not text. Save it as plain text, or delete it to use the defaults.")
+    return text
 
 
 def _parse_toml(lines: list[str]) -> dict[str, Any]:
@@ -83,20 +81,29 @@ def _parse_toml(lines: list[str]) -> dict[str, Any]:
         raise SettingsError(f"line {found[1]}, {line[:60]!r}, cannot be read. {advice}") from None
 
 
-def _checked(section: str, key: str, value: Any) -> Any:
-    if key not in CHECKS[section]:
-        raise SettingsError(_misplaced(key, section))
-    try:
-        return CHECKS[section][key](value)
-    except Expected as expected:
-        raise SettingsError(f"{key} under [{section}] is {_shown(value)}. Write {expected}.") from None
+def _sections(document: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """With every name in its plain spelling."""
+    sections: dict[str, dict[str, Any]] = {}
+    for name, section in document.items():
+        if not isinstance(section, dict):
+            raise SettingsError(_misplaced(_plain(name), None))
+        sections.setdefault(_plain(name), {}).update({_plain(key): value for key, value in section.items()})
+    return sections
+
+
+def _mistake(sections: dict[str, dict[str, Any]], section: str, key: str = "") -> str:
+    if section not in SECTIONS:
+        return f"there is no section {_shown(section)}. {_suggestion(section, SECTIONS)}"
+    if key not in SECTIONS[section]:
+        return _misplaced(key, section)
+    return f"{key} under [{section}] is {_shown(sections[section][key])}. Write {SECTIONS[section][key].description}."
 
 
 def _misplaced(key: str, section: str | None) -> str:
-    for home, keys in CHECKS.items():
+    for home, keys in SECTIONS.items():
         if key in keys:
             return f"{key} belongs in another section. Move it below the line [{home}]."
-    known = CHECKS[section] if section else [name for keys in CHECKS.values() for name in keys]
+    known = SECTIONS[section] if section else [name for keys in SECTIONS.values() for name in keys]
     return f"there is no setting {_shown(key)}. {_suggestion(key, known)}"
 
 

@@ -1,25 +1,27 @@
 """What can be set, with the defaults. `settings.toml` beside this file explains each to the user."""
 
-from dataclasses import dataclass
+from pydantic import BaseModel, ConfigDict
 
 from engine.errors import KingsCornerError
-
-MOST_SEATS = 5
+from firmware.settings.fields import BuzzerType, Focus, FrameRate, MainsHertz, Pin, SeatPins, Source, Switch
 
 
 class SettingsError(KingsCornerError):
     """A mistake in the settings file, with the way to mend it."""
 
 
-@dataclass(frozen=True)
-class Pins:
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Pins(_Table):
     """GPIO (BCM) numbers; None is a part that is not wired."""
 
-    seats: tuple[int | None, ...] = (17, 27, 22, 23, 24)
-    foul: int | None = 25
-    unsure: int | None = 16
-    buzzer: int | None = 12
-    button: int | None = 5
+    seats: SeatPins = (17, 27, 22, 23, 24)
+    foul: Pin = 25
+    unsure: Pin = 16
+    buzzer: Pin = 12
+    button: Pin = 5
 
     def wired(self) -> dict[str, int]:
         parts = {f"seat {seat}": pin for seat, pin in enumerate(self.seats, start=1)}
@@ -27,24 +29,24 @@ class Pins:
         return {part: pin for part, pin in parts.items() if pin is not None}
 
 
-@dataclass(frozen=True)
-class PanelSettings:
-    buzzer_type: str = "active"
-    mute: bool = False
-    hint_blink: bool = True
+class PanelSettings(_Table):
+    buzzer_type: BuzzerType = "active"
+    mute: Switch = False
+    hint_blink: Switch = True
 
 
-@dataclass(frozen=True)
-class CameraSettings:
-    source: str = "auto"
-    mains_hz: int = 50
-    frames_per_second: float = 10
-    focus_cm: float | None = None  # None: focus once at the start
-    lock_exposure: bool = True
+class CameraSettings(_Table):
+    source: Source = "auto"
+    mains_hz: MainsHertz = 50
+    frames_per_second: FrameRate = 10
+    focus_cm: Focus = None  # None: focus once at the start
+    lock_exposure: Switch = True
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(_Table):
     pins: Pins = Pins()
     panel: PanelSettings = PanelSettings()
     camera: CameraSettings = CameraSettings()
+
+
+SECTIONS = {name: type(section).model_fields for name, section in Settings()}

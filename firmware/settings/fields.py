@@ -1,0 +1,50 @@
+"""The type of each setting, with its lenient spellings. A description ends the sentence "Write ..." of a refusal."""
+
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+MOST_SEATS = 5
+_NOT_WIRED = ("none", "false", "")
+_PIN_RANGE = "from 2 to 27 (not a position on the header)"
+
+
+def _word(value: object) -> str:
+    return str(value).strip().lower()
+
+
+def _number(value: object) -> float:
+    return float(_word(value))
+
+
+def _pin(value: object) -> str | None:
+    return None if _word(value) in _NOT_WIRED else _word(value).removeprefix("gpio").removeprefix("bcm").strip()
+
+
+Pin = Annotated[
+    Annotated[int, Field(ge=2, le=27)] | None,  # 0 and 1 belong to a HAT's memory
+    BeforeValidator(_pin),
+    Field(description=f'a GPIO number {_PIN_RANGE}, or "none"'),
+]
+SeatPins = Annotated[
+    tuple[Pin, ...],
+    Field(
+        max_length=MOST_SEATS,
+        description=f'a list of up to {MOST_SEATS}, such as [17, "none", 22], with each GPIO number {_PIN_RANGE}',
+    ),
+    BeforeValidator(lambda value: () if _word(value) in _NOT_WIRED else value),
+]
+Switch = Annotated[bool, BeforeValidator(_word), Field(description="true or false")]
+BuzzerType = Annotated[Literal["active", "passive"], BeforeValidator(_word), Field(description='"active" or "passive"')]
+Source = Annotated[
+    str,
+    Field(pattern="^(auto|pi|none|[0-9]{1,5})$", description='"auto", "pi", "none" or the number of a webcam'),
+    BeforeValidator(_word),
+]
+MainsHertz = Annotated[int, Field(ge=50, le=60, multiple_of=10, description="50 or 60"), BeforeValidator(_number)]
+FrameRate = Annotated[float, Field(ge=2, le=30, description="a number from 2 to 30"), BeforeValidator(_number)]
+Focus = Annotated[
+    Annotated[float, Field(ge=10, le=300)] | None,
+    BeforeValidator(lambda value: None if value is None or _word(value) == "auto" else _number(value)),
+    Field(description='"auto" or a height from 10 to 300 (cm)'),
+]
