@@ -13,6 +13,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from pydantic import BaseModel
 
 from engine.cards import Card, Suit
 from engine.errors import KingsCornerError
@@ -59,6 +60,7 @@ class DeckMemory:
         self.path = data_dir / "deck.json" if data_dir else None
         self._examples: tuple[Example, ...] = ()
         self._stamp: tuple[int, int] | None = None
+        self._fault: str | None = None  # of the file with that stamp, so that it is not parsed again for every frame
         self._lock = threading.RLock()
 
     @property
@@ -68,6 +70,15 @@ class DeckMemory:
             return self.load()
         except DeckError:
             return self._examples
+
+    @property
+    def problem(self) -> str | None:
+        """A sentence for as long as the file is unusable. Cheap enough to ask often."""
+        try:
+            self.load()
+        except DeckError as error:
+            return f"The learned deck cannot be loaded: {error}."
+        return None
 
     @property
     def suits(self) -> tuple[Suit, ...]:
@@ -83,11 +94,14 @@ class DeckMemory:
             try:
                 status = self.path.stat()
                 if (stamp := (status.st_mtime_ns, status.st_size)) != self._stamp:
-                    self._examples, self._stamp = _parsed(self.path.read_bytes(), self.path), stamp
+                    self._take(self.path.read_bytes(), self.path)
+                    self._stamp = stamp
             except FileNotFoundError:
-                self._examples, self._stamp = (), None
+                self._examples, self._stamp, self._fault = (), None, None
             except OSError as error:
                 raise DeckError(f"cannot read {self.path}: {error.strerror}") from error
+            if self._fault:
+                raise DeckError(self._fault)
             return self._examples
 
     def add(self, new: Iterable[Example]) -> None:
@@ -117,6 +131,12 @@ class DeckMemory:
                 raise DeckError(f"cannot remove {self.path}: {error.strerror}") from error
             self._examples = ()
 
+    def _take(self, content: bytes, path: Path) -> None:
+        try:
+            self._examples, self._fault = _parsed(content, path), None
+        except DeckError as error:
+            self._fault = str(error)
+
     def _store(self, examples: tuple[Example, ...]) -> None:
         if self.path:
             entries = [
@@ -136,17 +156,31 @@ class DeckMemory:
         self._examples, self._stamp = examples, None
 
 
-def _parsed(text: bytes, path: Path) -> tuple[Example, ...]:
+class _Versioned(BaseModel):
+    version: int
+
+
+class _Entry(BaseModel):
+    card: str
+    laid_out: bool
+    jpeg: str
+
+
+class _Stored(_Versioned):
+    examples: list[_Entry]
+
+
+def _parsed(content: bytes, path: Path) -> tuple[Example, ...]:
     try:
-        stored = json.loads(text)
-        if stored["version"] > VERSION:
+        document = json.loads(content)  # which knows UTF-16 and byte-order marks
+        if _Versioned.model_validate(document).version > VERSION:
             raise DeckError(f"{path} was written by a newer release; upgrade, or run 'kings-corner learn --forget'")
         examples = tuple(
-            Example(Card.parse(entry["card"]), base64.b64decode(entry["jpeg"]), bool(entry["laid_out"]))
-            for entry in stored["examples"]
+            Example(Card.parse(entry.card), base64.b64decode(entry.jpeg), entry.laid_out)
+            for entry in _Stored.model_validate(document).examples
         )
         for example in examples:
             example.pixels()
-    except (ValueError, KeyError, TypeError) as error:
-        raise DeckError(f"{path} is damaged; 'kings-corner learn --forget' starts afresh") from error
+    except (ValueError, RecursionError, cv2.error) as error:
+        raise DeckError(f"{path} is damaged; put a copy back, or 'kings-corner learn --forget' deletes it") from error
     return examples

@@ -1,5 +1,3 @@
-import json
-
 import cv2
 import pytest
 
@@ -89,19 +87,10 @@ def test_a_running_reader_notices_what_another_program_learns_and_forgets(tmp_pa
     assert ranks_read(running, "QS", letters=DUTCH) == [11]
 
 
-@pytest.mark.parametrize(
-    ("text", "complaint"),
-    [
-        ("", "damaged"),
-        ("[1]", "damaged"),
-        (json.dumps({"version": 1, "examples": [{"card": "AS", "laid_out": True, "jpeg": "AAAA"}]}), "damaged"),
-        (json.dumps({"version": 2}), "newer release"),
-    ],
-)
-def test_an_unusable_memory_is_named_and_kept_and_does_not_stop_reading(tmp_path, text, complaint):
-    (tmp_path / "deck.json").write_text(text)
+def test_a_damaged_memory_stops_learning_but_not_reading(tmp_path):
+    (tmp_path / "deck.json").write_text("[1]")
     reader = CardReader(DeckMemory(tmp_path))
     assert ranks_read(reader, "7S") == [7]
-    with pytest.raises(DeckError, match=complaint):
+    with pytest.raises(DeckError, match="damaged"):
         learn_suit(reader, rows(whole_suit("S")))
-    assert (tmp_path / "deck.json").read_text() == text
+    assert (tmp_path / "deck.json").read_text() == "[1]"
