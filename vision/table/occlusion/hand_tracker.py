@@ -20,6 +20,7 @@ SURELY_A_HAND = 0.4  # for a new one
 FASTEST, LEAP = 3200.0, 60.0  # mm a second, and mm more, that a hand can go
 SHOULDER, SWING = 600.0, 330.0  # mm from the middle, and by which two guesses at one shoulder can differ
 SAME_HAND, SAME_WAY = 50.0, 0.85  # mm and a cosine, within which a second pair of fingertips is only a thumb
+FOREARM, SAME_ARM = 220.0, 20.0  # mm along and across, within which two hands would share one forearm
 OUT_OF_SIGHT = 1.5  # seconds for which a hand may be hidden, while its arm is still there
 WRIST = 150.0  # mm behind the fingers
 AT_REST, STIRS, INERTIA = 1.0, 25.0, 200.0  # seconds; mm; and the cost in mm of a resting hand that sets off
@@ -98,8 +99,9 @@ def _is_gone(track: HandTrack, t: float, people: Pixels, px_per_mm: float) -> bo
 
 def _distinct(hands: Sequence[Hand], px_per_mm: float) -> list[Hand]:
     def same(one: Hand, other: Hand) -> bool:
-        near = abs(one.fingers - other.fingers) < SAME_HAND * px_per_mm
-        return near and (one.to_elbow / other.to_elbow).real > SAME_WAY
+        offset = (one.fingers - other.fingers) / other.to_elbow / px_per_mm
+        in_line = abs(offset.real) < FOREARM and abs(offset.imag) < SAME_ARM
+        return (abs(offset) < SAME_HAND or in_line) and (one.to_elbow / other.to_elbow).real > SAME_WAY
 
     return [hand for number, hand in enumerate(hands) if not any(same(hand, likelier) for likelier in hands[:number])]
 
