@@ -140,10 +140,11 @@ class Round:
         mover = self._mover(player)
         if isinstance(move, EndTurn):
             return self._ended(mover)
-        piles, hands, to = list(self.piles), self.hands, SPOT_INDEX[move.to]
+        piles, hands, stock, to = list(self.piles), self.hands, self.stock, SPOT_INDEX[move.to]
         if isinstance(move, Play):
             piles[to] += (move.card,)
-            hands = with_item(hands, mover, max(hands[mover] - 1, 0))
+            hands, stock = self.counts_with_a_card_for(mover)
+            hands = with_item(hands, mover, hands[mover] - 1)
         else:
             carried, source = self.carried(move), SPOT_INDEX[move.source]
             piles[source] = piles[source][: len(piles[source]) - len(carried)]
@@ -156,7 +157,7 @@ class Round:
             self.rules,
             tuple(piles),
             hands,
-            self.stock,
+            stock,
             turn=None if wins else self.turn,
             winner=mover if wins else self.winner,
             moved=self.moved or in_turn,
@@ -164,6 +165,15 @@ class Round:
             drawn=self.drawn,
             disputed=held_up if in_turn else self.disputed,
         )
+
+    def counts_with_a_card_for(self, player: int) -> tuple[tuple[int, ...], int]:
+        """The hands and the stock. A hand that was counted empty got its card from the stock, or the fullest hand."""
+        if self.hands[player]:
+            return self.hands, self.stock
+        hands, fullest = with_item(self.hands, player, 1), self.hands.index(max(self.hands))
+        if self.stock or not self.hands[fullest]:
+            return hands, max(self.stock - 1, 0)
+        return with_item(hands, fullest, hands[fullest] - 1), 0
 
     def legal_shifts(self) -> tuple[Shift, ...]:
         if self.over:

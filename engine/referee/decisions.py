@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from math import exp, fsum, inf
 from typing import NamedTuple, TypeVar
 
-from engine.events import Event, Moved, SetHand, SetPile
+from engine.events import Event, Moved, SetHand, SetPile, SetStock
 from engine.match import Match
 from engine.moves import SPOT_INDEX, SPOTS
 from engine.referee.hypothesis import Account, Claim, Hypothesis, claim_at
@@ -188,4 +188,8 @@ def _as_corrections(match: Match, position: int) -> list[Event]:
     assert before is not None
     assert after is not None
     piles: list[Event] = [SetPile(s, after.pile(s)) for s in SPOTS if after.pile(s) != before.pile(s)]
-    return piles + [SetHand(seat, max(n, 1)) for seat, n in enumerate(after.hands) if n != before.hands[seat]]
+    moved = match.events[position]
+    assert isinstance(moved, Moved)
+    hands, stock = after.counts_with_a_card_for(moved.player)  # nobody goes out by a correction
+    counts: list[Event] = [SetHand(seat, n) for seat, n in enumerate(hands) if n and n != before.hands[seat]]
+    return piles + counts + [SetStock(stock)] * (stock != before.stock)

@@ -18,7 +18,8 @@ FALSE_ALARMS, CAUGHT, EXACT = 1e-4, 0.98, 0.99  # for each round, foul and round
 @click.option("--exact", default=EXACT, show_default=True, help="The least share of the rounds.")
 @click.option("--false-alarms", type=int, help="The most in all. By default, one in 10,000 rounds.")
 @click.option("--stuck", default=0, show_default=True, help="The most rounds.")
-def main(rounds, first_seed, caught, exact, false_alarms, stuck):
+@click.option("--early-wins", default=0, show_default=True, help="The most rounds.")
+def main(rounds, first_seed, caught, exact, false_alarms, stuck, early_wins):
     """The defaults are the targets. CI passes the figures of its own seeds, to notice any step back."""
     false_alarms = FALSE_ALARMS * rounds if false_alarms is None else false_alarms
     total, forecasts = Counter(), Counter()
@@ -33,7 +34,7 @@ def main(rounds, first_seed, caught, exact, false_alarms, stuck):
         (f"false alarms {total['false_alarms']}", total["false_alarms"] <= false_alarms),
         (f"fouls caught {total['caught']}/{total['fouls']}", total["caught"] >= caught * total["fouls"]),
         (f"exact piles, counts and winner {total['exact']}/{rounds}", total["exact"] >= exact * rounds),
-        (f"early wins {total['early_wins']}", not total["early_wins"]),
+        (f"early wins {total['early_wins']}", total["early_wins"] <= early_wins),
         (f"stuck {total['stuck']}", total["stuck"] <= stuck),
         (f"questions a round {total['questions'] / rounds:.2f}", total["questions"] < rounds),
         reliability(forecasts),

@@ -122,7 +122,12 @@ class TableModel:
             del self.piles[move.source][lowest:]
             return
         self.piles[move.to].append(str(move.card))
-        self.hands[player] -= 1
+        if self.hands[player]:
+            self.hands[player] -= 1
+        elif self.stock:
+            self.stock -= 1
+        elif any(self.hands):
+            self.hands[self.hands.index(max(self.hands))] -= 1
         self.played |= in_turn
         if not (self.hands[player] or disputed or (in_turn and self.disputed) or self.turn is None):
             self.turn, self.winner = None, player
