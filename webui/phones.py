@@ -1,6 +1,5 @@
 """Tells one phone from another by a cookie, and reads what it sends."""
 
-import json
 import re
 from typing import Any
 
@@ -10,7 +9,6 @@ from werkzeug.exceptions import RequestEntityTooLarge, UnsupportedMediaType
 from engine.game.roles import Role
 from webui.bodies import B, checked, members_of
 from webui.limits import MOST_JSON_BYTES
-from webui.parsing import Fields
 from webui.ports import Services
 from webui.tokens import digest, new_token
 
@@ -54,10 +52,6 @@ def body(most_bytes: int) -> bytes:
     if content is None or len(content) > most_bytes:
         raise RequestEntityTooLarge(f"The request is over {most_bytes // 1024} KB.")
     return content
-
-
-def json_body() -> Fields:
-    return Fields(json.dumps(json_members()).encode())
 
 
 def json_as(schema: type[B]) -> B:

@@ -15,7 +15,7 @@ from engine.moves import SPOTS
 from engine.record import write_record
 from engine.referee import Kind, Referee, Verdict
 from engine.summary import summarise
-from firmware.classroom.staging import Shot, choose_shot, opening
+from firmware.classroom.staging import Shot, choose_shot, in_play, opening
 from firmware.classroom.takes import describe
 from firmware.classroom.tracing import Trace, Tracer
 from firmware.game.announcing import verdict_said
@@ -42,6 +42,7 @@ class TakeJob:
         turned = dict(self.order.dials)
         setting = _mounted(turned.pop("tilt", 0), turned.pop("sway", 0))
         dials, shot = Dials(**turned), choose_shot(self.order)
+        following = in_play(shot.afterwards, self.order.seed)
         staged = {
             "record": write_record(shot.match),
             "player": shot.player,
@@ -49,8 +50,9 @@ class TakeJob:
             "before": summarise(shot.match),
             "ruling": ruling(shot.table, shot.move, shot.player),
             "set_back": shot.set_back,
-            "next_record": write_record(shot.afterwards),
-            "next_table": summarise(shot.afterwards),
+            "ends_round": following != shot.afterwards,
+            "next_record": write_record(following),
+            "next_table": summarise(following),
         }
         return describe(film(shot, setting, dials, self.order.seed)) | {"staged": staged}
 

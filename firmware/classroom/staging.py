@@ -58,10 +58,13 @@ def opening(seed: int) -> Match:
     )
 
 
+def in_play(match: Match | None, seed: int) -> Match:
+    """The table on which the next move is made: the opening, once a round is over."""
+    return opening(seed) if match is None or match.round is None or match.round.over else match
+
+
 def choose_shot(order: Order) -> Shot:
-    match, wish = order.match, order.wish
-    if match is None or match.round is None or match.round.over:
-        match = opening(order.seed)
+    match, wish = in_play(order.match, order.seed), order.wish
     assert match.round is not None
     if not isinstance(wish, Reason | Pick):
         return Shot(match, match.round.turn or 0 if order.player is None else order.player, wish)

@@ -1,13 +1,14 @@
 """A trace as JSON for the projector, with its pictures in base64."""
 
 from base64 import b64encode
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import cv2
 import numpy as np
 
 from engine.match import Match
-from engine.moves import SPOTS, Spot
+from engine.moves import SPOTS, EndTurn, Spot
 from engine.referee import Call, Explanation, Verdict
 from engine.summary import summarise
 from firmware.classroom.diagrams import piles_of, plane_of, stock_of
@@ -19,6 +20,7 @@ from vision.reader import Index
 from vision.reader.crops import cut_crops
 from vision.table.watcher import TableStatus
 from webui.classroom.ports import Json
+from webui.classroom.rulings import meeting
 
 
 def describe(trace: Trace) -> Json:
@@ -39,7 +41,7 @@ def describe(trace: Trace) -> Json:
         "piles": piles_of(table) if table else [],
         "stock": table and stock_of(table),
         "advice": trace.status.advice,
-        "explanations": [_explanation(each, trace.verdict.match) for each in trace.weighed],
+        "explanations": [_explanation(each, trace.verdict) for each in trace.weighed],
         "verdict": _verdict(trace.verdict, trace.status),
         "table": summarise(trace.verdict.match),
         "pins": {**trace.pins, "sounded": trace.sounded},
@@ -67,15 +69,21 @@ def _crop(index: Index, pixels: Pixels) -> str:
     return _png(cut_crops(pixels, np.array([[index.x, index.y, np.radians(index.angle), index.size]]))[0])
 
 
-def _explanation(story: Explanation, match: Match) -> Json:
+def _explanation(story: Explanation, verdict: Verdict) -> Json:
     return {
-        "calls": [_call(each, match) | {"reason": each.foul and each.foul.reason} for each in story.calls],
+        "calls": [_call(each, verdict.match) | {"reason": each.foul and each.foul.reason} for each in story.calls],
+        "called": bool(verdict.calls) and _plays(story.calls) == _plays(verdict.calls),
         "takes_back": story.takes_back,
         "amendment": story.amendment,
         "cost": story.cost,
         "misfit": story.misfit,
         "chance": story.chance,
     }
+
+
+def _plays(calls: Sequence[Call]) -> list[object]:
+    """Without suits, which stories lack, and without a turn's end, which is called in its own time."""
+    return [call.gist for call in calls if call.move != EndTurn()]
 
 
 def _call(call: Call, match: Match) -> Json:
@@ -89,7 +97,19 @@ def _verdict(verdict: Verdict, status: TableStatus) -> Json:
         "calls": [_call(call, verdict.match) for call in verdict.calls],
         "question": verdict.question and verdict.question.text,
         "spots": verdict.spots,
+        "foul": _foul(verdict),
     }
+
+
+def _foul(verdict: Verdict) -> Json | None:
+    """The called foul on the table as it lay before, since the cards that were played cover the one it is about."""
+    match, moves = verdict.match, [call.move for call in verdict.calls if call.foul]
+    entry = next((each for each in reversed(match.entries) if each.foul and each.move in moves), None)
+    if entry is None:
+        return None
+    before = match.rewound(entry.position)
+    assert before.round is not None
+    return {"table": summarise(before), "move": str(entry.move), "meeting": meeting(before.round, entry.move)}
 
 
 def _png(pixels: Pixels) -> str:

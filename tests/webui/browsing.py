@@ -9,6 +9,8 @@ from engine.cards import Card
 
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000  # only ends a hang; speed is the benchmarks' business
+# In place of a person's pause between two taps, without which the page takes them for one.
+PAUSE = "import('/static/js/taps.js').then(({ tap }) => void Object.assign(tap, { at: -Infinity, ignoredUntil: 0 }))"
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -32,17 +34,22 @@ class Screen:
         self.sheet = self.page.locator("dialog")
         self.in_front = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
 
+    def click(self, control):
+        control.wait_for()
+        self.page.evaluate(PAUSE)
+        control.click()
+
     def tap(self, *labels):
         for label in labels:
-            self.in_front.get_by_role("button", name=label).first.click()
+            self.click(self.in_front.get_by_role("button", name=label).first)
 
     def tap_spot(self, spot):
         expect(self.sheet).to_be_hidden()
-        self.page.locator(f'[data-spot="{spot}"] rect').last.click()
+        self.click(self.page.locator(f'[data-spot="{spot}"] rect').last)
 
     def pick(self, cards):
         for card in cards.split():
-            self.sheet.get_by_role("button", name=Card.parse(card).name, exact=True).first.click()
+            self.click(self.sheet.get_by_role("button", name=Card.parse(card).name, exact=True).first)
 
     def plays(self, card, spot):
         self.tap_spot(spot)
@@ -54,7 +61,7 @@ class Screen:
     def moves_pile(self, spot, to):
         self.tap_spot(spot)
         self.tap("Move this pile")
-        self.sheet.get_by_role("button", name=to).first.click()
+        self.tap(to)
         expect(self.sheet).to_be_hidden()
 
     def sees(self, text):

@@ -13,7 +13,6 @@ from tests.firmware.processes import Product
 from tests.firmware.running import Film, Table
 from tests.firmware.waiting import wait_for
 from tests.vision.reader.pictures import fan
-from tests.webui.browsing import Screen, chromium
 from vision.simulator import Stage
 
 BO = "<img src=x>Bo"
@@ -32,26 +31,6 @@ REMEMBER_SPEECH = """
 """
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def open_screen(browser):
-    screens = []
-
-    def open_one(link, **options):
-        screens.append(Screen(browser, link, **options))
-        return screens[-1]
-
-    yield open_one
-    for screen in screens:
-        screen.page.context.close()
-    assert [error for screen in screens for error in screen.errors] == []
-
-
 def assert_accessible(screen):
     results = Axe().run(screen.page)
     assert results.violations_count == 0, results.generate_report()
@@ -60,7 +39,7 @@ def assert_accessible(screen):
 
 
 def seat_link(host, name):
-    host.sheet.get_by_role("group", name=name).get_by_role("button", name="Show code").click()
+    host.click(host.sheet.get_by_role("group", name=name).get_by_role("button", name="Show code"))
     return host.page.locator(".address").inner_text()
 
 
@@ -73,7 +52,7 @@ def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
         host.page.get_by_label("Player 1", exact=True).fill("Ann")
         host.page.get_by_label("Player 2", exact=True).fill(BO)
         host.page.get_by_label("Where player 2 sits").select_option("N")
-        host.page.get_by_label("Kings 10").check()
+        host.click(host.page.get_by_label("Kings 10"))
         host.page.get_by_label("Points or rounds").select_option("rounds")
         host.page.get_by_label("How many").fill("1")
         assert_accessible(host)
@@ -142,7 +121,7 @@ def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
 
         host.tap("Scores")
         with host.page.expect_download() as download:
-            host.page.get_by_role("link", name="Download the record").click()
+            host.click(host.page.get_by_role("link", name="Download the record"))
         match = read_record(Path(download.value.path()).read_bytes())
         assert (match.players, match.scores, len(match.fouls)) == (("Ann", BO), (16, 0), 1)
         host.tap("Close", "New match")
@@ -180,7 +159,7 @@ def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):
         assert_accessible(host)
         host.tap("Close")
     host.tap("More", "The referee", "Wipe all games")
-    host.sheet.get_by_role("button", name="Wipe", exact=True).click()
+    host.click(host.sheet.get_by_role("button", name="Wipe", exact=True))
     host.sees("Set up a match")
 
 
@@ -195,7 +174,7 @@ def test_a_round_joined_in_the_middle_asks_its_questions_and_the_spots_can_be_dr
         host = open_screen(f"http://127.0.0.1:{table.port}/#host={table.appliance.host_secret}")
         for question, answer in (("Whose turn is it?", "Bo"), ("does Ann hold?", "4"), ("does Bo hold?", "7")):
             host.sees(question)
-            host.page.locator("#notices").get_by_role("button", name=answer, exact=True).click()
+            host.click(host.page.locator("#notices").get_by_role("button", name=answer, exact=True))
         state = phone.waits_for(lambda state: not state["question"])
         assert (state["turn"], state["hands"]) == ("Bo", {"Ann": 4, "Bo": 7})
 

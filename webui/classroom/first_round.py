@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.cards import Card, parse_cards
 from engine.events import Deal, Fate, Moved
 from engine.match import Match
-from engine.moves import SPOTS, EndTurn, Move, Play, Shift, parse_move
+from engine.moves import SPOTS, EndTurn, Move, Play, Shift, Spot, parse_move
 from engine.round import Round
 from engine.summary import summarise
 from webui.classroom.ports import Json
@@ -14,12 +14,13 @@ from webui.classroom.rulings import ruling
 
 CLASS = 0
 DEAL, HAND, DRAW = "9S 4D JC 7C", "KS QD 10D 8H 5H 3S 2C", "9C"
+CORNERS = tuple(spot for spot in SPOTS if spot.is_corner)
 
 
 class Step(NamedTuple):
     title: str
     text: str
-    moves: str = ""
+    moves: str = ""  # {any} is whichever corner the class picks, {ours} is its King's, and {bos} is another
     then: str = ""  # said once they are made
 
 
@@ -30,19 +31,20 @@ STEPS = (
         "The first to play all their cards wins.",
     ),
     Step("One lower, the other colour", "That is how a card goes on a pile. What fits on the black 9?", "8H>N"),
-    Step("The corner rule", "The corners are empty. May our 5 go there? Try it.", "5H>NW", "So it comes back to us."),
-    Step("Only a King starts a corner", "We hold one card that may go there. Which?", "KS>NE"),
-    Step("Then it is a pile like any other", "What fits on our black King?", "QD>NE"),
+    Step("The corner rule", "The corners are empty. May our 5 go there? Try it.", "5H>{any}", "So it comes back."),
+    Step("Only a King starts a corner", "We hold one card that may go there. Which?", "KS>{any}"),
+    # Before the Queen is down, since the Jack's pile would be a second right answer.
     Step("A whole pile can move", "Its bottom card must fit on another pile. Which one can move?", "W>N"),
     Step("A gap takes any card", "An empty side is not a corner. Put our 5 there.", "5H>W"),
+    Step("A corner is a pile like any other", "What fits on our black King?", "QD>{ours}"),
     Step("A turn ends with a draw", "We could play on, but no play is forced. Take a card from the stock.", "end"),
     Step("Watch Bo", "Bo puts a black 6 on the black 7. Legal or foul?", "6S>N", "Bo takes it back."),
-    Step("Bo tries a corner", "Bo moves the Jack's pile to an empty corner. Legal or foul?", "S>SE", "Back it goes."),
-    Step("Bo tries again", "Bo puts a red King in that corner, and draws. Legal or foul?", "KH>SE end"),
-    Step("Our turn", "One pile can move, and leave us a gap. Which?", "S>NE"),
-    Step("Can we go out?", "All four of our cards can go in this turn. Start with the 10.", "10D>NE"),
-    Step("Three to go", "Where does the 9 fit?", "9C>NE"),
-    Step("Two to go", "And the 3?", "3S>E"),
+    Step("Bo tries a corner", "Bo moves the Jack to an empty corner. Legal or foul?", "S>{bos}", "Back it goes."),
+    Step("Bo tries again", "Bo puts a red King in that corner, and draws. Legal or foul?", "KH>{bos} end"),
+    Step("Our turn", "One pile can move, and leave us a gap. Which?", "S>{ours}"),
+    Step("Can we go out?", "All four of our cards can go in this turn. Which pile takes the 10?", "10D>{ours}"),
+    Step("Three to go", "Which pile takes our 9?", "9C>{ours}"),
+    Step("Two to go", "And which takes the 3?", "3S>E"),
     Step("The last card", "The 2 fits on no pile. Where can it go?", "2C>S", "Our hand is empty. We win!"),
     Step(
         "Remember the corners",
@@ -53,27 +55,44 @@ STEPS = (
 
 
 @cache
-def first_round() -> list[Json]:
+def first_rounds() -> dict[str, list[Json]]:
+    """The round as it goes for each corner that the class may give its King."""
+    return {corner.value: _pages(corner) for corner in CORNERS}
+
+
+def _pages(ours: Spot) -> list[Json]:
     match, hand = Match(("The class", "Bo")).apply(Deal(parse_cards(DEAL))), list(parse_cards(HAND))
+    bos = CORNERS[CORNERS.index(ours) - 1]
     pages: list[Json] = []
     for step in STEPS:
-        table, moves = match.round, [parse_move(word) for word in step.moves.split()]
+        table = match.round
         assert table is not None
         page: Json = {"title": step.title, "text": step.text, "before": _scene(match, hand), "move": None}
         pages.append(page)
-        if not moves:
+        if not step.moves:
             continue
-        ours, verdict = table.turn == CLASS, ruling(table, moves[0])
-        page |= {"move": str(moves[0]), "then": step.then, "ruling": verdict}
-        page["tries"] = {str(move): ruling(table, move) for move in _moves(table, hand)} if ours else None
-        assert table.turn is not None
-        played = match.apply(*(Moved(table.turn, move, Fate.LYING) for move in moves))
-        left = [card for card in hand if not (isinstance(moves[0], Play) and moves[0].card == card)]
-        left += [Card.parse(DRAW)] if ours and EndTurn() in moves else []
-        page["after"] = _scene(played, left)
-        if verdict["answer"] == "legal":
-            match, hand = played, left
+        turns = [step.moves.format(any=corner, ours=ours, bos=bos).split() for corner in (ours, *CORNERS)]
+        outcomes = {words[0]: _played(match, hand, [parse_move(word) for word in words]) for words in turns}
+        move = turns[0][0]
+        page |= {"move": move, "then": step.then, "tries": None}
+        page["answers"] = {
+            answer: {"ruling": ruling(table, parse_move(answer)), **_scene(*after)}
+            for answer, after in outcomes.items()
+        }
+        if table.turn == CLASS:
+            page["tries"] = {str(each): ruling(table, each) for each in _moves(table, hand)}
+        if table.judge(parse_move(move)) is None:
+            match, hand = outcomes[move]
     return pages
+
+
+def _played(match: Match, hand: list[Card], moves: list[Move]) -> tuple[Match, list[Card]]:
+    assert match.round is not None
+    seat = match.round.turn
+    assert seat is not None
+    left = [card for card in hand if not (isinstance(moves[0], Play) and moves[0].card == card)]
+    left += [Card.parse(DRAW)] if seat == CLASS and EndTurn() in moves else []
+    return match.apply(*(Moved(seat, move, Fate.LYING) for move in moves)), left
 
 
 def _scene(match: Match, hand: list[Card]) -> Json:

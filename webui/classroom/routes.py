@@ -2,25 +2,17 @@
 
 from flask import Blueprint, Response, jsonify, request
 
-from engine.cards import quoted
-from engine.fouls import Reason
-from engine.game.refusals import Forbidden, Malformed
+from engine.game.refusals import Forbidden
 from engine.game.roles import check_host
-from engine.match import Match
-from engine.moves import Move, parse_move
+from engine.moves import parse_move
 from engine.record import read_record
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from webui.classroom.first_round import first_round
-from webui.classroom.poll import CHOICES, Poll
-from webui.classroom.ports import Heat, Order, Pick
-from webui.parsing import Fields
-from webui.phones import enrol_phone, json_body, this_phone, this_role
+from webui.classroom.bodies import Ballot, Hands, Motion, Numbered, Race, Take, Vote, seat_in
+from webui.classroom.first_round import first_rounds
+from webui.classroom.poll import Poll
+from webui.classroom.ports import Heat
+from webui.phones import enrol_phone, json_as, this_phone, this_role
 from webui.ports import Services
 from webui.routes.access import link_code
-
-DIALS = ("light", "blur", "noise", "resolution", "tilt", "sway")
-MOST_SEED = 10**9
-MOST_ROUNDS, MOST_ROUNDS_A_HEAT = 100_000, 50
 
 
 def routes(services: Services) -> Blueprint:
@@ -34,10 +26,10 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.post("/vote")
     def vote() -> Response:
-        fields = json_body()
+        cast = json_as(Vote)
         if not this_phone():
             raise Forbidden("Voting needs a cookie, to count each phone once. Allow cookies, and reload.")
-        poll.vote(fields.get("id", str), this_phone(), fields.get("choice", str))
+        poll.vote(cast.id, this_phone(), cast.choice)
         return ballot()
 
     return blueprint
@@ -53,16 +45,12 @@ def _for_the_teacher(services: Services, poll: Poll) -> Blueprint:
     @blueprint.get("")
     def lesson() -> Response:
         return jsonify(
-            seed=studio.seed, camera=studio.has_camera, join=link_code(services, "vote"), first_round=first_round()
+            seed=studio.seed, camera=studio.has_camera, join=link_code(services, "vote"), first_rounds=first_rounds()
         )
 
     @blueprint.post("/takes")
     def stage() -> Response:
-        fields = json_body()
-        match = _match(fields) if fields.optional("record", str) else None
-        dials = {name: _dial(fields, name) for name in DIALS if fields.optional(name, int) is not None}
-        number = _number(fields, "number", 0, MOST_ROUNDS)
-        return jsonify(studio.stage(Order(_seed(fields), number, match, _wish(fields), _player(fields, match), dials)))
+        return jsonify(studio.stage(json_as(Take).order()))
 
     @blueprint.get("/live")
     def live() -> Response:
@@ -70,72 +58,39 @@ def _for_the_teacher(services: Services, poll: Poll) -> Blueprint:
 
     @blueprint.post("/race")
     def race() -> Response:
-        fields = json_body()
-        strategies, wins = fields.items("strategies", str), fields.items("wins", int)
-        played, rounds = _number(fields, "played", 0, MOST_ROUNDS), _number(fields, "rounds", 1, MOST_ROUNDS_A_HEAT)
-        if not MIN_PLAYERS <= len(strategies) == len(set(strategies)) <= MAX_PLAYERS:
-            raise Malformed("A race needs two or more different strategies.")
-        if len(wins) != len(strategies) or min(wins) < 0 or sum(wins) > played:
-            raise Malformed("'wins' must have each strategy's wins in the rounds played.")
-        return jsonify(studio.race(Heat(_seed(fields), strategies, wins, played, rounds)))
+        heat = json_as(Race)
+        return jsonify(studio.race(Heat(heat.seed, tuple(heat.strategies), tuple(heat.wins), heat.played, heat.rounds)))
 
     @blueprint.post("/position")
     def position() -> Response:
-        fields = json_body()
-        return jsonify(studio.position(_seed(fields), _number(fields, "number", 0, MOST_ROUNDS)))
+        asked = json_as(Numbered)
+        return jsonify(studio.position(asked.seed, asked.number))
+
+    @blueprint.get("/vote")
+    def ballot() -> Response:
+        return jsonify(poll.state(this_phone(), for_teacher=True))
 
     @blueprint.post("/vote")
     def open_vote() -> Response:
-        fields = json_body()
-        match = _match(fields)
-        poll.open(match, parse_move(fields.get("move", str)), _player(fields, match))
-        return jsonify(poll.state(this_phone()))
+        motion = json_as(Motion)
+        match = read_record(motion.record)
+        poll.open(match, parse_move(motion.move), seat_in(match, motion.player), motion.id)
+        return ballot()
+
+    @blueprint.post("/vote/hands")
+    def count_hands() -> Response:
+        hands = json_as(Hands)
+        poll.count_hands(hands.id, hands.model_dump(exclude={"id"}, exclude_none=True))
+        return ballot()
 
     @blueprint.post("/vote/result")
     def reveal() -> Response:
-        """With the show of hands, which may be sent again to put it right."""
-        fields = json_body()
-        poll.reveal(fields.get("id", str), {choice: fields.optional(choice, int) or 0 for choice in CHOICES})
-        return jsonify(poll.state(this_phone()))
+        poll.reveal(json_as(Ballot).id)
+        return ballot()
 
     @blueprint.delete("/vote")
     def close_vote() -> Response:
         poll.close()
-        return jsonify(poll.state(this_phone()))
+        return ballot()
 
     return blueprint
-
-
-def _match(fields: Fields) -> Match:
-    return read_record(fields.get("record", str))
-
-
-def _number(fields: Fields, name: str, least: int, most: int) -> int:
-    number = fields.get(name, int)
-    if not least <= number <= most:
-        raise Malformed(f"'{name}' must be from {least} to {most}.")
-    return number
-
-
-def _seed(fields: Fields) -> int:
-    return _number(fields, "seed", 0, MOST_SEED)
-
-
-def _player(fields: Fields, match: Match | None) -> int | None:
-    if match is None or fields.optional("player", int) is None:
-        return None
-    return _number(fields, "player", 0, len(match.players) - 1)
-
-
-def _dial(fields: Fields, name: str) -> float:
-    """In hundredths, since JSON does not tell 1 from 1.0."""
-    return _number(fields, name, 0, 10_000) / 100
-
-
-def _wish(fields: Fields) -> Move | Reason | Pick:
-    if move := fields.optional("move", str):
-        return parse_move(move)
-    kind = fields.get("kind", str)
-    if kind not in (*Pick, *Reason):
-        raise Malformed(f"There is no kind of move {quoted(kind)}.")
-    return Pick(kind) if kind in tuple(Pick) else Reason(kind)

@@ -7,9 +7,17 @@ from webui.classroom.ports import Json
 
 
 def ruling(table: Round, move: Move, player: int | None = None) -> Json:
-    if foul := table.judge(move, player):
-        return {"answer": "foul", "reason": foul.sentence}
-    return {"answer": "legal", "reason": _why_legal(table, move)}
+    foul = table.judge(move, player)
+    reason = foul.sentence if foul else _why_legal(table, move)
+    return {"answer": "foul" if foul else "legal", "reason": reason, "meeting": meeting(table, move)}
+
+
+def meeting(table: Round, move: Move) -> Json | None:
+    """The two cards that a reason compares. On the table, one of them covers the other."""
+    if not isinstance(move, Play | Shift) or (top := table.top(move.to)) is None:
+        return None
+    carried = table.carried(move) if isinstance(move, Shift) else (move.card,)
+    return {"card": str(carried[0]), "on": str(top)} if carried else None
 
 
 def _why_legal(table: Round, move: Move) -> str:

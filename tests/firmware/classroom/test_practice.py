@@ -130,6 +130,9 @@ def test_each_kind_of_foul_is_staged_seen_and_taken_back(reason):
     assert [foul["reason"] for foul in made["table"]["illegal"]] == [reason]
     assert made["verdict"]["calls"][0]["foul"] == made["staged"]["ruling"]["reason"]
     assert [call["reason"] for call in made["explanations"][0]["calls"]] == [reason]
+    assert [each["called"] for each in made["explanations"]][:2] == [True, False]
+    assert made["verdict"]["foul"]["table"]["piles"] == made["staged"]["before"]["piles"]
+    assert made["verdict"]["foul"]["meeting"] == made["staged"]["ruling"]["meeting"]
     assert (made["pins"]["foul"], made["pins"]["last_sound"]) == ("on", "foul")
     assert made["staged"]["next_record"] == made["staged"]["record"]
 

@@ -1,31 +1,10 @@
 """A lesson in a real browser, on the demo: a projector of 1920x1080 and two phones."""
 
-import os
-from pathlib import Path
-
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.firmware.processes import Product
 from tests.webui.browsing import Screen, chromium
-
-PROJECTOR = {"width": 1920, "height": 1080}
-SPILLS = "[document.documentElement.scrollWidth - innerWidth, stage.scrollHeight - stage.clientHeight]"
-
-
-def looks_right(screen, name):
-    """With KINGS_CORNER_SHOTS set to a folder, it also keeps a screenshot there."""
-    if folder := os.environ.get("KINGS_CORNER_SHOTS"):
-        screen.page.screenshot(path=Path(folder) / f"{name}.png")
-    results = Axe().run(screen.page)
-    assert results.violations_count == 0, results.generate_report()
-    if screen.page.viewport_size == PROJECTOR:
-        assert screen.page.evaluate(SPILLS) == [0, 0], f"{name} does not fit the screen"
-
-
-def press(screen, *keys):
-    for key in keys:
-        screen.page.keyboard.press(key)
+from tests.webui.classroom.projecting import PROJECTOR, looks_right, press
 
 
 def learn_the_game(teacher):

@@ -47,14 +47,21 @@ def test_the_answer_and_the_tally_stay_secret_until_the_vote_closes(table):
     during = pupil.post("vote", id=ballot, choice="legal")
     assert (during.json["yours"], during.json["result"]) == ("legal", None)
     assert "King" not in during.text
-    teacher.post("classroom/vote/result", id=ballot, legal=4, foul=20)
+    assert teacher.post("classroom/vote/hands", id=ballot, legal=4, foul=20).json["hands"] == {"legal": 4, "foul": 20}
+    assert pupil.client.get("/api/vote").json == during.json
+    teacher.post("classroom/vote/result", id=ballot)
     assert pupil.post("vote", id=ballot, choice="foul").json["message"] == "The vote has closed."
-    teacher.post("classroom/vote/result", id=ballot, legal=4, foul=21)  # a recount
-    assert pupil.client.get("/api/vote").json["result"] == {
-        "tally": {"legal": 5, "foul": 21},
-        "answer": "foul",
-        "reason": "Only a King can start a corner. The 5 of hearts is not a King.",
-    }
+    teacher.post("classroom/vote/hands", id=ballot, foul=21)  # a recount
+    result = pupil.client.get("/api/vote").json["result"]
+    assert (result["tally"], result["answer"]) == ({"legal": 5, "foul": 21}, "foul")
+    assert result["reason"] == "Only a King can start a corner. The 5 of hearts is not a King."
+
+
+def test_a_vote_that_is_opened_twice_keeps_what_was_cast(table):
+    teacher, pupil = table.host(), joined(table)
+    teacher.post("classroom/vote", id="first", record=RECORD, move="8H>N")
+    pupil.post("vote", id="first", choice="foul")
+    assert teacher.post("classroom/vote", id="first", record=RECORD, move="8H>N").json["phones"] == 1
 
 
 def test_a_vote_counts_only_for_the_move_that_it_was_cast_on(table):
@@ -75,7 +82,7 @@ def test_bad_votes_are_refused(table, monkeypatch):
     assert pupil.post("vote", id=ballot, choice="maybe").status_code == 400
     assert pupil.post("vote", id=ballot, choice="foul").status_code == 200
     assert joined(table).post("vote", id=ballot, choice="foul").status_code == 422
-    assert teacher.post("classroom/vote/result", id=ballot, legal=-1).status_code == 400
+    assert teacher.post("classroom/vote/hands", id=ballot, legal=-1).status_code == 400
 
 
 def test_pupils_and_players_can_do_nothing_but_vote(table):
@@ -99,6 +106,7 @@ def test_pupils_and_players_can_do_nothing_but_vote(table):
         ("race", {"strategies": ["hint"], "wins": [0], "played": 0, "rounds": 1}, "two or more"),
         ("race", {"strategies": ["hint", "mine.py"], "wins": [0, 0], "played": 0, "rounds": 1}, "not a strategy"),
         ("vote", {"record": "players: Ann, Bo", "move": "8H>N"}, "no round"),
+        ("vote", {"record": RECORD, "move": "8H>N", "id": "x" * 33}, "'id' must be at most"),
     ],
 )
 def test_a_bad_request_is_told_its_cause(table, path, body, cause):

@@ -9,34 +9,44 @@ const DWELL_SECONDS = 7;
 
 const root = h("div", { class: "beside guide" });
 
+let corner = "NE"; // of the class's King, on which the rest of the round depends
 let at = 0;
-let made = false; // this page's move
+let made = null; // the answer that was given on this page
 let held = null; // the card or the pile that was tapped first
 let tried = null; // the ruling on some other move
 let dwelt = 0;
 
-const page = () => lesson.firstRound[at];
+const pages = () => lesson.firstRounds[corner];
+const page = () => pages()[at];
+const atEnd = () => at === pages().length - 1;
 
-function goTo(number, withMove) {
-  [at, made, held, tried, dwelt] = [number, withMove, null, null, 0];
+function goTo(number, answer = null) {
+  [at, made, held, tried, dwelt] = [number, answer, null, null, 0];
 }
 
 function forward() {
-  if (page().move && !made) goTo(at, true);
-  else if (at < lesson.firstRound.length - 1) goTo(at + 1, false);
+  if (page().move && !made) goTo(at, page().move);
+  else if (!atEnd()) goTo(at + 1);
   else lesson.playing = false;
 }
 
 function back() {
-  if (made) goTo(at, false);
-  else if (at > 0) goTo(at - 1, Boolean(lesson.firstRound[at - 1].move));
+  if (made) goTo(at);
+  else if (at > 0) goTo(at - 1, pages()[at - 1].move);
+}
+
+function rewind() {
+  corner = "NE";
+  goTo(0);
 }
 
 function attempt(move) {
-  const { tries, move: wanted } = page();
-  const anyCorner = (text) => text.replace(/>[NS][EW]$/, ">corner");
-  const same = anyCorner(move) === anyCorner(wanted) && tries[move]?.reason === tries[wanted].reason;
-  if (same) return goTo(at, true);
+  const { tries, answers } = page();
+  if (move in answers) {
+    const { to } = splitMove(move);
+    if (answers[move].ruling.answer === "legal" && to in lesson.firstRounds) corner = to;
+    return goTo(at, move);
+  }
   [held, tried] = [null, tries[move]];
   if (tried?.answer === "legal") tried = { ...tried, reason: `${tried.reason} But we are looking for another move.` };
 }
@@ -47,9 +57,9 @@ function tapSpot(spot) {
 }
 
 function content() {
-  const { title, text, move, then, ruling, tries, before, after } = page();
-  const { table, hand } = made ? after : before;
-  const { to } = splitMove(move ?? "");
+  const { title, text, move, then, tries, before, answers } = page();
+  const { table, hand, ruling } = made ? answers[made] : before;
+  const { to } = splitMove(made ?? "");
   const open = tries && !made;
   const taps = open ? { onSpot: showing(tapSpot), onStock: showing(() => attempt("end")) } : {};
   const marks =
@@ -66,7 +76,7 @@ function content() {
     h(
       "div",
       { class: "words" },
-      h("p", { class: "quiet" }, `${at + 1} of ${lesson.firstRound.length}`),
+      h("p", { class: "quiet" }, `${at + 1} of ${pages().length}`),
       h("h1", {}, title),
       h("p", {}, text),
       h(
@@ -87,10 +97,11 @@ export const guide = {
   root,
   forward,
   back,
-  rewind: () => goTo(0, false),
+  rewind,
+  atEnd,
   tick(seconds) {
     dwelt += lesson.playing ? seconds : 0;
     if (dwelt >= DWELL_SECONDS) showing(forward)();
   },
-  draw: () => draw(root, [at, made, held, tried], content),
+  draw: () => draw(root, [corner, at, made, held, tried], content),
 };

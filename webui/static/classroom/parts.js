@@ -5,6 +5,17 @@ import { capital, h } from "../js/dom.js";
 import { icon } from "../js/icons.js";
 import { drawTable } from "../js/table.js";
 
+export const FOULS = {
+  "corner-needs-king": "No King in a corner",
+  "wrong-rank": "Wrong rank",
+  "wrong-colour": "Wrong colour",
+  "partial-pile": "Part of a pile",
+  "gap-from-hand": "A pile into a gap",
+  "king-from-hand": "A King’s pile to a corner",
+  "out-of-turn": "Out of turn",
+  "card-on-table": "The same card twice",
+};
+
 export const VERDICTS = {
   legal: ["check", "Legal"],
   foul: ["close", "Foul"],
@@ -49,8 +60,25 @@ export function moveSentence(player, move) {
   return [name, ` moves the ${SPOTS[from]} pile`, card && [" from ", cardChip(card), " up"], ` to the ${SPOTS[to]}.`];
 }
 
-export const ruled = ({ answer, reason }, ...more) =>
-  h("div", { class: ["ruling", answer] }, h("strong", {}, verdictWord(answer)), h("p", {}, reason), more);
+// On the table one of these two covers the other, so the heading shows both.
+export const rulingHeading = (kind, meeting) =>
+  h(
+    "strong",
+    {},
+    verdictWord(kind),
+    meeting && h("span", { class: "meeting" }, cardChip(meeting.card), " on ", cardChip(meeting.on)),
+  );
+
+export const ruled = ({ answer, reason, meeting }, ...more) =>
+  h("div", { class: ["ruling", answer] }, rulingHeading(answer, meeting), h("p", {}, reason), more);
+
+// A foul is an arrow on the table as it lay before, where the card that it breaks the rule against is on top.
+export const foulFelt = (table, move) => felt(table, { moves: [move], marks: { [splitMove(move).to]: "foul" } });
+
+export function ballotFelt({ table, move, result }) {
+  if (!result) return felt(table, { moves: [move] });
+  return result.answer === "foul" ? foulFelt(table, move) : felt(result.table, { fresh: [splitMove(move).to] });
+}
 
 export function tally({ tally: votes, answer }) {
   const line = (choice) =>

@@ -3,7 +3,7 @@
 import { button, draw, h } from "../js/dom.js";
 import { advance, film, roll, stepFrame } from "./film.js";
 import { lesson, showing } from "./lesson.js";
-import { current, followLive, reel, stage } from "./reel.js";
+import { current, followLive, reel, stage, windTo } from "./reel.js";
 import { clearDials, dials, moveButtons, tableSwitch, tries } from "./staging.js";
 import { STEPS } from "./steps.js";
 
@@ -43,23 +43,24 @@ async function stageAndFollow(wish) {
 }
 
 function forward() {
-  if (current() && step < STEPS.length - 1) goTo(step + 1);
-  else if (reel.at < reel.takes.length - 1) {
-    reel.at = reel.live ? reel.takes.length - 1 : reel.at + 1; // a live table does not wait for the class
+  if (current() && step < STEPS.length - 1) return goTo(step + 1);
+  if (reel.busy) return;
+  if (reel.at < reel.takes.length - 1) {
+    windTo(reel.live ? reel.takes.length - 1 : reel.at + 1); // a live table does not wait for the class
     goTo(0);
-  } else if (!reel.live && !reel.busy) stageAndFollow({ kind: current() ? "surprise" : "legal" });
+  } else if (!reel.live) stageAndFollow({ kind: current() ? "surprise" : "legal" });
 }
 
 function back() {
   if (step > 0) goTo(step - 1);
   else if (reel.at > 0 && !reel.busy) {
-    reel.at -= 1;
+    windTo(reel.at - 1);
     goTo(STEPS.length - 1);
   }
 }
 
 function rewind() {
-  if (step === 0 && reel.at > 0 && !reel.busy) reel.at -= 1;
+  if (step === 0 && reel.at > 0 && !reel.busy) windTo(reel.at - 1);
   goTo(0);
 }
 
@@ -77,12 +78,12 @@ function drawStep(take) {
   const { title, text, view: picture, film: kind } = STEPS[step];
   if (take && entered !== take) {
     entered = take;
-    if (take.dials && !reel.busy) reel.dials = { ...take.dials };
     film.rolling = false;
     if (kind) roll(take, kind);
   }
-  const waiting = reel.live ? "Waiting for a move on the live table…" : "Setting the table…";
-  draw(heading, [take?.still, step, take?.pile, reel.live], () =>
+  const practice = reel.busy ? "Setting the table…" : "No move has been filmed. Press Next to film one.";
+  const waiting = reel.live ? "Waiting for a move on the live table…" : practice;
+  draw(heading, [take?.still ?? waiting, step, take?.pile], () =>
     take ? [h("h1", {}, title(take)), h("p", {}, text(take))] : h("h1", {}, waiting),
   );
   draw(view, [take?.still, step, take?.pile, visits], () => take && picture(take));
@@ -90,14 +91,11 @@ function drawStep(take) {
 
 function drawControls(take) {
   const newer = reel.takes.length - 1 - reel.at;
-  const liveWords = reel.lost
-    ? "The referee cannot be reached."
-    : "Each play on the real table is traced as it is called.";
-  draw(controls.moves, [reel.live, reel.busy, take?.still, newer, reel.lost], () => [
+  draw(controls.moves, [reel.live, reel.busy, take?.still, newer], () => [
     tableSwitch(),
     reel.live
       ? [
-          h("p", {}, liveWords),
+          h("p", {}, "Each play on the real table is traced as it is called."),
           button("Follow the newest move", showing(followNewest), { class: "primary", disabled: newer < 1 }),
         ]
       : moveButtons(stageAndFollow),
@@ -109,7 +107,7 @@ function drawControls(take) {
 }
 
 function followNewest() {
-  reel.at = reel.takes.length - 1;
+  windTo(reel.takes.length - 1);
   goTo(0);
 }
 
@@ -120,6 +118,7 @@ export const pipeline = {
   forward,
   back,
   rewind,
+  atStart: () => step === 0 && reel.at <= 0,
   tick,
   poll: followLive,
   frame: (by) => current() && STEPS[step].film && stepFrame(by),

@@ -9,19 +9,28 @@ const DWELL_SECONDS = 12;
 
 const root = h("div", { class: "beside position" });
 const positions = [];
+const dealing = new Set();
 
 let at = 0;
 let revealed = false;
 let chosen = null; // the candidate whose arrows are drawn
 let dwelt = 0;
 
-async function goTo(number, withChances) {
-  [at, revealed, chosen, dwelt] = [number, withChances, null, 0];
-  positions[number] ??= await ask("position", { number });
+async function deal(number) {
+  if (positions[number] || dealing.has(number)) return;
+  dealing.add(number);
+  positions[number] = await ask("position", { number });
+  dealing.delete(number);
+  if (!positions[number]) lesson.playing = false;
   lesson.redraw();
 }
 
-const forward = () => positions[at] && goTo(revealed ? at + 1 : at, !revealed);
+function goTo(number, withChances) {
+  [at, revealed, chosen, dwelt] = [number, withChances, null, 0];
+  deal(number);
+}
+
+const forward = () => (positions[at] ? goTo(revealed ? at + 1 : at, !revealed) : goTo(at, false));
 const back = () => (revealed ? goTo(at, false) : at > 0 && goTo(at - 1, true));
 
 function turnWords(moves) {
@@ -33,7 +42,7 @@ function turnWords(moves) {
 }
 
 function content() {
-  if (!positions[at]) return h("h1", {}, "Dealing…");
+  if (!positions[at]) return h("h1", {}, dealing.has(at) ? "Dealing…" : "No cards were dealt. Press Next to try again.");
   const { table, hand, candidates, reason } = positions[at];
   const best = candidates.reduce((one, other) => (other.chance > one.chance ? other : one));
   const drawn = candidates[chosen] ?? (revealed ? best : null);
@@ -81,10 +90,11 @@ export const position = {
   forward,
   back,
   rewind: () => goTo(0, false),
+  atStart: () => at === 0 && !revealed,
   enter: () => goTo(at, revealed),
   tick(seconds) {
     dwelt += lesson.playing ? seconds : 0;
     if (dwelt >= DWELL_SECONDS) showing(forward)();
   },
-  draw: () => draw(root, [at, revealed, chosen, Boolean(positions[at])], content),
+  draw: () => draw(root, [at, revealed, chosen, Boolean(positions[at]), dealing.has(at)], content),
 };

@@ -1,23 +1,32 @@
 // A pupil's phone. It polls, since thirty streams would hold thirty of the server's threads.
 
-import { attempt, request } from "../js/api.js";
+import { request } from "../js/api.js";
 import { button, draw, h, row } from "../js/dom.js";
-import { felt, question, ruled, tally, verdictWord } from "./parts.js";
+import { toast } from "../js/toast.js";
+import { ballotFelt, question, ruled, tally, verdictWord } from "./parts.js";
+import { insist, queue } from "./requests.js";
 
 const POLL_MS = 1000;
+const PATIENCE_MS = 4000;
+const OUT_OF_REACH = "Out of reach. Is this phone on the class’s Wi-Fi?";
 
-let newest = 0; // an answer to an older request must not undo a vote
+const inTurn = queue();
 
-async function ask(send) {
-  const number = ++newest;
-  const ballot = await send();
-  if (ballot && number === newest) show(ballot);
+async function vote(id, choice) {
+  const onlost = () => say(`${OUT_OF_REACH} Your vote will be sent when it is.`);
+  try {
+    show(await insist("/api/vote", { method: "POST", body: { id, choice }, patience: PATIENCE_MS }, onlost));
+  } catch (error) {
+    toast(error.message);
+  }
 }
 
 function choices({ id, yours }) {
-  const vote = (choice) => ask(() => attempt("/api/vote", { method: "POST", body: { id, choice } }));
   const choice = (name) =>
-    button(verdictWord(name), () => vote(name), { class: ["choice", name], "aria-pressed": String(yours === name) });
+    button(verdictWord(name), () => inTurn(() => vote(id, name)), {
+      class: ["choice", name],
+      "aria-pressed": String(yours === name),
+    });
   return row(choice("legal"), choice("foul"));
 }
 
@@ -40,7 +49,7 @@ function show(ballot) {
     () =>
       id && [
         question(ballot),
-        felt(ballot.table, { moves: [ballot.move] }),
+        ballotFelt(ballot),
         result ? [ruled(result), tally(result)] : choices(ballot),
       ],
   );
@@ -49,9 +58,9 @@ function show(ballot) {
 
 async function poll() {
   try {
-    await ask(() => request("/api/vote", { patience: 4000 }));
+    await inTurn(async () => show(await request("/api/vote", { patience: PATIENCE_MS })));
   } catch {
-    say("Out of reach. Is this phone on the class’s Wi-Fi?");
+    say(OUT_OF_REACH);
   }
   setTimeout(poll, POLL_MS);
 }

@@ -11,6 +11,7 @@ const STRATEGIES = {
   random: "makes any legal move",
 };
 const GOAL = 400;
+const HALTS = [GOAL / 4, GOAL]; // where playing pauses: between them, each band halves
 const HEAT = 10; // rounds asked for at a time, and stepped by
 const [WIDTH, HEIGHT] = [1000, 560];
 
@@ -48,7 +49,6 @@ async function playOn() {
 
 function want(rounds) {
   wanted = Math.min(Math.max(rounds, 0), GOAL);
-  if (wanted === GOAL) lesson.playing = false;
   playOn();
 }
 
@@ -125,14 +125,17 @@ function figures(seat, last) {
 export const race = {
   name: "The race",
   root,
-  forward: () => want(Math.floor(wanted) + HEAT),
-  back: () => want(Math.floor(wanted) - HEAT),
+  forward: () => want(HEAT * (Math.floor(wanted / HEAT) + 1)),
+  back: () => want(HEAT * (Math.ceil(Math.floor(wanted) / HEAT) - 1)),
+  atEnd: () => shown().length === GOAL,
   rewind: () => want(0),
   enter: playOn,
   tick(seconds) {
     if (!lesson.playing) return;
+    const halt = HALTS.find((rounds) => rounds > wanted) ?? GOAL;
     // Slowly at first, while luck still rules the chart.
-    want(Math.min(wanted + seconds * (2 + wanted / 12), points.length));
+    want(Math.min(wanted + seconds * (2 + wanted / 12), points.length, halt));
+    if (wanted === halt) lesson.playing = false;
     lesson.redraw();
   },
   draw() {

@@ -4,19 +4,26 @@ import { request } from "../js/api.js";
 import { RANKS, colourOf, rankOf, splitMove } from "../js/cards.js";
 import { toast } from "../js/toast.js";
 import { ask, lesson } from "./lesson.js";
+import { queue } from "./requests.js";
 
 const MOST_TAKES = 40;
 const MOST_TRIES = 3;
 
 export const CLEAR_VIEW = { light: 100, blur: 0, noise: 0, resolution: 100, tilt: 0, sway: 0 }; // in hundredths
 
-export const reel = { takes: [], at: -1, live: false, busy: false, dials: { ...CLEAR_VIEW }, lost: false };
+export const reel = { takes: [], at: -1, live: false, busy: false, dials: { ...CLEAR_VIEW } };
 
 let other = { takes: [], at: -1 }; // the reel of the table that is not showing
 let seen = 0;
-let following = false;
+const inTurn = queue();
 
 export const current = () => reel.takes[reel.at];
+
+// Goes to another take, and sets the dials as it was filmed.
+export function windTo(at) {
+  reel.at = at;
+  reel.dials = { ...(current()?.dials ?? reel.dials) };
+}
 
 // The card that the move left on top of its pile, and the pile.
 export function subject({ staged, verdict }) {
@@ -50,7 +57,9 @@ function develop(take) {
   return take;
 }
 
-const discard = (takes) => takes.flatMap((take) => take.addresses).forEach(URL.revokeObjectURL);
+const discard = (takes) => takes.flatMap((take) => take.addresses.splice(0)).forEach(URL.revokeObjectURL);
+
+export const hasPictures = (take) => take?.addresses.length > 0;
 
 function append(take) {
   reel.takes.push(take);
@@ -69,30 +78,39 @@ async function shoot(order, dials, earlierTries = []) {
   return develop({ ...take, number: order.number, dials, tries: tries.slice(-MOST_TRIES) });
 }
 
-// Stages a move after the take that is showing. Any later takes are dropped, as after an undo.
-export async function stage(wish, dials = { ...reel.dials }) {
-  if (reel.busy) return null;
+async function shootNext(wish, dials) {
   const last = current();
   const take = await shoot({ number: (last?.number ?? -1) + 1, record: last?.staged.next_record, ...wish }, dials);
-  if (take) {
-    discard(reel.takes.splice(reel.at + 1));
-    append(take);
-    reel.at = reel.takes.length - 1;
-    if (take.staged.set_back) toast("The table went back to its first position, where that foul can be made.");
-  }
-  lesson.redraw();
+  if (!take) return null;
+  discard(reel.takes.splice(reel.at + 1));
+  append(take);
+  reel.at = reel.takes.length - 1;
+  if (take.staged.set_back) toast("The table went back to its first position, where that foul can be made.");
+  else if (last?.staged.ends_round) toast("That round was over, so the table went back to its first position.");
   return take;
 }
 
-// Films the same move again, until it has been filmed with the dials as they now stand.
+// Stages a move after the take that is showing. Any later takes are dropped, as after an undo.
+export async function stage(wish, dials = reel.dials) {
+  reel.dials = { ...dials };
+  const take = await inTurn(() => shootNext(wish, { ...dials }));
+  refilm(); // in case a dial was turned meanwhile
+  return take;
+}
+
+async function shootAgain() {
+  const old = current();
+  if (!old?.dials || JSON.stringify(old.dials) === JSON.stringify(reel.dials)) return;
+  const { record, move, player } = old.staged;
+  const take = await shoot({ number: old.number, record, move, player }, { ...reel.dials }, old.tries);
+  if (take) discard(reel.takes.splice(reel.takes.indexOf(old), 1, take));
+  else reel.dials = { ...old.dials };
+}
+
+// Films the same move again, unless it has been filmed with the dials as they stand when its turn comes.
 export async function refilm() {
-  while (!reel.busy && current() && JSON.stringify(current().dials) !== JSON.stringify(reel.dials)) {
-    const old = current();
-    const { record, move, player } = old.staged;
-    const take = await shoot({ number: old.number, record, move, player }, { ...reel.dials }, old.tries);
-    if (!take) break;
-    discard(reel.takes.splice(reel.takes.indexOf(old), 1, take));
-  }
+  lesson.redraw();
+  await inTurn(shootAgain);
   lesson.redraw();
 }
 
@@ -105,15 +123,9 @@ export function switchTable(live) {
 
 // The device traces the live table only while this is being called.
 export async function followLive() {
-  if (!reel.live || following) return;
-  following = true;
-  const news = await request(`/api/classroom/live?seen=${seen}`).catch(() => null);
-  following = false;
   if (!reel.live) return;
-  reel.lost = !news;
-  if (news?.take) {
-    seen = news.number;
-    append(develop(news.take));
-  }
-  lesson.redraw();
+  const news = await request(`/api/classroom/live?seen=${seen}`);
+  if (!reel.live || !news.take) return;
+  seen = news.number;
+  append(develop(news.take));
 }

@@ -4,19 +4,8 @@ import { SPOTS, cardChip, cardGrid, onTable, spotButtons } from "../js/cards.js"
 import { button, capital, h, row } from "../js/dom.js";
 import { closeSheet, openSheet } from "../js/sheet.js";
 import { lesson, showing } from "./lesson.js";
-import { bar, percent, verdictWord } from "./parts.js";
+import { FOULS, bar, percent, verdictWord } from "./parts.js";
 import { CLEAR_VIEW, current, reel, refilm, subject, switchTable } from "./reel.js";
-
-const FOULS = {
-  "corner-needs-king": "No King in a corner",
-  "wrong-rank": "Wrong rank",
-  "wrong-colour": "Wrong colour",
-  "partial-pile": "Part of a pile",
-  "gap-from-hand": "A pile into a gap",
-  "king-from-hand": "A King’s pile to a corner",
-  "out-of-turn": "Out of turn",
-  "card-on-table": "The same card twice",
-};
 
 // Each with its range, in hundredths, and how to write a value.
 const DIALS = {
@@ -34,7 +23,7 @@ function openFouls(onwish) {
 }
 
 function openAnyMove(onwish) {
-  const table = current().staged.next_table;
+  const { next_table: table, ends_round: over } = current().staged;
   const whereTo = (what, from) =>
     openSheet("Where to?", () => spotButtons(table.piles, (to) => onwish({ move: `${what}>${to}` }), from));
   const pile = (spot) => {
@@ -45,6 +34,7 @@ function openAnyMove(onwish) {
     );
   };
   openSheet(`${table.turn}’s move`, () => [
+    over && h("p", {}, "That round is over, so this move is made on the table’s first position."),
     h("h3", {}, "A card from the hand"),
     cardGrid((card) => whereTo(card), { taken: onTable(table) }),
     h("h3", {}, "Or a pile, from this card up"),
@@ -72,7 +62,7 @@ export function moveButtons(onwish) {
   return row(
     button("Legal move", () => onwish({ kind: "legal" }), { disabled }),
     button("Foul…", () => openFouls(chosen), { disabled }),
-    button("Any move…", () => openAnyMove(chosen), { disabled: disabled || !current()?.staged.next_table.turn }),
+    button("Any move…", () => openAnyMove(chosen), { disabled: disabled || !current() }),
   );
 }
 

@@ -1,13 +1,14 @@
 // The steps of the pipeline. Each has a name, a headline, a sentence and a picture, all made from one take.
 
-import { RANKS, SPOTS, cardChip, moveWords, pip } from "../js/cards.js";
+import { RANKS, SPOTS, cardChip, pip } from "../js/cards.js";
 import { button, h, plural, svg } from "../js/dom.js";
 import { SOUNDS, lights } from "../js/extras.js";
 import { icon } from "../js/icons.js";
 import { indexMap, pileMap, planeMap } from "./diagrams.js";
+import { explanations, explanationsText } from "./explanations.js";
 import { screen } from "./film.js";
 import { showing } from "./lesson.js";
-import { VERDICTS, bar, felt, moveSentence, percent, verdictWord } from "./parts.js";
+import { VERDICTS, bar, felt, foulFelt, moveSentence, percent, rulingHeading } from "./parts.js";
 import { subject } from "./reel.js";
 
 const SUIT_ORDER = ["C", "D", "H", "S"];
@@ -87,62 +88,6 @@ function crops(take) {
   );
 }
 
-const AMENDMENTS = {
-  misread: "An earlier card was misread. ",
-  beneath: "A card lay unseen beneath a pile. ",
-  unexplained: "Something happened that no move explains. ",
-};
-
-function story({ calls, takes_back: takesBack, amendment }) {
-  const deed = ({ player, move, foul, reason }) => [
-    `${player}: `,
-    move === "end" ? "end of turn" : moveWords(move),
-    foul && (reason === "out-of-turn" ? ", out of turn" : ", a foul"),
-  ];
-  return [
-    AMENDMENTS[amendment],
-    takesBack && "A card was taken back. ",
-    calls.map((call, place) => [place > 0 && "; then ", deed(call)]),
-    !calls.length && !takesBack && !amendment && "Nothing happened",
-  ];
-}
-
-function chanceWords(chance) {
-  if (chance > 0.999) return "over 99.9%";
-  return chance < 0.001 ? "under 0.1%" : `${(100 * chance).toFixed(1)}%`;
-}
-
-function explanations({ explanations: all, verdict }) {
-  if (!all.length) {
-    const why = verdict.calls.length
-      ? "No pile changed. The arm was seen to draw a card."
-      : "No pile was seen to change.";
-    return h("p", { class: "absent" }, `${why} There was nothing to weigh.`);
-  }
-  // Costs are relative, and a very good fit can be below zero.
-  const points = (cost) => Math.max(cost, 0);
-  const most = Math.max(1, ...all.map(({ cost, misfit }) => points(cost) + points(misfit)));
-  const line = (each, place) =>
-    h(
-      "li",
-      { class: place === 0 && "chosen" },
-      h("p", {}, story(each)),
-      h("span", { class: "track" }, bar(points(each.cost) / most, "cost"), bar(points(each.misfit) / most, "misfit")),
-      h("b", {}, chanceWords(each.chance)),
-    );
-  return h(
-    "div",
-    { class: "weighing" },
-    h("ol", {}, all.map(line)),
-    h(
-      "ul",
-      { class: "key" },
-      h("li", { class: "cost" }, "surprise at what it supposes"),
-      h("li", { class: "misfit" }, "surprise at how the piles look"),
-    ),
-  );
-}
-
 function calledRightly({ staged, verdict }) {
   const [call] = verdict.calls;
   const gist = (move) => move.replace(/[DH]>/, "r>").replace(/(?<=[\dAJQK])[CS]>/, "b>");
@@ -151,7 +96,7 @@ function calledRightly({ staged, verdict }) {
 
 function verdictView(take) {
   const { verdict, staged, table, advice } = take;
-  const marked = verdict.kind === "foul" || verdict.kind === "unsure" ? verdict.spots : [];
+  const marked = verdict.kind === "unsure" ? verdict.spots : [];
   const call = ({ player, move, foul }) => [h("p", {}, moveSentence(player, move)), foul && h("p", {}, foul)];
   const said = verdict.calls.length
     ? verdict.calls.map(call)
@@ -160,11 +105,13 @@ function verdictView(take) {
   return h(
     "div",
     { class: "beside" },
-    felt(table, { marks: Object.fromEntries(marked.map((spot) => [spot, verdict.kind])) }),
+    verdict.foul
+      ? foulFelt(verdict.foul.table, verdict.foul.move)
+      : felt(table, { marks: Object.fromEntries(marked.map((spot) => [spot, verdict.kind])) }),
     h(
       "div",
       { class: "words" },
-      h("div", { class: ["ruling", verdict.kind] }, h("strong", {}, verdictWord(verdict.kind)), said),
+      h("div", { class: ["ruling", verdict.kind] }, rulingHeading(verdict.kind, verdict.foul?.meeting), said),
       missed &&
         h(
           "p",
@@ -247,10 +194,7 @@ export const STEPS = [
   {
     name: "Explanations",
     title: () => "What could have happened?",
-    text: ({ verdict }) =>
-      verdict.kind === "unsure"
-        ? "Even the best of these is too doubtful to act on."
-        : "The least surprising story is the likeliest. A foul is rare, so it needs strong evidence.",
+    text: explanationsText,
     view: explanations,
   },
   {

@@ -1,13 +1,13 @@
 // "You be the referee": the class votes on a move before it is told the answer.
 
-import { attempt, request } from "../js/api.js";
 import { button, draw, h, plural } from "../js/dom.js";
 import { qrCode } from "../js/joining.js";
 import { toast } from "../js/toast.js";
+import { ballot, closeEarlierVote, countHands, openVote, readVote, revealVote } from "./ballot.js";
 import { advance, film, roll, screen, stepFrame } from "./film.js";
-import { ask, lesson } from "./lesson.js";
-import { VERDICTS, felt, question, ruled, tally } from "./parts.js";
-import { CLEAR_VIEW, followLive, reel, stage } from "./reel.js";
+import { lesson } from "./lesson.js";
+import { VERDICTS, ballotFelt, question, ruled, tally } from "./parts.js";
+import { CLEAR_VIEW, followLive, hasPictures, reel, stage } from "./reel.js";
 import { moveButtons, tableSwitch } from "./staging.js";
 
 const regions = {
@@ -26,70 +26,63 @@ const root = h(
   h("div", { class: "controls" }, regions.side, regions.moves),
 );
 
-let ballot = { id: null };
-let take = null; // of the move being voted on; none after a reload
-let hands = { legal: 0, foul: 0 };
-let changes = 0; // so that a poll which was on its way cannot undo one
+let filmed = null; // the take that was last put to the vote, and that vote's id
+let putting = false;
+let inviting = false; // the large QR code shows in place of the table
 let visits = 0;
 
-function accept(state) {
-  changes += 1;
-  ballot = state ?? ballot;
+const takeVotedOn = () => (filmed?.id === ballot.id ? filmed.take : null);
+
+function replay() {
+  if (hasPictures(takeVotedOn())) roll(takeVotedOn());
+}
+
+async function put(coming) {
+  putting = true;
+  const take = await coming;
+  const opened = take && (await openVote(take.staged));
+  if (opened) {
+    [filmed, inviting] = [{ id: opened.id, take }, false];
+    if (root.isConnected) replay();
+  }
+  putting = false;
   lesson.redraw();
 }
 
-async function put(next) {
-  if (!next) return;
-  const { record, move, player } = next.staged;
-  const state = await ask("vote", { record, move, player });
-  if (state) {
-    [take, hands] = [next, { legal: 0, foul: 0 }];
-    roll(take);
-  }
-  accept(state);
-}
-
-const stageAndPut = async (wish) => put(await stage(wish, CLEAR_VIEW));
+const stageAndPut = (wish) => put(stage(wish, CLEAR_VIEW));
 
 function putNewestLive() {
   const newest = reel.takes.findLast((each) => each.staged);
-  if (!newest || newest === take) return toast("No new move has been made on the live table yet.");
+  if (!newest || newest === filmed?.take) return toast("No new move has been made on the live table yet.");
   reel.at = reel.takes.indexOf(newest);
   return put(newest);
 }
 
-const reveal = async () => accept(await ask("vote/result", { id: ballot.id, ...hands }));
-
 function forward() {
-  if (ballot.id && !ballot.result) reveal();
+  if (putting) return;
+  if (ballot.id && inviting) inviting = false;
+  else if (ballot.id && !ballot.result) revealVote();
   else if (reel.live) putNewestLive();
   else stageAndPut({ kind: "surprise" });
 }
 
-async function poll() {
-  followLive();
-  const before = changes;
-  const state = await request("/api/vote").catch(() => null);
-  if (before === changes) accept(state);
+function back() {
+  inviting = false;
+  replay();
 }
 
 function showOfHands() {
-  const field = (choice) => {
-    const onchange = ({ target }) => {
-      hands[choice] = Math.max(0, Math.round(Number(target.value)) || 0);
-      if (ballot.result) reveal();
-    };
-    const input = h("input", {
-      type: "number",
-      min: 0,
-      max: 500,
-      value: hands[choice] || "",
-      placeholder: 0,
-      onchange,
-    });
-    return h("label", {}, `Hands for ${choice}`, input);
+  const field = (name) => {
+    const oninput = ({ target }) => countHands(name, Number(target.value));
+    const input = h("input", { type: "number", name, min: 0, max: 500, placeholder: 0, oninput });
+    return h("label", {}, `Hands for ${name}`, input);
   };
   return [field("legal"), field("foul")];
+}
+
+// The boxes show what the device has counted, except while they are being typed in.
+function fillHands() {
+  for (const input of regions.hands.querySelectorAll("input:not(:focus)")) input.value = ballot.hands[input.name] || "";
 }
 
 function words() {
@@ -101,13 +94,16 @@ function words() {
       button("Play the first move", forward, { class: "primary" }),
     ];
   }
-  const { result } = ballot;
+  const [{ result }, take] = [ballot, takeVotedOn()];
   const machine =
     take && h("p", { class: "machine" }, `The machine said: ${VERDICTS[take.verdict.kind][1].toLowerCase()}.`);
+  const winner = result?.table.winner && h("p", {}, h("bdi", {}, result.table.winner), " has gone out.");
   return [
     h("h1", {}, "Legal or foul?"),
     question(ballot),
-    result ? [ruled(result, machine), tally(result)] : button("Show the answer", reveal, { class: "primary" }),
+    result
+      ? [ruled(result, winner, machine), tally(result)]
+      : button("Show the answer", revealVote, { class: "primary" }),
   ];
 }
 
@@ -116,24 +112,30 @@ export const voting = {
   films: true,
   root,
   forward,
-  poll,
+  back,
+  poll: () => Promise.all([followLive(), readVote()]),
   tick: advance,
-  frame: (by) => take && stepFrame(by),
-  back: () => take && roll(take),
-  rewind: async () => accept(await attempt("/api/classroom/vote", { method: "DELETE" })),
+  frame: (by) => hasPictures(takeVotedOn()) && stepFrame(by),
+  rewind: () => (inviting = true),
   enter() {
     visits += 1;
-    if (take) roll(take);
-    poll();
+    replay();
+    closeEarlierVote();
   },
   leave: () => (film.rolling = false),
   draw() {
     const { id, phones, result } = ballot;
-    draw(regions.table, id, () => (id ? felt(ballot.table, { moves: [ballot.move] }) : qrCode(lesson.join)));
-    draw(regions.words, [id, result], words);
+    const onTable = id && !inviting;
+    draw(regions.table, onTable && [id, result?.answer], () => (onTable ? ballotFelt(ballot) : qrCode(lesson.join)));
+    draw(regions.words, [id, result, filmed?.id], words);
     draw(regions.count, [id, phones], () => id && `${plural(phones, "phone")} ${phones === 1 ? "has" : "have"} voted`);
     draw(regions.hands, id, () => id && showOfHands());
-    draw(regions.side, [id, visits], () => id && [take && screen(), lesson.join.reachable && qrCode(lesson.join)]);
+    fillHands();
+    const pictured = hasPictures(takeVotedOn());
+    draw(regions.side, [id, visits, pictured, onTable], () => [
+      pictured && screen(),
+      onTable && lesson.join.reachable && qrCode(lesson.join),
+    ]);
     draw(regions.moves, [reel.live, reel.busy, reel.at], () => [tableSwitch(), !reel.live && moveButtons(stageAndPut)]);
   },
 };

@@ -1,8 +1,10 @@
 // Requests to the device, and the newest state that came back.
 
+import { tap } from "./taps.js";
 import { toast } from "./toast.js";
 
-const PATIENCE_MS = 20000;
+const [PATIENCE_MS, QUICK_MS] = [20000, 4000]; // for one try
+const [KEEPS_TRYING_MS, BETWEEN_TRIES_MS] = [10000, 500]; // any later, a tap would take effect by surprise
 
 export const live = { state: null, listeners: [] };
 
@@ -15,11 +17,18 @@ export function receive(state) {
 
 export const redraw = () => receive(live.state);
 
-// Answers the JSON of a success. Throws an Error whose message is meant for the person.
-export async function request(path, { method = "GET", body, patience = PATIENCE_MS } = {}) {
+class Unreachable extends Error {}
+
+const reconnections = new EventTarget();
+
+// Whatever is hanging on the old connection is sent again now.
+export const reconnected = () => reconnections.dispatchEvent(new Event("back"));
+
+async function tryOnce(path, { method, body, patience, again }) {
   const photo = body instanceof Blob;
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), patience);
+  if (again) reconnections.addEventListener("back", () => giveUp.abort(), { signal: giveUp.signal });
   let response, answer;
   try {
     response = await fetch(path, {
@@ -30,15 +39,34 @@ export async function request(path, { method = "GET", body, patience = PATIENCE_
     });
     answer = await response.json();
   } catch {
-    throw new Error(response?.status === 413 ? "That is too large to send." : "The referee cannot be reached.");
+    if (response?.status === 413) throw new Error("That is too large to send.");
+    const doubt = method === "GET" ? "" : " Once it is back, check whether that was done.";
+    throw new Unreachable(`The referee cannot be reached.${doubt}`);
   } finally {
     clearTimeout(timer);
+    giveUp.abort();
   }
   if (!response.ok) throw new Error(answer.message);
   return answer;
 }
 
-export const refresh = async () => receive(await request("/api/view", { patience: 4000 }));
+// Answers the JSON of a success. Throws an Error whose message is meant for the person.
+// `again` says that the request does no harm if it arrives twice.
+export async function request(path, { method = "GET", body, patience = PATIENCE_MS, again = method === "GET" } = {}) {
+  const lastTry = Date.now() + KEEPS_TRYING_MS;
+  for (;;) {
+    try {
+      return await tryOnce(path, { method, body, patience, again });
+    } catch (error) {
+      if (!(again && wasUnreachable(error)) || Date.now() > lastTry) throw error;
+    }
+    await new Promise((resume) => setTimeout(resume, BETWEEN_TRIES_MS));
+  }
+}
+
+export const wasUnreachable = (error) => error instanceof Unreachable;
+
+export const refresh = async () => receive(await request("/api/view", { patience: QUICK_MS, again: false }));
 
 // Like request, but shows a failure to the person and answers null.
 export async function attempt(path, options) {
@@ -50,16 +78,24 @@ export async function attempt(path, options) {
   }
 }
 
-const onTheirWay = new Set();
+// The options of a quick POST that is safe to repeat.
+export const posting = (body) => ({ method: "POST", body, patience: QUICK_MS, again: true });
 
-// Sends a command against the state on the screen. A second tap while the first is on its way does nothing.
-export async function send(type, fields = {}) {
-  const body = { type, version: live.state.version, ...fields };
+// The device carries out each id once, however often it arrives.
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+const onTheirWay = new Map();
+
+// Sends a command against the state that the person saw. Answers the new state, or null once it has said why not.
+export function send(type, fields = {}) {
+  const body = { type, version: tap.version ?? live.state.version, ...fields };
   const key = JSON.stringify(body);
-  if (onTheirWay.has(key)) return false;
-  onTheirWay.add(key);
-  const state = await attempt("/api/commands", { method: "POST", body });
-  onTheirWay.delete(key);
-  if (state) receive(state);
-  return Boolean(state);
+  async function deliver() {
+    const state = await attempt("/api/commands", posting({ ...body, id: newId() }));
+    onTheirWay.delete(key);
+    if (state) receive(state);
+    return state;
+  }
+  if (!onTheirWay.has(key)) onTheirWay.set(key, deliver());
+  return onTheirWay.get(key);
 }

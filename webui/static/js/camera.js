@@ -1,9 +1,10 @@
 // The live picture with the spots drawn on it. It can show hands and faces, so it is the host's only.
 
-import { attempt, request } from "./api.js";
+import { attempt, posting, request } from "./api.js";
 import { button, draw, h, replace, row, svg } from "./dom.js";
 import { isHost } from "./roles.js";
-import { openSheet, redrawSheet } from "./sheet.js";
+import { confirmSheet, openSheet, redrawSheet } from "./sheet.js";
+import { toast } from "./toast.js";
 
 const FRAME_MS = 250;
 const UNITS = 1000; // the overlay's width
@@ -32,7 +33,7 @@ function livePicture() {
           URL.revokeObjectURL(picture.src);
           picture.src = URL.createObjectURL(await response.blob());
           await picture.decode();
-          const { outlines } = await request("/api/camera/layout");
+          const { outlines } = await request("/api/camera/layout", { again: false });
           const height = (UNITS * picture.naturalHeight) / picture.naturalWidth;
           overlay.setAttribute("viewBox", `0 0 ${UNITS} ${height}`);
           replace(
@@ -80,7 +81,7 @@ async function openPlacing() {
     : { centre: [0.5, 0.5], north: [0.5, 0.3] };
   const frame = livePicture();
   frame.append(marker("+", "The stock", body.centre, frame), marker("N", "The north card", body.north, frame));
-  const save = async () => (await attempt("/api/camera/layout", { method: "POST", body })) && openCamera();
+  const save = async () => (await attempt("/api/camera/layout", posting(body))) && openCamera();
   openSheet("Place the spots", () => [
     frame,
     h("p", {}, "Drag + onto the middle of the stock, and N onto the middle of the bottom card of the pile above it."),
@@ -88,15 +89,21 @@ async function openPlacing() {
   ]);
 }
 
+function confirmForget() {
+  async function forget() {
+    const answer = await attempt("/api/camera/deck", { method: "DELETE", again: true });
+    if (!answer) return;
+    openCamera();
+    toast(answer.message);
+  }
+  confirmSheet("Forget the deck?", "All that the camera has learned of your cards is deleted.", "Forget it", forget);
+}
+
 export function openCamera() {
   const frame = livePicture();
   let learned = "If cards are often misread, clear the table and lay one suit from Ace to King, every corner showing.";
-  async function deck(method) {
-    const answer = await attempt("/api/camera/deck", {
-      method,
-      body: method === "POST" ? {} : undefined,
-      patience: 60000,
-    });
+  async function learn() {
+    const answer = await attempt("/api/camera/deck", { method: "POST", body: {}, patience: 60000 });
     learned = answer?.message ?? learned;
     redrawSheet();
   }
@@ -117,10 +124,7 @@ export function openCamera() {
     button("Place the spots myself", openPlacing),
     h("h3", {}, "Your deck"),
     h("p", { role: "status" }, learned),
-    row(
-      button("Learn this deck", () => deck("POST")),
-      button("Forget it", () => deck("DELETE")),
-    ),
+    row(button("Learn this deck", learn), button("Forget it", confirmForget)),
   ];
   openSheet("The camera", content, ({ camera }) => verdict(camera));
 }

@@ -1,6 +1,6 @@
 // Keeps the state fresh: by a stream if the device has one to spare, else by polling. Says when it is stale.
 
-import { receive, refresh } from "./api.js";
+import { receive, reconnected, refresh } from "./api.js";
 
 const POLL_MS = 1000;
 const STALE_MS = 5000; // the stream beats every two seconds
@@ -10,7 +10,21 @@ let stream = null;
 let heardAt = Date.now();
 let retryAt = 0;
 let polling = false;
-let showStale = () => {};
+let stale = false;
+let onStale = () => {};
+
+// A browser has six connections to one device, so only the tab that was used last holds a stream.
+const tabs = new BroadcastChannel("stream");
+tabs.onmessage = () => {
+  closeStream();
+  retryAt = Infinity;
+};
+
+function showStale(now) {
+  if (stale && !now) reconnected();
+  stale = now;
+  onStale(now);
+}
 
 function heard() {
   heardAt = Date.now();
@@ -24,6 +38,8 @@ function closeStream() {
 
 export function reconnect() {
   closeStream();
+  tabs.postMessage("taken");
+  retryAt = 0;
   let worked = false;
   stream = new EventSource("/api/stream");
   stream.addEventListener("beat", heard);
@@ -47,7 +63,7 @@ async function poll() {
     heard();
   } catch {
     showStale(true);
-    retryAt = 0; // the stream failed for want of a network, not of room
+    if (retryAt < Infinity) retryAt = 0; // the stream failed for want of a network, not of room
     return;
   } finally {
     polling = false;
@@ -63,10 +79,11 @@ function check() {
   if (!stream) poll();
 }
 
-export function connect(onStale) {
-  showStale = onStale;
+export function connect(whenStale) {
+  onStale = whenStale;
   reconnect();
   setInterval(check, POLL_MS);
   document.addEventListener("visibilitychange", check);
   window.addEventListener("online", check);
+  window.addEventListener("focus", () => retryAt === Infinity && reconnect());
 }

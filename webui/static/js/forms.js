@@ -15,6 +15,7 @@ export function stepper(label, value, onchange, most = 52) {
   const step = (sign, word, to) =>
     button(sign, () => onchange(to), {
       class: "round",
+      "data-repeats": true,
       "aria-label": `${label}: one ${word}`,
       disabled: to < 0 || to > most,
     });

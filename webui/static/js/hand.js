@@ -5,8 +5,8 @@ import { RANKS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf, spotB
 import { button, draw, h, plural, row } from "./dom.js";
 import { hintBox, hintButton, hintData } from "./hints.js";
 import { icon } from "./icons.js";
-import { isSeated, myName, myTurn, tapping } from "./roles.js";
-import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
+import { isSeated, listOf, myName, myTurn, tapping, thisRound, thisTable } from "./roles.js";
+import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 import { toast } from "./toast.js";
 
 const PHOTO_SIDE = 2000;
@@ -29,14 +29,19 @@ async function shrunk(file) {
 
 async function cardsInPhoto(file) {
   const body = await shrunk(file).catch(() => toast("That file is not a photo."));
-  const answer = body && (await attempt("/api/hand/photo", { method: "POST", body, patience: 60000 }));
+  const answer = body && (await attempt("/api/hand/photo", { method: "POST", body, patience: 60000, again: true }));
   if (answer?.cards.length === 0) toast("No card could be read. Fan them so that every corner shows, and try again.");
   return answer?.cards ?? [];
 }
 
+function confirmForget() {
+  const forget = () => sendAndClose("enter-hand", { cards: [] });
+  confirmSheet("Forget your hand?", "This round’s hints and review go with it.", "Forget it", forget, thisRound);
+}
+
 function openHand() {
   let cards = live.state.you.hand ?? [];
-  let note = null;
+  let note = live.state.you.conflict ?? null;
   const pick = redrawing((card) => (cards = toggled(cards, card)));
   async function readPhoto(event) {
     const [file] = event.target.files;
@@ -49,14 +54,17 @@ function openHand() {
     redrawSheet();
   }
   const content = (state) => {
-    cards = cards.filter((card) => !onTable(state).includes(card));
+    const lying = cards.filter((card) => onTable(state).includes(card));
+    cards = cards.filter((card) => !lying.includes(card));
+    const names = listOf(lying.map((card) => `the ${cardName(card)}`));
+    if (lying.length) note = `On the table, and so left out: ${names}. Check the rest against your hand.`;
     const wanted = state.hands[myName(state)];
     const photo = h("input", { type: "file", accept: "image/*", capture: "environment", onchange: readPhoto });
     const save = () => sendAndClose("enter-hand", { cards });
     return [
       row(
         h("label", { class: "button" }, icon("camera"), "Use a photo", photo),
-        state.you.hand?.length > 0 && button("Forget my hand", () => sendAndClose("enter-hand", { cards: [] })),
+        state.you.hand?.length > 0 && button("Forget my hand", confirmForget),
       ),
       note && [
         h("p", { role: "status" }, note),
@@ -73,7 +81,7 @@ function openHand() {
       }),
     ];
   };
-  openSheet("Your hand (only you see it)", content, (state) => [state.hands[myName(state)], state.piles]);
+  openSheet("Your hand (only you see it)", content, (state) => [state.hands[myName(state)], state.piles], thisRound);
 }
 
 function openDrawn() {
@@ -83,19 +91,24 @@ function openDrawn() {
       taken: [...onTable(state), ...hand],
     });
   };
-  openSheet("Which card did you draw?", content, (state) => [state.you.hand, state.piles]);
+  const about = (state) => [thisRound(state), state.you.hand, state.you.missing];
+  openSheet("Which card did you draw?", content, (state) => state.piles, about);
 }
 
 function openPlay(card) {
   const content = (state) => spotButtons(state.piles, (to) => sendAndClose("move", { move: `${card}>${to}` }));
-  openSheet(`Play the ${cardName(card)}`, content, (state) => state.piles);
+  openSheet(`Play the ${cardName(card)}`, content, undefined, thisTable);
 }
 
 function handBox(state) {
-  const { hand, missing } = state.you;
+  const { hand, missing, conflict } = state.you;
   if (missing == null) {
     const why = state.seats[state.you.seat].hints ? "for hints and a review" : "for a review after the round";
     return button(["Enter your hand", h("small", {}, `Private, ${why}`)], openHand);
+  }
+  if (conflict) {
+    const check = button("Check your hand", openHand, { class: "primary" });
+    return h("section", { class: "box", "aria-label": "Your hand" }, h("p", { role: "alert" }, conflict), row(check));
   }
   const show = (card) => (tapping(state) && myTurn(state) ? cardButton(card, openPlay) : cardChip(card, "card"));
   const ask = missing === 1 ? ["Which card did you draw?", openDrawn] : [`Add ${plural(missing, "card")}`, openHand];

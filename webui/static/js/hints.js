@@ -2,10 +2,10 @@
 
 import { live, redraw, send } from "./api.js";
 import { cardChip, moveWords } from "./cards.js";
-import { button, h } from "./dom.js";
+import { button, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { lyingFoul, myTurn } from "./roles.js";
-import { openSheet } from "./sheet.js";
+import { openSheet, redrawSheet } from "./sheet.js";
 
 const [NONE, NUDGE, NEXT_MOVE, WHOLE_TURN] = [0, 1, 2, 3];
 const ASK_FOR_MORE = ["Hint", "The next move", "The whole turn"];
@@ -14,7 +14,9 @@ let step = NONE;
 let askedAt = null;
 
 const percent = (chance) => (chance >= 1 ? "100%" : `${Math.min(99, Math.max(1, Math.round(chance * 100)))}%`);
-const mayAsk = (state) => myTurn(state) && state.you.missing === 0 && state.seats[state.you.seat].hints;
+const couldAsk = (state) =>
+  myTurn(state) && state.you.missing === 0 && !state.you.conflict && state.seats[state.you.seat].hints;
+const mayAsk = (state) => couldAsk(state) && !lyingFoul(state);
 
 async function ask(state) {
   askedAt = state.version;
@@ -27,11 +29,11 @@ export function followHint(state) {
   const { hint, thinking } = state.you;
   if (!mayAsk(state)) step = NONE;
   if (step === NONE || hint || thinking || askedAt === state.version) return;
-  if (step < WHOLE_TURN || lyingFoul(state)) step = NONE;
+  if (step < WHOLE_TURN) step = NONE;
   else ask(state);
 }
 
-export const hintData = (state) => mayAsk(state) && step;
+export const hintData = (state) => couldAsk(state) && [step, mayAsk(state)];
 
 export function hintArrows({ you }) {
   if (!you.hint || step < NEXT_MOVE) return [];
@@ -54,6 +56,7 @@ function more() {
 
 export function hintBox(state) {
   const { hint, trouble } = state.you;
+  if (couldAsk(state) && lyingFoul(state)) return h("p", { class: "quiet" }, "For a hint, put the foul right first.");
   if (!mayAsk(state) || step === NONE) return null;
   if (!hint) return trouble && h("p", { role: "alert" }, trouble);
   const chance = `Chance of winning: ${hint.chance < 1 ? "about " : ""}${percent(hint.chance)}`;
@@ -94,16 +97,29 @@ function lesson({ turn, hand, played, better, chance_played, chance_better, reas
   );
 }
 
+function reviewed({ review, turns_rated: rated }) {
+  if (review.length) return review.map(lesson);
+  if (!rated) return h("p", {}, "No turn could be rated. That takes a whole, correct hand, and a turn with no foul.");
+  return h("p", {}, `Well played: of ${plural(rated, "turn")} that could be rated, none cost you much.`);
+}
+
+// What has arrived stays on the sheet, whatever the table does next.
 export function openReview() {
-  const content = ({ you }) => {
-    if (!you.review)
-      return h(
-        "p",
-        { role: "status" },
-        you.trouble ?? (you.can_review ? "Going through your turns…" : "There is no round to review."),
-      );
-    return you.review.length ? you.review.map(lesson) : h("p", {}, "Well played: none of your turns cost you much.");
+  let [arrived, asking, askedIn] = [null, false, null];
+  async function askForIt() {
+    [asking, askedIn] = [true, live.state.boot];
+    await send("ask-review");
+    asking = false;
+    redrawSheet();
+  }
+  const content = ({ you, boot }) => {
+    arrived ??= you.review ? you : null;
+    if (arrived) return reviewed(arrived);
+    if (!you.can_review) return h("p", { role: "status" }, "There is no round to review.");
+    if (boot !== askedIn) askForIt();
+    if (asking || you.thinking) return h("p", { role: "status" }, "Going through your turns…");
+    return [h("p", { role: "status" }, you.trouble ?? "The review did not arrive."), button("Try again", askForIt)];
   };
-  openSheet("The turns that cost most", content, ({ you }) => [you.review, you.trouble, you.can_review]);
-  send("ask-review");
+  const watch = ({ you, boot }) => arrived || [you.review, you.trouble, you.can_review, you.thinking, boot];
+  openSheet("The turns that cost most", content, watch);
 }

@@ -1,12 +1,15 @@
 // Getting phones in: seat codes, the link for watchers, and becoming the host by the button.
 
-import { attempt, live, receive, send } from "./api.js";
-import { reconnect } from "./connection.js";
+import { attempt, live, posting } from "./api.js";
 import { button, h, svg } from "./dom.js";
+import { enrolled, takeSeat } from "./entering.js";
 import { isHost } from "./roles.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { closeSheet, confirmSheet, openSheet, sendAndClose } from "./sheet.js";
+import { toast } from "./toast.js";
 
 const QUIET_ZONE = 4;
+
+const matchOf = (state) => state.match;
 
 export function qrCode({ qr, link, reachable }) {
   const size = qr.length + 2 * QUIET_ZONE;
@@ -20,26 +23,33 @@ export function qrCode({ qr, link, reachable }) {
 }
 
 async function openInvite(player, onThisPhone) {
-  const code = await attempt("/api/invites", { method: "POST", body: { player } });
-  if (!code) return;
+  const { match } = live.state;
+  const code = await attempt("/api/invites", posting({ player }));
+  if (!code || live.state.match !== match) return;
   if (onThisPhone) {
     closeSheet();
-    location.hash = new URL(code.link).hash;
+    takeSeat(code.link.split("#seat=")[1]).catch((error) => toast(error.message));
     return;
   }
   const name = live.state.players[player];
   let offered = false;
   const content = (state) => {
-    const { invited } = state.seats[player] ?? {};
+    const { invited, phone } = state.seats[player] ?? {};
     offered ||= invited;
     return [
       offered && !invited
-        ? h("p", { role: "status" }, `${name} has joined.`)
+        ? h("p", { role: "status" }, phone ? `${name} has joined.` : "That code has been cancelled.")
         : [h("p", {}, `${name}, scan this with your phone’s camera. It works once.`), qrCode(code)],
       button("Back to the seats", openPhones),
     ];
   };
-  openSheet(`${name}’s seat`, content, (state) => state.seats[player]?.invited);
+  openSheet(`${name}’s seat`, content, (state) => state.seats[player], matchOf);
+}
+
+function confirmFree(player) {
+  const name = live.state.players[player];
+  const free = () => sendAndClose("free-seat", { player });
+  confirmSheet(`Free ${name}’s seat?`, "Its phone only watches, and its hand is forgotten.", "Free it", free, matchOf);
 }
 
 export function openPhones() {
@@ -51,7 +61,7 @@ export function openPhones() {
       { class: "entry", role: "group", "aria-label": name },
       h("p", {}, h("b", {}, name), h("small", {}, holder)),
       button("Show code", () => openInvite(player, false)),
-      phone ? button("Free", () => send("free-seat", { player })) : button("That’s me", () => openInvite(player, true)),
+      phone ? button("Free", () => confirmFree(player)) : button("That’s me", () => openInvite(player, true)),
     );
   };
   const content = (state) => [
@@ -59,11 +69,7 @@ export function openPhones() {
     state.players.map((name, player) => seat(state, name, player)),
     button("Code for watchers", openWatchLink),
   ];
-  openSheet("Seats and phones", content, (state) => [
-    state.players,
-    state.seats.map((one) => one.phone),
-    state.you.seat,
-  ]);
+  openSheet("Seats and phones", content, (state) => [state.seats.map((one) => one.phone), state.you.seat], matchOf);
 }
 
 export async function openWatchLink() {
@@ -71,12 +77,7 @@ export async function openWatchLink() {
   if (code) openSheet("Watch this table", () => qrCode(code));
 }
 
-async function askToHost() {
-  const state = await attempt("/api/host/ask", { method: "POST", body: {} });
-  if (!state) return;
-  receive(state);
-  reconnect(); // the stream was opened before this phone had its cookie
-}
+const askToHost = () => enrolled("/api/host/ask", {}).catch((error) => toast(error.message));
 
 export function openBecomeHost() {
   const content = (state) => {

@@ -1,12 +1,13 @@
 // Starts the page, and draws it whenever the state changes.
 
 import { drawActions } from "./actions.js";
-import { attempt, live, receive } from "./api.js";
+import { live } from "./api.js";
 import { drawBanner, drawPlayers, drawStatus } from "./banner.js";
 import { drawBoard } from "./board.js";
 import { drawView } from "./camera.js";
-import { connect, reconnect } from "./connection.js";
+import { connect } from "./connection.js";
 import { draw, h } from "./dom.js";
+import { enter, noticeLostSeat } from "./entering.js";
 import { drawLog, drawPanel, drawTips } from "./extras.js";
 import { drawHand } from "./hand.js";
 import { followHint } from "./hints.js";
@@ -15,6 +16,7 @@ import { drawNotices } from "./notices.js";
 import { prefer } from "./preferences.js";
 import { followState } from "./sheet.js";
 import { announce, wakeSound } from "./sound.js";
+import { guardTaps } from "./taps.js";
 
 const REGIONS = {
   banner: drawBanner,
@@ -46,23 +48,15 @@ function show(state, old) {
   followHint(state);
   for (const [id, drawRegion] of Object.entries(REGIONS)) drawRegion(document.getElementById(id), state, old);
   followState(state);
+  noticeLostSeat(state, old);
   announce(state, old, missedSome);
+  if (!old || missedSome) enter();
   missedSome = stale;
-}
-
-// The host's link and a seat's code come after the #, and leave the address bar at once.
-async function enter() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  const [secret, code] = [given.get("host"), given.get("seat")];
-  if (!secret && !code) return;
-  history.replaceState(null, "", location.pathname);
-  const [path, body] = secret ? ["/api/host", { secret }] : ["/api/seat", { code }];
-  const state = await attempt(path, { method: "POST", body });
-  if (state) receive(state);
 }
 
 prefer({});
 live.listeners.push(show);
+guardTaps(() => live.state?.version);
 document.addEventListener("click", wakeSound);
-window.addEventListener("hashchange", () => enter().then(reconnect));
-enter().then(() => connect(showStale));
+window.addEventListener("hashchange", enter);
+connect(showStale);

@@ -18,8 +18,8 @@ import {
 } from "./cards.js";
 import { button, capital, h, plural, row } from "./dom.js";
 import { select, stepper } from "./forms.js";
-import { atTable, mayMove, myTurn } from "./roles.js";
-import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
+import { atTable, listOf, mayMove, myTurn, thisRound, thisTable } from "./roles.js";
+import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const heading = (words) => h("h3", {}, words);
 
@@ -32,19 +32,16 @@ function suggestions(state, spot) {
   return cards.filter((card) => !onTable(state).includes(card) && (!top || colourOf(card) !== colourOf(top)));
 }
 
+// A sheet that changes the table closes when the table changes under it.
+const openMend = (title, content) => openSheet(title, content, undefined, thisTable);
+
 function openCorrection(spot, place) {
-  const pile = live.state.piles[spot];
-  const wrong = pile[place];
+  const wrong = live.state.piles[spot][place];
   const correct = (card) => sendAndClose("correct-card", { spot, place, card });
-  const content = (state) =>
-    String(state.piles[spot]) === String(pile)
-      ? [cardGrid(correct), wrong && button("This card is not there at all", () => correct(null))]
-      : [h("p", {}, "This pile has just changed."), button("Look again", () => openPile(spot))];
-  openSheet(
-    wrong ? `Correct the ${cardName(wrong)}` : "Which card lies on top?",
-    content,
-    (state) => state.piles[spot],
-  );
+  openMend(wrong ? `Correct the ${cardName(wrong)}` : "Which card lies on top?", (state) => [
+    cardGrid(correct, { taken: onTable(state) }),
+    wrong && button("This card is not there at all", () => correct(null)),
+  ]);
 }
 
 function openShift(spot, play) {
@@ -66,7 +63,7 @@ function openShift(spot, play) {
       spotButtons(state.piles, (to) => play(`${spot}${part}>${to}`), spot),
     ];
   };
-  openSheet(`Move the ${SPOTS[spot]} pile`, content, (state) => state.piles);
+  openMend(`Move the ${SPOTS[spot]} pile`, content);
 }
 
 function playControls(state, spot, chosen) {
@@ -92,7 +89,7 @@ function playControls(state, spot, chosen) {
           "div",
           { class: "cards" },
           likely.map((card) => cardButton(card, playCard)),
-          button("Another card…", () => openSheet(`Which card went to the ${SPOTS[spot]}?`, grid)),
+          button("Another card…", () => openMend(`Which card went to the ${SPOTS[spot]}?`, grid)),
         ),
     state.piles[spot].length > 0 && button("Move this pile…", () => openShift(spot, play)),
   ];
@@ -100,6 +97,7 @@ function playControls(state, spot, chosen) {
 
 export function openPile(spot) {
   const chosen = {};
+  const about = (state) => atTable(state) && [thisRound(state), state.turn, state.piles[spot]];
   const content = (state) => {
     const pile = state.piles[spot];
     if (!atTable(state) || !state.round) {
@@ -119,7 +117,7 @@ export function openPile(spot) {
       ),
     ];
   };
-  openSheet(`${capital(SPOTS[spot])} pile`, content, (state) => [state.piles, state.turn]);
+  openSheet(`${capital(SPOTS[spot])} pile`, content, (state) => state.piles, about);
 }
 
 export function openStock() {
@@ -127,7 +125,7 @@ export function openStock() {
     atTable(state) && state.round
       ? stepper("Cards in the stock", state.stock, (count) => send("set-stock", { count }))
       : h("p", {}, `${plural(state.stock, "card")} left to draw.`);
-  openSheet("The stock", content, (state) => state.stock);
+  openSheet("The stock", content, (state) => state.stock, thisRound);
 }
 
 export function openPlayer(player) {
@@ -142,10 +140,17 @@ export function openPlayer(player) {
       ),
     ];
   };
-  openSheet(name, content, (state) => [state.hands[name], state.turn, state.stock]);
+  openSheet(name, content, (state) => [state.hands[name], state.turn, state.stock], thisRound);
 }
 
 export function openDeal() {
+  const { undeclared } = live.state;
+  if (!undeclared.length) return openDealGrid();
+  const warning = `The cards of ${listOf(undeclared)} have not been counted. Until they are, each scores one point.`;
+  confirmSheet("Deal before counting?", warning, "Deal", openDealGrid, thisTable);
+}
+
+function openDealGrid() {
   let cards = [];
   async function pick(card) {
     cards = toggled(cards, card).slice(0, SIDES.length);
@@ -159,7 +164,7 @@ export function openDeal() {
       cards[place] ? cardChip(cards[place], "card") : h("span", { class: "face card blank" }, "?"),
       capital(SPOTS[spot]),
     );
-  openSheet("Which four cards are turned up?", () => [
+  openMend("Which four cards are turned up?", () => [
     h("ol", { class: "slots" }, SIDES.map(slot)),
     cardGrid(pick, { chosen: cards }),
   ]);

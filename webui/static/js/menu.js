@@ -9,7 +9,7 @@ import { icon } from "./icons.js";
 import { openBecomeHost, openPhones, openWatchLink } from "./joining.js";
 import { openDeal } from "./mend.js";
 import { prefer, preferences } from "./preferences.js";
-import { atTable, isHost } from "./roles.js";
+import { atTable, isHost, thisMatch, thisTable } from "./roles.js";
 import { openPast } from "./scores.js";
 import { openHints, openRules, openSetup } from "./setup.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet, sendAndClose } from "./sheet.js";
@@ -54,7 +54,8 @@ function openDevice() {
       "Wipe everything?",
       "Every game, name, hand and picture is deleted for good, this match too.",
       "Wipe",
-      "wipe",
+      () => sendAndClose("wipe"),
+      thisMatch,
     );
   const content = (state) => {
     const { camera, health, panel } = state;
@@ -79,7 +80,13 @@ function openDevice() {
 
 export function openMenu() {
   const endRound = () =>
-    confirmSheet("End the round?", "Nobody wins, and every hand is scored.", "End the round", "end-round");
+    confirmSheet(
+      "End the round?",
+      "Nobody wins, and every hand is scored.",
+      "End the round",
+      () => sendAndClose("end-round"),
+      thisTable,
+    );
   const content = (state) => {
     const playing = state.phase === "play" && atTable(state);
     const tiles = [
@@ -105,5 +112,5 @@ export function openMenu() {
     ];
     return h("div", { class: "tiles" }, tiles);
   };
-  openSheet("More", content, (state) => [state.phase, state.paused, state.you.host, state.you.seat]);
+  openSheet("More", content, (state) => [thisMatch(state), state.phase, state.paused, !state.moves.length]);
 }

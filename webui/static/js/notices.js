@@ -2,14 +2,14 @@
 
 import { live, send } from "./api.js";
 import { openCamera } from "./camera.js";
-import { SPOTS, cardGrid, cardName, splitMove } from "./cards.js";
+import { SPOTS, cardGrid, cardName, onTable, splitMove } from "./cards.js";
 import { button, draw, h, row } from "./dom.js";
 import { openReview } from "./hints.js";
 import { icon } from "./icons.js";
 import { openBecomeHost, openPhones } from "./joining.js";
 import { openDeal } from "./mend.js";
 import { pictures } from "./pictures.js";
-import { atTable, isHost, lyingFoul, tapping } from "./roles.js";
+import { atTable, isHost, lyingFoul, tapping, thisRound } from "./roles.js";
 import { openLeftovers, scoreSheet } from "./scores.js";
 import { openSetup } from "./setup.js";
 import { openSheet, sendAndClose } from "./sheet.js";
@@ -24,12 +24,14 @@ const adopt = (rule) => send("set-rule", { rule, on: true });
 function openMisread() {
   const foul = lyingFoul(live.state);
   const { from, card } = splitMove(foul.move);
+  if (from || !card) return send("settle-foul", { answer: "misread" });
   const settle = (really) => sendAndClose("settle-foul", { answer: "misread", card: really });
-  if (from || !card) return settle();
-  openSheet(`If not the ${cardName(card)}, what is it?`, () => [
-    cardGrid(settle, { taken: [card] }),
+  const content = (state) => [
+    cardGrid(settle, { taken: onTable(state) }),
     button("No card was played there", () => settle()),
-  ]);
+  ];
+  const about = (state) => [thisRound(state), lyingFoul(state)?.move];
+  openSheet(`If not the ${cardName(card)}, what is it?`, content, undefined, about);
 }
 
 function foulNotice(state) {
@@ -71,6 +73,17 @@ function offerNotice(state) {
   const { offer } = state;
   if (!offer) return null;
   const decline = (words) => button(words, () => send("decline", { offer: offer.id }));
+  if (offer.kind === "count") {
+    const count = ({ player, cards }) =>
+      button(`Count ${state.players[player]}’s cards`, () => openLeftovers(player, { round: offer.round, cards }));
+    return notice(
+      "plain",
+      "question",
+      `Round ${offer.round} has cards to count`,
+      h("p", {}, "Until they are counted, each scores one point."),
+      atTable(state) && row(offer.held.map(count), decline("Leave it")),
+    );
+  }
   if (offer.kind === "end-round") {
     const end = button("End the round", () => send("end-round"), primary);
     const why = "The stock is empty and nobody has played. End the round with no winner, and score every hand?";
@@ -140,7 +153,8 @@ function endNotice(state) {
     atTable(state) && [
       row(state.undeclared.map(declare)),
       row(
-        state.phase === "scoring" ? dealButton(state) : isHost(state) && button("New match", openSetup, primary),
+        !state.played_out && dealButton(state),
+        state.phase === "finished" && isHost(state) && button("New match", openSetup, primary),
         button(state.winner ? "Not yet: a card is left" : "Undo", notYet),
       ),
     ],
@@ -158,7 +172,7 @@ const urgent = (state) =>
 
 export function drawNotices(region, state, old) {
   if (old && urgent(state) !== urgent(old)) for (const scroller of [window, region.parentNode]) scroller.scrollTo(0, 0);
-  const over = state.round_over && [state.scores, state.winner, state.undeclared];
+  const over = state.round_over && [state.scores, state.winner, state.undeclared, state.played_out];
   const review = state.you.can_review && state.round_over;
   const data = [state.phase, lyingFoul(state), state.question, state.offer, over, review, troubles(state)];
   draw(region, [data, atTable(state), isHost(state), tapping(state)], () => [

@@ -12,3 +12,8 @@ export const lyingFoul = (state) => (state.foul?.fate === "lying" ? state.foul :
 export const tapping = (state) => !state.camera || Boolean(state.camera.problem);
 
 export const listOf = (names) => new Intl.ListFormat("en").format(names);
+
+// What a sheet may take for granted: the match and this phone's part in it; the round; or the table as it lies.
+export const thisMatch = (state) => [state.match, state.you.host, state.you.seat];
+export const thisRound = (state) => [thisMatch(state), state.round];
+export const thisTable = (state) => [thisRound(state), state.turn, state.piles, state.log.length, state.foul?.fate];

@@ -5,7 +5,7 @@ import { cardGrid, onTable, toggled } from "./cards.js";
 import { button, h, plural, row } from "./dom.js";
 import { icon } from "./icons.js";
 import { pictures } from "./pictures.js";
-import { atTable, listOf } from "./roles.js";
+import { atTable, listOf, thisRound } from "./roles.js";
 import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
 export function scoreSheet(match, { lastRounds = Infinity } = {}) {
@@ -57,28 +57,33 @@ export function openScores() {
   openSheet("Score sheet", content, (state) => [state.match, state.round_scores, state.undeclared]);
 }
 
-export function openLeftovers(player) {
-  const { players, you } = live.state;
-  let cards = (you.seat === player && you.hand) || [];
+// `earlier` has the number of the round before and the player's count of cards, once the next has been dealt.
+export function openLeftovers(player, earlier = null) {
+  const { players, you, leftovers, hands } = live.state;
+  const name = players[player];
+  const [round, held] = earlier ? [earlier.round, earlier.cards] : [undefined, hands[name]];
+  const own = you.seat === player && !you.conflict && you.hand;
+  let cards = (!earlier && (leftovers[name] || own)) || [];
+  const elsewhere = (state) =>
+    earlier ? [] : [...onTable(state), ...players.flatMap((other) => (other !== name && state.leftovers[other]) || [])];
   const pick = redrawing((card) => (cards = toggled(cards, card)));
   const points = h("input", { type: "number", min: 0, max: 999, required: true, inputmode: "numeric" });
   const total = (event) => {
     event.preventDefault();
-    sendAndClose("set-points", { player, points: points.valueAsNumber });
+    sendAndClose("set-points", { player, round, points: points.valueAsNumber });
   };
-  openSheet(`What has ${players[player]} left?`, (state) => [
+  const score = () => sendAndClose("leftovers", { player, round, cards });
+  const content = (state) => [
     h("form", { class: "titled", onsubmit: total }, h("label", {}, "Type the points ", points), h("button", {}, "Set")),
     h("h3", {}, "Or tap the cards"),
-    cardGrid(pick, { chosen: cards, taken: onTable(state) }),
-    button(
-      `Score ${cards.length} of ${plural(state.hands[players[player]], "card")}`,
-      () => sendAndClose("leftovers", { player, cards }),
-      {
-        class: "primary pinned",
-        disabled: !cards.length,
-      },
-    ),
-  ]);
+    cardGrid(pick, { chosen: cards, taken: elsewhere(state).filter((card) => !cards.includes(card)) }),
+    button(`Score ${cards.length} of ${plural(held, "card")}`, score, {
+      class: "primary pinned",
+      disabled: cards.length !== held,
+    }),
+  ];
+  const about = (state) => [thisRound(state), !earlier && [state.round_over, state.hands[name], state.leftovers[name]]];
+  openSheet(`What has ${name} left?`, content, elsewhere, about);
 }
 
 async function openMatch({ id, players }) {

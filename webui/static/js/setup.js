@@ -5,7 +5,7 @@ import { SIDES, SPOTS } from "./cards.js";
 import { button, capital, h } from "./dom.js";
 import { group, option, select, toggle } from "./forms.js";
 import { icon } from "./icons.js";
-import { atTable } from "./roles.js";
+import { atTable, thisMatch } from "./roles.js";
 import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const [FEWEST_PLAYERS, MOST_PLAYERS] = [2, 5];
@@ -27,6 +27,7 @@ function lastGroup(state) {
     byRounds,
     rounds: byRounds ? state.rounds : 3,
     target: state.target ?? SCORING.cards[1],
+    ownTarget: Boolean(state.target) && state.target !== SCORING[state.scoring][1],
   };
 }
 
@@ -56,7 +57,10 @@ function seatRow(form, seat, place) {
 
 function ending(form) {
   const key = form.byRounds ? "rounds" : "target";
-  const oninput = (event) => (form[key] = event.target.valueAsNumber);
+  const oninput = (event) => {
+    form[key] = event.target.valueAsNumber;
+    form.ownTarget ||= key === "target";
+  };
   const choose = redrawing((way) => (form.byRounds = way === "rounds"));
   return h(
     "div",
@@ -98,9 +102,9 @@ export function openSetup() {
       words,
       null,
       form.scoring === name,
-      redrawing(() => Object.assign(form, { scoring: name, target })),
+      redrawing(() => Object.assign(form, { scoring: name }, !form.ownTarget && { target })),
     );
-  openSheet("New match", (state) =>
+  const content = (state) =>
     h(
       "form",
       { onsubmit: (event) => start(form, event) },
@@ -113,8 +117,8 @@ export function openSetup() {
       group("Penalty for cards left in hand", Object.entries(SCORING).map(scoring), ending(form)),
       state.phase === "play" && h("p", { class: "quiet" }, "The match in progress goes to Past games."),
       h("button", { class: "primary pinned" }, "Start the match"),
-    ),
-  );
+    );
+  openSheet("New match", content, (state) => state.phase, thisMatch);
 }
 
 export function openRules() {
@@ -140,7 +144,7 @@ export function openRules() {
       ),
     ];
   };
-  openSheet("Rules", content, (state) => state.rules_on);
+  openSheet("Rules", content, (state) => state.rules_on, thisMatch);
 }
 
 export function openHints() {
@@ -159,5 +163,5 @@ export function openHints() {
       group("For these players only, as a handicap", seats.map(one)),
     ];
   };
-  openSheet("Who gets hints", content, (state) => state.seats.map((seat) => seat.hints));
+  openSheet("Who gets hints", content, (state) => state.seats.map((seat) => seat.hints), thisMatch);
 }

@@ -1,34 +1,56 @@
 // The sheet that slides up over the table. One is open at a time.
 
 import { live, send } from "./api.js";
-import { button, draw, h, replace, row } from "./dom.js";
+import { button, draw, h, replace } from "./dom.js";
 import { icon } from "./icons.js";
+import { ignoreTapsBriefly, tap } from "./taps.js";
+import { toast } from "./toast.js";
 
 const dialog = document.getElementById("sheet");
 let shown = null;
+let onOwnEntry = Boolean(history.state?.sheet); // of the browser's history, so that Back closes the sheet
 
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
 dialog.addEventListener("close", () => dialog.open || (shown = null));
+window.addEventListener("popstate", () => {
+  const wentBack = onOwnEntry && !location.hash;
+  onOwnEntry = Boolean(history.state?.sheet);
+  if (dialog.open) closeSheet();
+  else if (wentBack && !onOwnEntry) history.back();
+});
 
 // `content(state)` draws the sheet. It is drawn again when `watch(state)` changes, and by redrawSheet.
-export function openSheet(title, content, watch = () => null) {
+// `about(state)` gives what its taps take for granted. If somebody else changes that, the sheet closes.
+export function openSheet(title, content, watch = () => null, about = () => null) {
   const body = h("div", { class: "sheet-body" });
   const heading = h("h2", { id: "sheet-title", tabindex: -1 }, title);
   const close = button(icon("close"), closeSheet, { class: "round", "aria-label": "Close" });
-  shown = { body, content, watch };
+  shown = { body, content, watch, about, granted: JSON.stringify(about(live.state)), closing: false };
   dialog.replaceChildren(h("div", { class: "sheet-head" }, heading, close), body);
   followState(live.state);
   if (!dialog.open) dialog.showModal();
+  if (!onOwnEntry) {
+    history.replaceState(null, "", location.pathname + location.search); // Back must not follow a link again
+    history.pushState({ sheet: true }, "");
+  }
+  onOwnEntry = true;
   dialog.scrollTop = 0;
   heading.focus();
 }
 
 export function followState(state) {
-  if (shown) draw(shown.body, shown.watch(state), () => shown.content(state));
+  if (!shown || shown.closing) return;
+  if (JSON.stringify(shown.about(state)) === shown.granted) {
+    draw(shown.body, shown.watch(state), () => shown.content(state));
+    return;
+  }
+  closeSheet();
+  ignoreTapsBriefly();
+  toast("The table has changed, so that was closed. Look again.");
 }
 
 export function redrawSheet() {
-  if (shown) replace(shown.body, shown.content(live.state));
+  if (shown && !shown.closing) replace(shown.body, shown.content(live.state));
 }
 
 // A handler that makes a change to what the sheet is editing, and shows it.
@@ -47,15 +69,18 @@ export function closeSheet() {
 
 export async function sendAndClose(type, fields) {
   const from = shown;
-  if ((await send(type, fields)) && shown === from) closeSheet();
+  if (from.closing) return;
+  from.closing = true; // the change that is about to show is its own
+  const done = await send(type, fields);
+  from.closing = false;
+  if (shown !== from) return;
+  if (done) closeSheet();
+  else followState(live.state);
 }
 
-export function confirmSheet(title, warning, label, type) {
-  openSheet(title, () => [
-    h("p", {}, warning),
-    row(
-      button("Cancel", closeSheet),
-      button(label, () => sendAndClose(type), { class: "danger" }),
-    ),
-  ]);
+// The button that does it is on the side away from the finger that asked.
+export function confirmSheet(title, warning, label, carryOut, about) {
+  const buttons = [button("Cancel", closeSheet), button(label, carryOut, { class: "danger" })];
+  if (tap.x > innerWidth / 2) buttons.reverse();
+  openSheet(title, () => [h("p", {}, warning), h("div", { class: "confirm" }, buttons)], undefined, about);
 }

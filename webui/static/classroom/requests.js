@@ -1,0 +1,26 @@
+// Requests that outlast a lost connection.
+
+import { request } from "../js/api.js";
+
+const RETRY_MS = 1000;
+
+const isLost = (error) => error.message === "The referee cannot be reached.";
+
+// For a request that does no harm if it arrives twice. It throws only the device's refusal.
+export async function insist(path, options, onlost) {
+  for (;;) {
+    try {
+      return await request(path, options);
+    } catch (error) {
+      if (!isLost(error)) throw error;
+      onlost();
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
+
+// Makes a queue, whose jobs run one after another, so that an older answer can never undo a newer one.
+export function queue() {
+  let last = Promise.resolve();
+  return (job) => (last = last.then(job, job));
+}
