@@ -101,7 +101,7 @@ def test_pupils_and_players_can_do_nothing_but_vote(table):
     ("path", "body", "cause"),
     [
         ("takes", {"number": 0, "kind": "cheat"}, "no kind of move"),
-        ("takes", {"number": 0, "kind": "legal", "blur": -1}, "'blur' must be from"),
+        ("takes", {"number": 0, "kind": "legal", "blur": -1}, "'blur' must be at least 0"),
         ("takes", {"number": 0, "move": "8H>N", "record": RECORD, "player": 2}, "'player' must be from 0 to 1"),
         ("race", {"strategies": ["hint"], "wins": [0], "played": 0, "rounds": 1}, "two or more"),
         ("race", {"strategies": ["hint", "mine.py"], "wins": [0, 0], "played": 0, "rounds": 1}, "not a strategy"),

@@ -27,7 +27,7 @@ async function change(path, body, method) {
 
 export async function readVote() {
   const before = changes;
-  const state = await request("/api/classroom/vote", { patience: PATIENCE_MS });
+  const state = await request("/api/classroom/vote", { patience: PATIENCE_MS, again: false });
   if (isOurs() && before === changes && !unsent) ballot = state;
 }
 

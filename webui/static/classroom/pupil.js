@@ -58,7 +58,7 @@ function show(ballot) {
 
 async function poll() {
   try {
-    await inTurn(async () => show(await request("/api/vote", { patience: PATIENCE_MS })));
+    await inTurn(async () => show(await request("/api/vote", { patience: PATIENCE_MS, again: false })));
   } catch {
     say(OUT_OF_REACH);
   }

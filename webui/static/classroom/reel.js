@@ -124,7 +124,7 @@ export function switchTable(live) {
 // The device traces the live table only while this is being called.
 export async function followLive() {
   if (!reel.live) return;
-  const news = await request(`/api/classroom/live?seen=${seen}`);
+  const news = await request(`/api/classroom/live?seen=${seen}`, { again: false });
   if (!reel.live || !news.take) return;
   seen = news.number;
   append(develop(news.take));

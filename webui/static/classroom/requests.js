@@ -1,18 +1,16 @@
 // Requests that outlast a lost connection.
 
-import { request } from "../js/api.js";
+import { request, wasUnreachable } from "../js/api.js";
 
 const RETRY_MS = 1000;
-
-const isLost = (error) => error.message === "The referee cannot be reached.";
 
 // For a request that does no harm if it arrives twice. It throws only the device's refusal.
 export async function insist(path, options, onlost) {
   for (;;) {
     try {
-      return await request(path, options);
+      return await request(path, { ...options, again: false });
     } catch (error) {
-      if (!isLost(error)) throw error;
+      if (!wasUnreachable(error)) throw error;
       onlost();
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
