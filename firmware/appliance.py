@@ -62,9 +62,9 @@ class Appliance:
         self._hardware = hardware
         self._health = HealthMonitor(hardware.camera)
         self._watchdog = Watchdog()
-        memory = DeckMemory(data_dir)
-        self._eye = Eye(hardware.camera, memory, hardware.recorder) if hardware.camera else None
-        self._photos = HandPhotos(memory)
+        self._deck = DeckMemory(data_dir)
+        self._eye = Eye(hardware.camera, self._deck, hardware.recorder) if hardware.camera else None
+        self._photos = HandPhotos(self._deck)
         self._problems = list(hardware.problems)
         self.host_secret = _host_secret(data_dir, self.report)
         with ExitStack() as parts:
@@ -141,9 +141,8 @@ class Appliance:
         return asdict(self._health.read())
 
     def _device(self, health: dict[str, Any]) -> Device:
-        eye, problems = self._eye, tuple(self._problems)
-        if eye and eye.recording_problem:
-            problems += (eye.recording_problem,)
+        eye = self._eye
+        problems = (*self._problems, *filter(None, (self._deck.problem, eye.recording_problem if eye else None)))
         return Device(eye.view if eye else None, health=health, problems=problems, simulated=self._hardware.simulated)
 
     def _new_referee(self) -> Referee | None:

@@ -1,31 +1,58 @@
 """Opens pictures however they were saved: by content and not by name, upright, as 8-bit BGR."""
 
 import io
+import math
 import warnings
-from contextlib import suppress
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from engine.errors import KingsCornerError
 from vision.frames import Pixels
+from vision.reader.decoding import Photo, decoded
+from vision.reader.jpeg_end import ENDINGS, through_last_scan
 
 MOST_PIXELS = 64_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "PPM", "JPEG2000")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 _TOO_LARGE = f"over the limit of {MOST_PIXELS // 10**6} megapixels"
+_DAMAGED = "the picture is cut off or damaged"
+_DECODER_BYTES = 12  # a pixel; about what the hungriest decoders ask for
 
 
 class PictureError(KingsCornerError):
     """A picture that cannot be opened."""
 
 
-def load_picture(path: Path | str) -> Pixels:
+class _Undecodable(PictureError):
+    """It begins as a picture, and its decoder gave up."""
+
+
+@contextmanager
+def memory_for(name: str) -> Iterator[None]:
+    """Turns running out of memory, while a picture is opened or read, into a PictureError that says so."""
     try:
-        with Path(path).open("rb") as file:
+        yield
+    except (MemoryError, cv2.error) as error:
+        if not _is_out_of_memory(error):
+            raise
+        raise PictureError(f"{name}: there is not enough free memory to read it; try a smaller picture") from None
+
+
+def load_picture(path: Path | str) -> Pixels:
+    return load_photo(path).pixels
+
+
+def load_photo(path: Path | str) -> Photo:
+    """A large picture comes reduced."""
+    try:
+        with Path(path).open("rb") as file, memory_for(str(path)):
             return _opened(file if file.seekable() else io.BytesIO(file.read()), str(path))
     except FileNotFoundError:
         raise PictureError(f"{path}: no such file") from None
@@ -36,23 +63,38 @@ def load_picture(path: Path | str) -> Pixels:
 
 
 def decode_picture(content: bytes, name: str = "the photo") -> Pixels:
-    return _opened(io.BytesIO(content), name)
+    with memory_for(name):
+        return _opened(io.BytesIO(content), name).pixels
 
 
-def _opened(file: IO[bytes], name: str) -> Pixels:
+def _opened(file: IO[bytes], name: str) -> Photo:
     start = file.read(16)
+    with suppress(_Undecodable):
+        return _decoded(file, name)
+    if start.startswith(b"\xff\xd8"):
+        file.seek(0)
+        if scans := through_last_scan(file.read()):
+            plain, noisy = ENDINGS
+            checksum = zlib.crc32(_decoded(io.BytesIO(scans + noisy), name).pixels.data)
+            photo = _decoded(io.BytesIO(scans + plain), name)
+            if zlib.crc32(photo.pixels.data) == checksum:
+                return photo
+    elif start.startswith((b"\xff\x4f\xff\x51", b"\0\0\0\x0cjP")):  # a JPEG 2000 may have only its full size
+        return _decoded(file, name, by_halves=False)
+    raise PictureError(f"{name}: {_DAMAGED}")
+
+
+def _decoded(file: IO[bytes], name: str, *, by_halves: bool = True) -> Photo:
     file.seek(0)
+    start, area = file.read(16), MOST_PIXELS
     Image.init()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, or about a size that is refused just below
             with Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN]) as picture:
-                if picture.width * picture.height > MOST_PIXELS:
+                if (area := math.prod(picture.size)) > MOST_PIXELS:
                     raise PictureError(f"{name}: {picture.width} x {picture.height} pixels is {_TOO_LARGE}")
-                picture.load()
-                with suppress(Exception):  # a damaged EXIF block costs the rotation, not the picture
-                    ImageOps.exif_transpose(picture, in_place=True)
-                return _as_bgr(picture)
+                return decoded(picture, file, by_halves=by_halves)
     except PictureError:
         raise
     except Image.DecompressionBombError:
@@ -60,7 +102,19 @@ def _opened(file: IO[bytes], name: str) -> Pixels:
     except UnidentifiedImageError:
         raise PictureError(f"{name}: {_what_it_is(start)}") from None
     except Exception as error:  # Pillow's decoders raise many kinds
-        raise PictureError(f"{name}: the picture is cut off or damaged") from error
+        if _is_out_of_memory(error):
+            raise MemoryError from None
+        truncated = "truncated" in str(error).lower()
+    if not truncated:
+        # Several decoders call a refused allocation a broken file. Asking for as much raises MemoryError if it was.
+        np.empty(area * _DECODER_BYTES, np.uint8)
+    raise _Undecodable(f"{name}: {_DAMAGED}")
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    if isinstance(error, cv2.error):
+        return "Insufficient memory" in str(error) or "bad_alloc" in str(error)
+    return isinstance(error, MemoryError)
 
 
 def _what_it_is(start: bytes) -> str:
@@ -73,14 +127,5 @@ def _what_it_is(start: bytes) -> str:
     if start[4:8] == b"ftyp" or start[8:11] == b"AVI" or start.startswith(b"\x1a\x45\xdf\xa3"):
         return "this is a video, not a picture; 'kings-corner replay' reads videos"
     if start.startswith((b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*")):
-        return "the picture is cut off or damaged"
+        return _DAMAGED
     return "not a picture; JPEG, PNG, WebP, TIFF, BMP and GIF can be read"
-
-
-def _as_bgr(picture: Image.Image) -> Pixels:
-    if picture.mode[0] in "IF":  # deep grey, which often uses only 10 or 12 of its bits
-        grey = np.nan_to_num(np.asarray(picture, np.float32), posinf=0, neginf=0)
-        return cv2.cvtColor(cv2.convertScaleAbs(grey, alpha=255 / (float(grey.max()) or 1)), cv2.COLOR_GRAY2BGR)
-    if picture.has_transparency_data:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return cv2.cvtColor(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")), cv2.COLOR_RGB2BGR)

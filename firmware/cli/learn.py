@@ -9,7 +9,7 @@ import platformdirs
 from engine.cards import Suit
 from firmware.cli import EXIT_BAD_INPUT, report
 from firmware.cli.terminal import say
-from vision.images import PictureError, load_picture
+from vision.images import PictureError, load_picture, memory_for
 from vision.reader import CardReader, DeckError, DeckMemory, learn_suit
 
 _SUIT_NAMES = [suit.name.lower() for suit in Suit]
@@ -32,10 +32,11 @@ def command(images: tuple[str, ...], suit: str | None, forget: bool, data: Path 
     if forget:
         memory.forget()
     memory.load()
-    reader, failed = CardReader(memory), False
+    failed = False
     for name in images:
         try:
-            lesson = learn_suit(reader, load_picture(name), Suit[suit.upper()] if suit else None)
+            with memory_for(name):
+                lesson = learn_suit(CardReader(memory), load_picture(name), Suit[suit.upper()] if suit else None)
         except (PictureError, DeckError) as error:
             report(error if isinstance(error, PictureError) else f"{name}: {error}")
             failed = True

@@ -17,11 +17,13 @@ from engine.cards import RANK_LETTERS
 from firmware.cli import EXIT_BAD_INPUT, report
 from firmware.cli.terminal import say
 from vision.frames import Pixels
-from vision.images import PictureError, load_picture
-from vision.reader import CardReader, DeckMemory, Doubt, SureCard, Unnamed, sure_cards, unnamed_indices
+from vision.images import PictureError, load_photo, memory_for
+from vision.reader import CardReader, DeckMemory, Doubt, Index, SureCard, Unnamed, sure_cards, unnamed_indices
 from vision.reader.annotate import annotated
+from vision.reader.decoding import Photo
 
 _MANY = 4  # pictures, from which a progress bar is worth showing
+_OneDone = Callable[[], AbstractContextManager[None]]
 
 
 @click.command()
@@ -37,18 +39,13 @@ def command(images: tuple[str, ...], as_json: bool, annotate: Path | None, data:
     """
     memory = DeckMemory(data or platformdirs.user_data_path("kings-corner"))
     memory.load()
-    reader, failed = CardReader(memory), False
+    failed = False
     gallery = _Gallery(annotate, images) if annotate else None
     with _progress(len(images)) as one_done:
         for name in images:
             try:
-                pixels = load_picture(name)
-                indices = reader.read_photo(pixels)
-                cards, unnamed = sure_cards(indices), unnamed_indices(indices)
-                with one_done():
-                    say((_as_json if as_json else _in_words)(name, cards, unnamed))
-                if gallery:
-                    gallery.add(name, annotated(pixels, indices, {sure.card for sure in cards}))
+                with memory_for(name):
+                    _read(name, memory, as_json, gallery, one_done)
             except PictureError as error:
                 with one_done():
                     report(error)
@@ -56,20 +53,23 @@ def command(images: tuple[str, ...], as_json: bool, annotate: Path | None, data:
     sys.exit(EXIT_BAD_INPUT if failed else 0)
 
 
-def _as_json(name: str, cards: list[SureCard], unnamed: list[Unnamed]) -> str:
-    listed = [
-        {
-            "card": str(sure.card),
-            "confidence": round(sure.confidence, 3),
-            "x": round(sure.index.x),
-            "y": round(sure.index.y),
-        }
-        for sure in cards
-    ]
-    others = [
-        {"rank": _rank_of(one), "reason": one.doubt.value, "x": round(one.index.x), "y": round(one.index.y)}
-        for one in unnamed
-    ]
+def _read(name: str, memory: DeckMemory, as_json: bool, gallery: "_Gallery | None", one_done: _OneDone) -> None:
+    """Neither the picture nor the reader's buffers outlive this, so the next picture has the same room."""
+    photo = load_photo(name)
+    indices = CardReader(memory).read_photo(photo.pixels)
+    cards, unnamed = sure_cards(indices), unnamed_indices(indices)
+    with one_done():
+        say(_as_json(name, photo, cards, unnamed) if as_json else _in_words(name, cards, unnamed))
+    if gallery:
+        gallery.add(name, annotated(photo.pixels, indices, {sure.card for sure in cards}))
+
+
+def _as_json(name: str, photo: Photo, cards: list[SureCard], unnamed: list[Unnamed]) -> str:
+    def place(index: Index) -> dict[str, int]:
+        return dict(zip("xy", photo.place(index.x, index.y), strict=True))
+
+    listed = [{"card": str(sure.card), "confidence": round(sure.confidence, 3), **place(sure.index)} for sure in cards]
+    others = [{"rank": _rank_of(one), "reason": one.doubt.value, **place(one.index)} for one in unnamed]
     return json.dumps({"file": name, "cards": listed, "unnamed": others})
 
 
@@ -95,7 +95,7 @@ def _guess(one: Unnamed) -> str:
 
 
 @contextmanager
-def _progress(total: int) -> Iterator[Callable[[], AbstractContextManager[None]]]:
+def _progress(total: int) -> Iterator[_OneDone]:
     """Shows a bar on a terminal. Gives a context in which to print a picture's result without garbling the bar."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())

@@ -3,9 +3,9 @@ import io
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
-from vision.images import PictureError, decode_picture, load_picture
+from vision.images import PictureError, decode_picture, load_photo, load_picture
 
 PIXELS = cv2.resize(np.random.default_rng(0).integers(0, 256, (3, 4, 3), np.uint8), (64, 48))
 PICTURE = Image.fromarray(PIXELS[..., ::-1])
@@ -84,3 +84,38 @@ def test_a_missing_file_and_a_folder(tmp_path):
         load_picture(tmp_path / "gone.jpg")
     with pytest.raises(PictureError, match="folder"):
         load_picture(tmp_path)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_blocks": 2}], ids=str)
+@pytest.mark.parametrize("trailer", [b"", b"a phone's trailer", bytes(100)], ids=["bare", "text", "zeros"])
+def test_a_jpeg_with_no_end_marker_is_read_only_if_all_of_it_is_there(options, trailer):
+    whole = saved(PICTURE, "JPEG", **options)
+    assert differs_by(whole[:-2] + trailer, decode_picture(whole)) == 0
+    with pytest.raises(PictureError, match="cut off"):
+        decode_picture(whole[:-100] + trailer)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
+def test_a_large_picture_is_reduced_and_keeps_its_places(tmp_path, monkeypatch, kind, orientation):
+    monkeypatch.setattr("vision.reader.decoding.KEPT_PIXELS", 10_000)
+    picture, exif = Image.new("RGB", (400, 300)), Image.Exif()
+    picture.paste("white", (90, 50, 111, 71))
+    exif[0x0112] = orientation
+    (path := tmp_path / "large").write_bytes(saved(picture, kind, exif=exif))
+    picture.info["exif"] = exif.tobytes()
+    upright = np.asarray(ImageOps.exif_transpose(picture))
+    photo = load_photo(path)
+    assert (photo.pixels[..., 0].size <= 10_000, photo.full_size) == (True, upright.shape[1::-1])
+    found, true = (np.argwhere(pixels[..., 1] > 127).mean(axis=0)[::-1] for pixels in (photo.pixels, upright))
+    assert photo.place(*found) == pytest.approx(true, abs=3)
+
+
+def test_running_out_of_memory_is_not_called_damage(monkeypatch):
+    def refuse(*_):
+        raise MemoryError
+
+    content = saved(PICTURE, "PNG")
+    monkeypatch.setattr(Image.core, "new", refuse)
+    with pytest.raises(PictureError, match="not enough free memory"):
+        decode_picture(content)

@@ -25,6 +25,8 @@ _SAME_SUIT = 0.94
 _SUIT_SHARPNESS = 25
 _BEYOND_DOUBT = 0.98
 
+Answer = Callable[[Pixels], Pixels]  # the classifier's rows for some crops
+
 
 def _unit(vectors: Pixels) -> Pixels:
     flat = vectors.reshape(len(vectors), -1).astype(np.float32)
@@ -50,8 +52,9 @@ class _Views(NamedTuple):
 
 
 class Likeness:
-    def __init__(self, answer: Callable[[Pixels], Pixels]) -> None:
-        self._answer = answer
+    """Is lent the net for each call: holding its reader would make a cycle, and keep the nets' buffers alive."""
+
+    def __init__(self) -> None:
         self._views: dict[Example, _Views] = {}
 
     @staticmethod
@@ -59,9 +62,11 @@ class Likeness:
         ink = _unit(_softened(crops)[:, 5:25, 9:23, 1])  # green, in which red ink is as dark as black
         return np.hstack([ink * _INK_SHARE**0.5, _unit(rows[:, : outputs.NO_INDEX]) * (1 - _INK_SHARE) ** 0.5])
 
-    def weigh_in(self, seen: Chances, examples: tuple[Example, ...], crops: Pixels, rows: Pixels) -> None:
+    def weigh_in(
+        self, seen: Chances, examples: tuple[Example, ...], crops: Pixels, rows: Pixels, answer: Answer
+    ) -> None:
         """Changes `seen` where a crop is like one of the examples."""
-        self._views = {example: self._views.get(example) or self._views_of(example) for example in examples}
+        self._views = {example: self._views.get(example) or self._views_of(example, answer) for example in examples}
         believed = {example: views for example, views in self._views.items() if self._is_believed(example)}
         if not believed:
             return
@@ -93,16 +98,16 @@ class Likeness:
             if other.card.rank == example.card.rank and not other.card.could_be(example.card)
         )
 
-    def _views_of(self, example: Example) -> _Views:
+    def _views_of(self, example: Example, answer: Answer) -> _Views:
         patch, pose = example.pixels(), np.array([PATCH_POSE], float)
         crops = []
         for blur in _BLURS:
             view = cv2.GaussianBlur(patch, (0, 0), blur)
             # Aligned by the net, as the crops that it will be compared with are.
-            aligned = corrected(pose, self._answer(cut_crops(view, pose))[:, outputs.POSE])
+            aligned = corrected(pose, answer(cut_crops(view, pose))[:, outputs.POSE])
             crops.append(cut_crops(view, aligned)[0])
         stack = np.stack(crops)
-        rows = self._answer(stack)
+        rows = answer(stack)
         ordinary = softmax(rows[:, : outputs.NO_INDEX])[0, :13]
         startling = not example.laid_out and np.delete(ordinary, example.card.rank - 1).max() > _BEYOND_DOUBT
         return _Views(self.of_ranks(stack, rows), _of_suits(stack), bool(startling))

@@ -48,7 +48,7 @@ class CardReader:
         self._grey_suit = load_net(models / "grey-suit.onnx")
         self._calibration = Calibration.load(models)
         self._lock = threading.RLock()
-        self._likeness = Likeness(self._answer)
+        self._likeness = Likeness()
 
     def without_memory(self) -> "CardReader":
         """A reader that shares these nets, and knows no deck."""
@@ -187,7 +187,7 @@ class CardReader:
             self._weigh_ink(seen, views)
         if examples := self.memory.examples if self.memory else ():
             with self._lock:
-                self._likeness.weigh_in(seen, examples, views[0], rows)
+                self._likeness.weigh_in(seen, examples, views[0], rows, self._answer)
         return _as_indices(poses, seen)
 
     def _weigh_ink(self, seen: Chances, views: list[Pixels]) -> None:

@@ -244,6 +244,15 @@ def test_any_other_damaged_file_is_kept_and_named_and_the_product_starts(tmp_pat
     assert (tmp_path / f"{name}.damaged-1").read_bytes() == b"\x00 garbage \xff" * 50
 
 
+def test_a_damaged_deck_is_named_for_as_long_as_it_is_there(tmp_path):
+    (deck := tmp_path / "deck.json").write_text("[1]")
+    with Table(tmp_path) as table:
+        assert "deck.json" in table.watcher().state["problems"][0]
+        assert deck.read_text() == "[1]"
+        deck.unlink()
+        table.watcher().waits_for(lambda state: not state["problems"])
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_secret_that_an_editor_saved_still_opens_the_printed_card(tmp_path, encoding):
     (tmp_path / "host-secret").write_text("the-secret-of-the-card\r\n", encoding=encoding)
