@@ -17,6 +17,7 @@ CORNERS, CORNERS_APART, FEWEST = 90, 8, 8
 AGREES, AGREES_ROUGHLY, JITTER = 0.45, 1.5, 0.08
 DRIFT, FAR_FROM_THE_KEY = 3.0, 25.0  # after which the miniature is cut anew, and a new key frame is taken
 WORN = 0.45  # the share of a key frame's corners in view that must still agree
+MOST, CLEARLY = 0.7, 1.5  # unless this share of the corners agrees, a move wins that has so many times more
 STIFFNESS = 0.02  # against shear and perspective, which a few corners in the middle cannot vouch for
 
 
@@ -88,19 +89,12 @@ class Registration:
         in_view[in_view] = people[rows[in_view], columns[in_view]] == 0
         if in_view.sum() < FEWEST:
             return None, 0.0
-        expected = expected[in_view]
-        pairs, tracked, _ = cv2.calcOpticalFlowPyrLK(
-            key,
-            texture,
-            as_pairs(corners[in_view]),
-            as_pairs(expected),
-            winSize=(13, 13),
-            maxLevel=3,
-            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
-            flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
-        )
-        kept = tracked.reshape(-1) == 1
-        step, agreeing = _step(expected[kept], as_points(pairs)[kept])
+        corners, expected = corners[in_view], expected[in_view]
+        # Nearby first. Coarse levels lose a checked cloth's pattern, and would jump by one check after any shadow.
+        step, agreeing = _step(*_tracked(key, texture, corners, expected, levels=0))
+        if agreeing < MOST * len(expected):
+            far = _step(*_tracked(key, texture, corners, expected, levels=3))
+            step, agreeing = far if far[1] > CLEARLY * agreeing else (step, agreeing)
         share = agreeing / len(expected)
         return (step @ last, share) if agreeing >= FEWEST and share > WORN / 2 else (None, 0.0)
 
@@ -108,13 +102,29 @@ class Registration:
         return float(np.abs(transformed(homography, self._rim) - self._rim).max())
 
 
+def _tracked(key: Pixels, texture: Pixels, corners: Points, expected: Points, levels: int) -> tuple[Points, Points]:
+    """Where the corners that Lucas-Kanade finds again were expected, and where they are."""
+    pairs, found, _ = cv2.calcOpticalFlowPyrLK(
+        key,
+        texture,
+        as_pairs(corners),
+        as_pairs(expected),
+        winSize=(13, 13),
+        maxLevel=levels,
+        criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02),
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
+    )
+    kept = found.reshape(-1) == 1
+    return expected[kept], as_points(pairs)[kept]
+
+
 def _step(before: Points, after: Points) -> tuple[Pixels, int]:
     """The camera's move, and how many corners agree. In doubt it has not moved, since a pile that is slid has."""
     step, agree = np.eye(3), np.abs(after - before) < AGREES
-    if len(before) >= FEWEST and agree.mean() < 0.7:
+    if len(before) >= FEWEST and agree.mean() < MOST:
         pairs = as_pairs(before), as_pairs(after)
         similarity, inliers = cv2.estimateAffinePartial2D(*pairs, ransacReprojThreshold=AGREES_ROUGHLY, maxIters=200)
-        if similarity is not None and inliers.sum() > 1.5 * agree.sum():
+        if similarity is not None and inliers.sum() > CLEARLY * agree.sum():
             agree = inliers.reshape(-1) == 1
     for _ in range(2):
         if agree.sum() >= FEWEST:

@@ -74,6 +74,14 @@ def test_rolling_bands_move_neither_the_camera_nor_anything_on_the_table():
     assert not Appearance.of(after).differs(Appearance.of(before)).any()
 
 
+def test_bands_that_are_not_yet_known_do_not_drag_a_checked_cloth_along():
+    rows, columns = np.mgrid[:540, :960]
+    cloth = 220 - 50 * (rows // 12 % 2) - 50 * (columns // 12 % 2)
+    lit = [cloth * (0.87 + 0.13 * np.cos(rows / 14 + number)) for number in range(6)]
+    views = registered([cv2.merge([each.astype(np.uint8)] * 3) for each in lit])
+    assert np.abs(transformed(views[-1].from_reference, PLACES) - PLACES).max() < 2
+
+
 def test_only_the_top_card_of_a_sideways_fan_of_four_indices_is_whole():
     def corner(rank, centre, x, y):
         ranks = tuple(float(each == rank) for each in range(1, 14))
