@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 
 from engine.events import Deal, Position
 from engine.match import Match
-from engine.moves import SPOT_INDEX, SPOTS, Spot
+from engine.moves import SPOTS, Spot
 from engine.referee.decisions import Decider
 from engine.referee.doubts import Doubts
 from engine.referee.hypothesis import Account, Claim
@@ -38,9 +38,9 @@ class Follower:
         return sum(claim.what == "pile" for claim in unannounced) >= 2
 
     def follow(self, sighting: Sighting) -> Match:
-        self._in_view = {SPOT_INDEX[spot] for spot, view in sighting.piles.items() if not view.handled}
-        suits_changed = self._suits.note(sighting)
-        self._show(sighting.t, weighed=self.tracker.observe(sighting), dress=suits_changed)
+        suits_changed, weighed = self._suits.note(sighting), self.tracker.observe(sighting)
+        self._in_view = self.tracker.scanner.in_view(sighting)
+        self._show(sighting.t, weighed=weighed, dress=suits_changed)
         again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, sighting.t)
         self.tracker.scanner.doubt(again)
         # The watcher may have gone on reading through a pause, and has no reason to look at a table that lies still.

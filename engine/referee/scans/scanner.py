@@ -52,10 +52,15 @@ class Scanner:
                 self._note_view(SPOT_INDEX[spot], view, sighting)
         for scan in self.open:
             if scan.unchecked:
-                checked = {SPOT_INDEX[s] for s, view in sighting.piles.items() if s not in busy and not view.handled}
+                checked = self.in_view(sighting) - {SPOT_INDEX[spot] for spot in busy}
                 if scan.unchecked & checked:
                     self._dirty.add(scan)
                 scan.unchecked -= checked
+
+    def in_view(self, sighting: Sighting) -> set[int]:
+        """The spots that show as they lie, which leaves out those whose cards may be in the air."""
+        views = ((SPOT_INDEX[spot], view) for spot, view in sighting.piles.items())
+        return {spot for spot, view in views if not view.handled or view.number == self._numbers.get(spot)}
 
     def press(self, t: float) -> None:
         self.open.append(scan := Scan(Cause.BUTTON, t))
@@ -151,7 +156,8 @@ class Scanner:
 
     def _note_view(self, spot: int, view: PileView, sighting: Sighting) -> None:
         reading, latest = self._read(spot, view, sighting), self.latest[spot]
-        if view.handled and not any(seen.whole and latest.is_new(seen.kind) for seen in reading.seen):
+        on_top = (seen.kind for seen in reading.seen if seen.whole)
+        if view.handled and not any(latest.is_new(kind) or kind == latest.readings[-1].top for kind in on_top):
             return  # its cards may be in the air
         self._numbers[spot], news = view.number, latest.differ_from(reading)
         self._surroundings.note(spot, reading, latest)

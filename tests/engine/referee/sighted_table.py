@@ -35,7 +35,7 @@ class SightedTable:
         self.referee = Referee(can_ask=can_ask, explains=can_ask)
         self.piles = {spot: [] for spot in SPOTS}
         self.fan, self.spoilt = fan, False
-        self.hidden, self.misread = set(), {}
+        self.hidden, self.handled, self.misread = set(), set(), {}
         self.t, self.calls, self.questions, self.verdicts = 0.0, [], [], []
         self.sightings, self.looked_again = [], []
         self.random = random.Random(seed)
@@ -163,7 +163,7 @@ class SightedTable:
                     glimpses.append(seen)
                     places.append(self._step() * min(place, last_step))
         flush = places[:1] == [0] and places[-1] == self._step() * min(len(pile) - 1, last_step)
-        return PileView(tuple(glimpses), not pile, False, tuple(places), flush, next(self._numbers))
+        return PileView(tuple(glimpses), not pile, spot in self.handled, tuple(places), flush, next(self._numbers))
 
     def _step(self):
         return FAN_STEP

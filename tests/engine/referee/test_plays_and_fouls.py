@@ -17,6 +17,20 @@ def test_the_four_verdicts():
     assert list(dict.fromkeys(table.verdicts)) == [Kind.UNSURE, Kind.FOUL, Kind.NOTHING]
 
 
+def test_a_foul_is_called_though_the_arm_that_made_it_rests_among_the_piles():
+    table = SightedTable().deal()
+    table.handled = {Spot.N}
+    table.play("2C>N", pause=4)
+    assert table.fouls == ["Ann 2C>N wrong-rank"]
+
+
+def test_a_pile_that_a_resting_arm_may_be_holding_is_not_taken_for_gone():
+    table = SightedTable().deal()
+    table.handled = {Spot.W}
+    table.lift("W", pause=6)
+    assert (table.pile("W"), table.calls, table.questions) == ("7C", [], [])
+
+
 @pytest.mark.parametrize("fan", ["open", "ends", "squared"])
 def test_many_moves_under_one_arm_are_found_whatever_shows(fan):
     table = SightedTable(fan=fan).deal()
