@@ -1,0 +1,205 @@
+"""Finds every control of the phone's page by using it, so that a new one is tested without being listed."""
+
+import re
+from dataclasses import dataclass
+
+from tests.firmware.running import DEAL
+from tests.webui.browsing import PAUSE
+
+HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
+CONTROLS = ":is(button, [role=button], label.option):not(:disabled, :has(:disabled), [tabindex='-1'])"
+# Counts the requests on their way and the taps that reach a control, and remembers what was posted.
+WATCH = """
+    Object.assign(window, { pending: 0, heard: 0, posted: [] });
+    const send = fetch;
+    window.fetch = async (path, options) => {
+        if (/\\/(view|frame|layout)/.test(path) && options?.method !== "POST") return send(path, options);
+        const route = path.replace(/matches\\/.+/, "matches/ID");
+        posted.push(path.endsWith("/commands") ? JSON.parse(options.body).type : `${options?.method} ${route}`);
+        pending++;
+        try {
+            const response = await send(path, options);
+            await response.clone().text();
+            return response;
+        } finally {
+            setTimeout(() => pending--, 20);
+        }
+    };
+    document.addEventListener("click", (event) => event.target.matches("input") || heard++);
+    // The page's own clock for a tap, so that a busy machine cannot stretch a double tap.
+    const clock = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
+    Object.defineProperty(Event.prototype, "timeStamp", { get() { return window.tappedAt ?? clock.call(this); } });
+"""
+LABELS = "(controls) => controls.map((one) => one.getAttribute('aria-label') ?? one.textContent)"
+SHOWS = "async (serial) => (await import('/static/js/api.js')).live.state?.serial >= serial"
+VARYING = re.compile(
+    r"\w+ of (spades|hearts|diamonds|clubs)|(north|south)?-?(east|west)|north|south|Ann|Bo|Cy|\d+", re.IGNORECASE
+)
+
+
+def waiting_for_the_deal(host, _):
+    host.does("set-rule", rule="split-piles", on=True)
+
+
+def dealt(host, _):
+    host.does("deal", cards=["KS", *DEAL[1:]])
+
+
+def playing(host, ann):
+    host.does("deal", cards=DEAL)
+    ann("enter-hand", cards=HAND)
+    host.plays("8H>N W>N 5C>E")
+    host.does("undo")
+
+
+def drawn(host, ann):
+    playing(host, ann)
+    host.plays("end")
+
+
+def fouled(host, _):
+    host.does("deal", cards=DEAL)
+    host.plays("8H>N W>N N:8H>W")
+
+
+def misplayed(host, _):
+    host.does("deal", cards=DEAL)
+    host.plays("2C>N")
+
+
+def won(host, ann):
+    drawn(host, ann)
+    host.does("set-count", player=2, count=1)
+    host.does("set-count", player=1, count=0)
+
+
+def dealt_before_counting(host, ann):
+    won(host, ann)
+    host.does("deal", cards=DEAL)
+
+
+SCENES = (playing, waiting_for_the_deal, dealt, drawn, fouled, misplayed, won, dealt_before_counting)
+# Forms that take several taps on one sheet, which a crawl does not fill in.
+FORMS = (
+    (waiting_for_the_deal, ("Tap in the deal", "9 of spades", "6 of hearts", "4 of diamonds", "7 of clubs")),
+    (drawn, ("south", "Played by: Ann", "3 of clubs")),
+    (won, ("Count Cy’s cards", "King of clubs", "Score 1 of 1 card")),
+)
+
+
+def only_one_with(start, labels):
+    (label,) = (each for each in labels if each.startswith(f"{start}: "))
+    return label
+
+
+@dataclass(frozen=True)
+class Control:
+    scene: object
+    path: tuple[str, ...]  # the labels to tap, with its own last
+    sheet: str  # the title of the one that it is on
+    requests: tuple[str, ...]
+
+    def __str__(self):
+        return f"{self.scene.__name__}: {' > '.join(self.path)}"
+
+
+class Crawler:
+    """The host's phone, in Ann's seat."""
+
+    def __init__(self, table, screen):
+        self.table, self.host, self.screen, self.page = table, table.host(), screen, screen.page
+        self.link = f"http://127.0.0.1:{table.port}/"
+        self.page.add_init_script(WATCH)
+        self._post("host", secret=table.appliance.host_secret)
+        self.page.goto(self.link)
+        self._set = None
+
+    def _post(self, path, **body):
+        assert self.page.request.post(f"{self.link}api/{path}", data=body).ok
+
+    def _does(self, command, **fields):
+        self._post("commands", type=command, version=self.host.state["version"], **fields)
+
+    def stage(self, scene):
+        if self._set != (scene, self.host.state["version"]):
+            self.host.does("new-match", players=["Ann", "Bo", "Cy"], scoring="pips")
+            self._post("seat", code=self.host.post("invites", player=0).json["link"].partition("#seat=")[2])
+            scene(self.host, self._does)
+            self._set = scene, self.host.state["version"]
+        self.catch_up()
+        self.page.evaluate("import('/static/js/sheet.js').then((sheets) => sheets.closeSheet())")
+
+    def catch_up(self):
+        serial = self.host.state["serial"]
+        while not self.page.evaluate(SHOWS, serial):
+            self.page.wait_for_timeout(10)
+
+    def settle(self):
+        while self.page.evaluate("pending"):
+            self.page.wait_for_timeout(10)
+
+    @property
+    def sheet(self):
+        return self.page.evaluate("document.getElementById('sheet-title')?.textContent ?? ''")
+
+    @property
+    def controls(self):
+        return self.screen.in_front.locator(CONTROLS).locator("visible=true")
+
+    def place_of(self, label):
+        labels = self.controls.evaluate_all(LABELS)
+        control = self.controls.nth(labels.index(label if label in labels else only_one_with(label, labels)))
+        place = """(one) => {
+            document.querySelector(".toast")?.remove();
+            one.scrollIntoView({ block: "center" });
+            const { x, y, width, height } = one.getBoundingClientRect();
+            return [x + width / 2, y + height / 2];
+        }"""
+        return control.evaluate(place)
+
+    def tap(self, label, again_after=None):
+        """Gives the requests that it caused, and how many taps were heard."""
+        place = self.place_of(label)
+        self.page.evaluate(f"posted.length = heard = 0, tappedAt = performance.now(), {PAUSE}")
+        self.page.mouse.click(*place)
+        self.settle()
+        if again_after:
+            self.page.evaluate(f"tappedAt += {again_after}")
+            self.page.mouse.click(*place)
+            self.settle()
+        return self.page.evaluate("[posted, heard]")
+
+    def go_to(self, scene, path):
+        self.stage(scene)
+        for label in path:
+            if label.startswith("Played by: "):
+                self.page.get_by_label("Played by").select_option(label=label.partition(": ")[2])
+            else:
+                self.tap(label)
+
+    def explore(self):
+        """Taps one of each kind of control on each kind of sheet. Of a grid of cards, that is the last."""
+        found, tried = [], {("More", "Classroom"), ("More", "Turn the table")}  # they leave, or move every pile
+        for scene in SCENES:
+            ahead = [()]
+            while ahead:
+                self.go_to(scene, path := ahead.pop(0))
+                sheet = self.sheet
+                for label in reversed(self.controls.evaluate_all(LABELS)):
+                    if (kind := (VARYING.sub("_", sheet), VARYING.sub("_", label))) in tried:
+                        continue
+                    tried.add(kind)
+                    found.append(self._tried(scene, (*path, label)))
+                    if self.sheet not in ("", sheet):
+                        ahead.append((*path, label))
+        return found + [self._tried(scene, path) for scene, path in FORMS]
+
+    def _tried(self, scene, path):
+        self.go_to(scene, path[:-1])
+        control = Control(scene, path, self.sheet, tuple(self.tap(path[-1])[0]))
+        if control.requests:
+            self.restore()
+        return control
+
+    def restore(self):
+        self._set = None

@@ -1,0 +1,106 @@
+"""Double taps, a table that changes under a sheet, and lost requests, for every control that a crawl can reach."""
+
+import pytest
+
+from tests.firmware.running import Table
+from tests.webui.browsing import Screen
+from tests.webui.crawling import Crawler
+
+ABOUT_THE_TABLE = {"move", "missed-play", "correct-card", "settle-foul", "end-round", "deal", "leftovers"}
+DESTRUCTIVE = {"wipe", "free-seat", "end-round"}
+
+
+@pytest.fixture(scope="module")
+def crawler(browser, tmp_path_factory):
+    with Table(tmp_path_factory.mktemp("data")) as table:
+        screen = Screen(browser, "about:blank")
+        yield Crawler(table, screen)
+        screen.page.context.close()
+        assert screen.errors == []
+
+
+@pytest.fixture(scope="module")
+def controls(crawler):
+    return crawler.explore()
+
+
+def test_the_crawl_reaches_the_far_corners(controls):
+    sent = {request for control in controls for request in control.requests}
+    assert sent >= {*ABOUT_THE_TABLE, *DESTRUCTIVE, "undo", "redo", "missed-draw", "new-match", "enter-hand"}
+
+
+def test_whatever_destroys_something_asks_first_and_away_from_the_finger(crawler, controls):
+    for control in controls:
+        if DESTRUCTIVE.intersection(control.requests):
+            assert control.sheet.endswith("?"), str(control)
+            *path, asking, confirming = control.path
+            crawler.go_to(control.scene, path)
+            finger = crawler.place_of(asking)
+            crawler.tap(asking)
+            assert abs(complex(*crawler.place_of(confirming)) - complex(*finger)) > 60, str(control)
+
+
+def test_a_double_tap_does_what_one_tap_does(crawler, controls):
+    for number, control in enumerate(controls):
+        *path, label = control.path
+        crawler.go_to(control.scene, path)
+        taps = 2 if label.endswith((": one more", ": one fewer")) and "round" not in control.sheet else 1
+        requests, heard = crawler.tap(label, again_after=(80, 250)[number % 2])
+        if taps == 1:
+            assert (tuple(requests), heard) == (control.requests, 1), str(control)
+        else:  # a stepper is meant to be tapped quickly, but only the stepper
+            assert set(requests) == set(control.requests), str(control)
+        if requests:
+            crawler.restore()
+
+
+def test_a_sheet_closes_when_what_it_is_about_changes(crawler, controls):
+    for control in controls:
+        commands = {request for request in control.requests if " " not in request}
+        if not (control.sheet and commands - {"mute", "ask-review"}):
+            continue
+        crawler.go_to(control.scene, control.path[:-1])
+        if commands & ABOUT_THE_TABLE and crawler.host.state["turn"]:
+            if (crawler.host.state["foul"] or {}).get("fate") == "lying":
+                crawler.host.does("settle-foul", answer="take-back")
+            else:
+                crawler.host.plays("end")
+        else:
+            crawler.host.does("new-match", players=["Di", "Ed"])
+        crawler.catch_up()
+        assert crawler.sheet != control.sheet, str(control)
+
+
+def test_every_sheet_survives_a_new_match_with_fewer_players(crawler, controls):
+    for control in {control.sheet: control for control in controls}.values():
+        crawler.go_to(control.scene, control.path[:-1])
+        crawler.host.does("new-match", players=["Di", "Ed"])
+        crawler.catch_up()
+        text = crawler.page.locator("body").inner_text()
+        assert ("undefined" in text, "NaN" in text, crawler.screen.errors) == (False, False, []), str(control)
+
+
+def test_a_request_is_carried_out_once_though_first_it_and_then_its_answer_are_lost(crawler, controls):
+    tries = []
+
+    def spoil(route):
+        request = route.request
+        mine = [answer for key, answer in tries if key == (request.url, request.post_data)]
+        answer = route.fetch() if mine else None
+        tries.append(((request.url, request.post_data), answer and (answer.status, crawler.host.state["version"])))
+        route.fulfill(response=answer) if len(mine) > 1 else route.abort()
+
+    for control in {control.requests: control for control in controls if control.requests}.values():
+        *path, label = control.path
+        crawler.go_to(control.scene, path)
+        tries.clear()
+        crawler.page.route(lambda url: "/api/" in url and not url.endswith(("/view", "/stream")), spoil)
+        crawler.tap(label)
+        while len(tries) < 3 * len(control.requests):
+            crawler.page.wait_for_timeout(50)
+            assert not crawler.page.locator(".toast").filter(has_text="reached").count(), str(control)
+        crawler.settle()
+        crawler.page.unroute_all()
+        for lost, answered in zip(tries[1::3], tries[2::3], strict=True):
+            assert (answered, answered[1][0]) == (lost, 200), str(control)
+        crawler.restore()
