@@ -33,7 +33,8 @@ LOSSES: Mapping[str, Loss] = {
     "deal": Loss(wrong=20, missed=1, overdue=2),
     "pile": Loss(wrong=2, missed=0, overdue=2, patience=30, fuss=1),  # it is taken as it looks
 }
-WITHDRAWN, UPHELD = 9.0, 4.0  # the losses of withdrawing a true claim, and of standing by a false one
+# Of a claim that is on show. It waits too, since a pile that is in the air looks as if it had never been played.
+WITHDRAWAL = Loss(wrong=9, missed=0.5, overdue=4)
 NAME, NAME_UPHELD = 0.3, 0.6  # the share of those losses that is for a play's player, and not for its cards
 UNCONTESTED = 0.5  # the cost of another name for a play on show, which people would have put right
 LIES = 1.15  # seconds for which a foul must be in view, so that a slip can be put right in peace
@@ -53,6 +54,7 @@ class Decider:
         self.account, self.announced = account, account.claims  # the latter lack the fouls that are not proven
         self.posterior: Mapping[Claim, float] = dict.fromkeys(account.claims, 1.0)
         self.pending: dict[Claim, float] = {}  # since when each claim that is not announced has been likely
+        self._doubted: dict[Claim, float] = {}  # and since when each that is has been unlikely
         self._lying: Mapping[Claim, float] = {}  # the chance of each foul that it is on the table now
         self._in_view: Set[int] = set()
         self._t = 0.0
@@ -80,6 +82,7 @@ class Decider:
         )
         lenient |= {claim: chance for claim, chance in disputed.items() if claim.what in ("foul", "win")}
         self.pending = {claim: self.pending.get(claim, t) for claim in lenient if self._is_pending(claim, lenient)}
+        self._doubted = {c: self._doubted.get(c, t) for c in self.announced - agreed if lenient.get(c, 0) < 0.5}
         by_anybody = _marginals([[(claim.what, claim.detail)] for claim in lenient], list(lenient.values()))
 
         def gain(claim: Claim) -> float:
@@ -122,7 +125,8 @@ class Decider:
         """Both that a foul lies on that pile, and that it is this one, by this player."""
         rivals = (other for other in self._lying if other.to is foul.to and other not in self.announced)
         any_foul = min(sum(self._lying[other] for other in rivals), 1)
-        return _worth("foul", any_foul, seconds) > 0 < _worth("fouler", self._lying.get(foul, 0), seconds)
+        this_one = self._lying.get(foul, 0)
+        return _worth(LOSSES["foul"], any_foul, seconds) > 0 < _worth(LOSSES["fouler"], this_one, seconds)
 
     def _with_benefit_of_doubt(self, account: Account, rivals: Sequence[Account]) -> Account:
         """A foul that cannot be proven gives way to innocent plays by the same player that leave the same top cards."""
@@ -137,15 +141,14 @@ class Decider:
     def _gain(self, claim: Claim, chance: float) -> float:
         """The expected loss that is saved by showing a claim."""
         if claim in self.announced:
-            return chance * WITHDRAWN - (1 - chance) * UPHELD
+            return -_worth(WITHDRAWAL, 1 - chance, self._t - self._doubted.get(claim, self._t))
         row = claim.what
         if row in ("play", "foul"):  # a foul has been proven by now
             row = "play" if self._shows(claim) else "hidden play"
-        return _worth(row, chance, self._t - self.pending.get(claim, self._t))
+        return _worth(LOSSES[row], chance, self._t - self.pending.get(claim, self._t))
 
 
-def _worth(row: str, chance: float, seconds: float) -> float:
-    loss = LOSSES[row]
+def _worth(loss: Loss, chance: float, seconds: float) -> float:
     missed = loss.missed + (loss.overdue - loss.missed) * min(seconds / loss.patience, 1) ** 2
     return chance * missed - (1 - chance) * loss.wrong - loss.fuss
 
