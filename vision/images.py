@@ -6,6 +6,7 @@ import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +20,8 @@ from vision.reader.decoding import Photo, decoded
 from vision.reader.jpeg_end import ENDINGS, through_last_scan
 
 MOST_PIXELS = 64_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF", "PPM", "JPEG2000")
+_FORMATS = ["JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "PPM", "JPEG2000"]
+_FORMATS += ["AVIF"] if find_spec("PIL.AvifImagePlugin") else []  # from Pillow 11.2
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 _TOO_LARGE = f"over the limit of {MOST_PIXELS // 10**6} megapixels"
 _DAMAGED = "the picture is cut off or damaged"
@@ -87,11 +89,10 @@ def _opened(file: IO[bytes], name: str) -> Photo:
 def _decoded(file: IO[bytes], name: str, *, by_halves: bool = True) -> Photo:
     file.seek(0)
     start, area = file.read(16), MOST_PIXELS
-    Image.init()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, or about a size that is refused just below
-            with Image.open(file, formats=[kind for kind in _FORMATS if kind in Image.OPEN]) as picture:
+            with Image.open(file, formats=_FORMATS) as picture:
                 if (area := math.prod(picture.size)) > MOST_PIXELS:
                     raise PictureError(f"{name}: {picture.width} x {picture.height} pixels is {_TOO_LARGE}")
                 return decoded(picture, file, by_halves=by_halves)

@@ -1,6 +1,5 @@
 """What watching costs at 2304x1296 on one thread: a frame in which nothing changes, and memory over many rounds."""
 
-import ctypes
 import math
 import multiprocessing
 import statistics
@@ -14,6 +13,7 @@ import click
 import cv2
 import numpy as np
 
+from firmware.heap import trim_heap
 from firmware.replay import Replay
 from vision.frames import Frame
 from vision.simulator import Camera, LiveTable, Setting, Stage
@@ -59,7 +59,7 @@ def _play(rounds):
     for frame in _frames_from_another_process():
         seconds += _timed(replay, frame)
         if len(replay.game.match.round_scores) > len(held):
-            ctypes.CDLL(None).malloc_trim(0)  # else a freed frame of 9 MB is counted or not, by chance
+            trim_heap()  # else a freed frame of 9 MB is counted or not, by chance
             held.append(_megabytes("VmRSS"))
         if len(held) == rounds:
             break

@@ -98,7 +98,8 @@ def test_a_jpeg_with_no_end_marker_is_read_only_if_all_of_it_is_there(options, t
 @pytest.mark.parametrize("orientation", range(1, 9))
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP"])
 def test_a_large_picture_is_reduced_and_keeps_its_places(tmp_path, monkeypatch, kind, orientation):
-    monkeypatch.setattr("vision.reader.decoding.KEPT_PIXELS", 10_000)
+    monkeypatch.setattr("vision.reader.decoding.KEPT_PIXELS", 12_000)
+    monkeypatch.setattr("vision.reader.decoding._ENOUGH_PIXELS", 10_000)
     picture, exif = Image.new("RGB", (400, 300)), Image.Exif()
     picture.paste("white", (90, 50, 111, 71))
     exif[0x0112] = orientation

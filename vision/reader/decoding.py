@@ -15,7 +15,7 @@ from vision.frames import Pixels
 
 KEPT_PIXELS = 13_000_000  # a phone's usual photo stays as it is
 _ENOUGH_PIXELS = 9_000_000  # the finest level that the reader searches
-_PIXELS_A_BAND = 500_000
+_PIXELS_A_BAND = 100_000
 # For each EXIF orientation: whether to swap the axes, and then the step along rows and columns.
 _UPRIGHT = {
     2: (False, 1, -1),
@@ -90,7 +90,7 @@ def _by_opencv(picture: Image.Image, file: IO[bytes]) -> tuple[Rows, Size] | Non
 
 
 def _reduced(rows: Rows, size: Size) -> Pixels:
-    scale = min(1, math.sqrt(KEPT_PIXELS / math.prod(size)))
+    scale = 1 if math.prod(size) <= KEPT_PIXELS else math.sqrt(_ENOUGH_PIXELS / math.prod(size))
     width, height = (max(1, int(side * scale)) for side in size)
     edges = [*range(0, height, max(1, _PIXELS_A_BAND // size[0])), height]
     bands = [
