@@ -24,7 +24,7 @@ class Loss(NamedTuple):
 
 LOSSES: Mapping[str, Loss] = {
     "play": Loss(wrong=9, missed=0.03, overdue=5),
-    "hidden play": Loss(wrong=9, missed=0.03, overdue=0.3),  # its pile has not shown since
+    "hidden play": Loss(wrong=9, missed=0.03, overdue=0.3),  # its pile's top card has not shown since
     "end": Loss(wrong=6, missed=2, overdue=5),
     "foul": Loss(wrong=500, missed=5, overdue=10),
     "fouler": Loss(wrong=25, missed=2, overdue=5),  # a real foul, under the wrong name or as another move

@@ -76,7 +76,8 @@ class Follower:
             return
         before = decider.announced
         earlier = () if pressed else tracker.lineage
-        if decider.decide(tracker.hypotheses, earlier, self._in_view, t, may_stay=not pressed) or dress:
+        legible = {spot for spot in self._in_view if not tracker.scanner.latest[spot].covered}
+        if decider.decide(tracker.hypotheses, earlier, legible, t, may_stay=not pressed) or dress:
             turn, shown = self.shown.round and self.shown.round.turn, self._suits.added_to(decider.match())
             self.shown = self.shown if shown == self.shown else shown
             if self.shown.round and self.shown.round.turn != turn:

@@ -51,8 +51,9 @@ class Suits:
         for spot, (pile, cards) in enumerate(zip(origins.piles, match.round.piles, strict=True)):
             # Of two alike in one pile, the upper one was read last.
             for kind, origin in {card.kind: origin for origin, card in zip(pile, cards, strict=True)}.items():
-                if odds := self._lying[spot].get(kind):
-                    self._remembered[identities[origin]] = odds
+                odds, identity = self._lying[spot].get(kind, 0.0), identities[origin]
+                if _lean(odds) or not _lean(self._remembered.get(identity, 0.0)):  # a covered suit is not forgotten
+                    self._remembered[identity] = odds or self._remembered.get(identity, 0.0)
             for origin, card in zip(pile, cards, strict=True):
                 alike[card.kind].append((origin, card))
         odds_of = {origin: self._remembered.get(identity, 0.0) for origin, identity in identities.items()}

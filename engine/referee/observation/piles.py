@@ -30,6 +30,7 @@ class Circumstances(NamedTuple):
     """What else was known when a spot was read."""
 
     elsewhere: Set[Card]  # the cards that were last seen on other spots
+    showing: Set[Card]  # and those that show there at this very moment
     fan_step: float  # mm
     spoilt: bool
     colour_blind: float  # the chance that the camera cannot tell red from black
@@ -134,7 +135,7 @@ class Reading:
         shown = sorted((place, self.seen[number]) for place, number in pairs.items())
         top = shown[-1][1] if shown and shown[-1][0] == len(pile) - 1 else None
         if top is None and shown and shown[-1][1].whole:  # nothing can lie on a card that shows both ends
-            yield Factor("top card", "absent", EACH_UNSEEN * (len(pile) - 1 - shown[-1][0]), ("top", pile[-1]))
+            yield Factor("top card", "absent", EACH_UNSEEN * (len(pile) - 1 - shown[-1][0]), ("absent", pile[-1]))
         else:
             outcome = "unread" if top is None else "whole" if top.whole else "one end"
             yield Factor("top card", outcome, 0.0, ("top", pile[-1]))
@@ -185,10 +186,11 @@ def _unread(cards: Stack) -> Factor:
 def _coarse(glimpse: Glimpse, place: float | None, given: Circumstances) -> Seen:
     grade = next(name for least, name in GRADES if glimpse.certainty >= least)
     variable = f"{'whole' if glimpse.whole else 'one end'}, {grade}"
+    spoilt = given.spoilt or (glimpse.whole and glimpse.card in given.showing)  # a deck has no card twice
     return Seen(
         kind_of(glimpse.kind),
         glimpse.whole,
-        "in a spoilt picture" if given.spoilt and grade != "faint" else variable,
+        "in a spoilt picture" if spoilt and grade != "faint" else variable,
         None if place is None else round(4 * place / given.fan_step) / 4,
         glimpse.card in given.elsewhere,
     )
@@ -208,6 +210,12 @@ class Looks:
     def usual(self) -> Reading:
         """The reading that came most often, or else last."""
         return max(reversed(self._weighted), key=lambda pair: pair[1])[0]
+
+    @property
+    def covered(self) -> bool:
+        """Whether something that cannot be read lies on the cards, as a face-down one does."""
+        last = self.readings[-1] if self.readings else None
+        return last is not None and not (last.view.flush or last.view.bare or any(each.whole for each in last.seen))
 
     @property
     def steady(self) -> bool:

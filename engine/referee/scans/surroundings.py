@@ -48,7 +48,11 @@ class Surroundings:
         elsewhere.update(each.card for looks in just_now if looks for each in looks.usual.glimpses if each.card.suit)
         elsewhere |= {card.kind for card in elsewhere}
         step = max(median(self._steps), USUAL_STEP / 2)
-        return Circumstances(elsewhere, step, sighting.spoilt, self._colour_blindness(sighting))
+        others = (view for other, view in sighting.piles.items() if other is not SPOTS[spot])
+        showing = {
+            each.card for view in others for each in view.glimpses if each.certainty >= LEGIBLE and each.card.suit
+        }
+        return Circumstances(elsewhere, showing, step, sighting.spoilt, self._colour_blindness(sighting))
 
     def _colour_blindness(self, sighting: Sighting) -> float:
         """A camera that has lost its colours shows all cards alike, which a sound one does ever less by chance."""
