@@ -4,13 +4,18 @@ import ctypes
 import platform
 
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_M_ARENA_MAX = -8
+_OPTIONS = {
+    -8: 1,  # M_ARENA_MAX: a thread's own heap cannot be trimmed at its top
+    -3: 12 * 2**20,  # M_MMAP_THRESHOLD: over a camera's frame, and under the blocks of a large photo
+    -1: 32 * 2**20,  # M_TRIM_THRESHOLD: so that each frame need not ask the system for its memory
+}
 
 
-def share_one_heap() -> None:
-    """Call it before threads start. A thread's own heap cannot be trimmed at its top."""
+def tune_heap() -> None:
+    """Call it before threads start."""
     if _LIBC:
-        _LIBC.mallopt(_M_ARENA_MAX, 1)
+        for option, value in _OPTIONS.items():
+            _LIBC.mallopt(option, value)
 
 
 def trim_heap() -> None:

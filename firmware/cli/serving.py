@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from engine.match import Match
-from firmware.heap import share_one_heap
+from firmware.heap import tune_heap
 
 if TYPE_CHECKING:
     from firmware.appliance import Hardware
@@ -38,7 +38,7 @@ def serve(
     from firmware.settings import load_settings
     from firmware.store import FolderLock, Store
 
-    share_one_heap()
+    tune_heap()
     logging.basicConfig(format="kings-corner: %(message)s")
     with ExitStack() as opened:
         listener = opened.enter_context(listen(host, port))
