@@ -17,7 +17,7 @@ LEAST_SHARE, LONGEST_SILENCE = 0.98, 5.0  # of plays; and seconds
 
 @click.command()
 @click.option("--rounds", default=40, show_default=True)
-@click.option("--first-seed", default=22000, show_default=True)
+@click.option("--first-seed", default=23000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
 @click.option("--save", type=click.Path(file_okay=False, path_type=Path), help="A folder for the observations.")
 def main(rounds, first_seed, drawn_decks, save):

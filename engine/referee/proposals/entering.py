@@ -69,6 +69,8 @@ def _with_move(account: Account, hop: Hop, player: int, *, alone: bool) -> Accou
     in_turn = player == account.table.turn
     if account.table.over or not (in_turn or (alone and not hop.foul)):
         return None
+    if hop.source is None and not account.table.hands[player]:  # only a foul that lies has kept them from winning
+        return None
     legal = in_turn and not hop.foul
     after = account.followed_by(Moved(player, _move_of(hop, account.table), Fate.TAKEN_BACK if legal else Fate.LYING))
     return after if (after.match.steps[-1].foul is None) == legal else None

@@ -30,7 +30,8 @@ class Moves:
         piles, may_foul = route.piles, not route.fouls
         if not (route.moves or route.amendment):
             yield from self._take_backs(route, undoable)
-        wrong_cards = {(each.to, each.cards) for each in undoable if each.foul and each.source is None}
+        mends = {(each.to, each.source, each.cards) for each in undoable if each.foul}
+        wrong_cards = {(source, cards) for source, to, cards in mends if to is None}
         wrong_cards |= {(hop.to, piles[hop.to]) for hop in route.hops if hop.foul and hop.to is not None}
         for to in self._spots:
             for cards, cost in self._plays(piles, to, may_foul=may_foul):
@@ -38,7 +39,8 @@ class Moves:
             for source in self._spots:
                 movable = piles[source] and (source, piles[source]) not in wrong_cards  # to move those is to mend
                 if movable and source != to and (to in self._scan.after or source in self._scan.after):
-                    yield from self._shifts(piles, source, to, may_foul=may_foul)
+                    shifts = self._shifts(piles, source, to, may_foul=may_foul)
+                    yield from (step for step in shifts if not (step[0][0].foul and step[0][0][:3] in mends))
 
     def _take_backs(self, route: Route, undoable: Sequence[Undoable]) -> Iterator[Step]:
         done = [hop.undoes.position for hop in route.hops if hop.undoes]

@@ -60,5 +60,6 @@ class Surroundings:
             return IF_SPOILT
         colours = [glimpse.red > 0.5 for view in sighting.piles.values() for glimpse in view.glimpses]
         alike = max(len(colours), len(self._new_colours) * (len(set(self._new_colours)) == 1))
-        odds = COLOUR_BLIND * (2.0**alike if len(set(colours)) == 1 else BOTH_COLOURS) * COLOUR_FOUL**self._colour_fouls
+        earlier = max(self._colour_fouls - 1, 0)  # the last is the card that is being judged, and must not count twice
+        odds = COLOUR_BLIND * (2.0**alike if len(set(colours)) == 1 else BOTH_COLOURS) * COLOUR_FOUL**earlier
         return min(odds / (1 + odds), IF_SPOILT)

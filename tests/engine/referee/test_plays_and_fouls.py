@@ -24,6 +24,23 @@ def test_a_foul_is_called_though_the_arm_that_made_it_rests_among_the_piles():
     assert table.fouls == ["Ann 2C>N wrong-rank"]
 
 
+def test_the_same_wrong_pile_is_called_again_after_it_was_put_back():
+    table = SightedTable().deal()
+    table.play("8H>N W>N")
+    for _ in range(2):
+        table.play("E>W")
+        table.lift("W", to="E")
+    assert table.fouls == ["Ann E>W gap-from-hand"] * 2
+
+
+def test_a_wrong_colour_is_called_though_no_hand_was_seen():
+    table = SightedTable().deal()
+    table.play("KS>NE")
+    table.piles[Spot.N].append(Card.parse("8C"))
+    table.look({Spot.N})
+    assert table.fouls == ["Ann 8C>N wrong-colour"]
+
+
 def test_a_pile_that_a_resting_arm_may_be_holding_is_not_taken_for_gone():
     table = SightedTable().deal()
     table.handled = {Spot.W}
