@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
@@ -21,6 +22,7 @@ class StartDetector:
 
     def __init__(self) -> None:
         self.first: Sighting | None = None  # in which the present start was seen
+        self.look_again: tuple[Spot, ...] = ()  # sides that hold up a join, since nothing has touched them
         self._start: Deal | Position | None = None
         self._readings: set[tuple[Spot, int]] = set()
 
@@ -29,13 +31,15 @@ class StartDetector:
         start = fresh_cross(piles) or (joined_round(piles, players) if may_join else None)
         if start != self._start or self.first is None:
             self._start, self.first, self._readings = start, sighting, set()
+        self.look_again = ()
         if start is None:
             return None
         self._readings.update((spot, piles[spot].number) for spot in SIDES)
-        looks = min(sum(spot is side for spot, _ in self._readings) for side in SIDES)
+        looks = Counter(spot for spot, _ in self._readings)
         if isinstance(start, Deal):
-            return start if looks >= DEAL_LOOKS else None
-        return start if looks >= JOIN_LOOKS and sighting.t - self.first.t >= JOIN_AFTER else None
+            return start if min(looks.values()) >= DEAL_LOOKS else None
+        self.look_again = tuple(side for side in SIDES if looks[side] < JOIN_LOOKS)
+        return start if not self.look_again and sighting.t - self.first.t >= JOIN_AFTER else None
 
 
 def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:

@@ -159,4 +159,6 @@ class Referee:
             kind = Kind.NOTHING
         if self._explains and follower and ((calls and spots) or (question and question.spots and question != asked)):
             self.weighed = follower.tracker.explanations()
-        return Verdict(kind, after, calls, question, spots, withdrawn, follower.look_again if follower else ())
+        # With nobody to say whose turn it is, an early join would only call fouls under guessed names.
+        look_again = follower.look_again if follower else self._starts.look_again * self._can_ask
+        return Verdict(kind, after, calls, question, spots, withdrawn, look_again)

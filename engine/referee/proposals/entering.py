@@ -14,6 +14,7 @@ from engine.referee.proposals.amendments import amended
 from engine.referee.proposals.routes import Hop, Route
 from engine.referee.proposals.turns import Agency
 from engine.referee.scans.scan import Cause, Scan
+from engine.rejudging import UNREAL
 from engine.round import Round
 
 
@@ -73,7 +74,8 @@ def _with_move(account: Account, hop: Hop, player: int, *, alone: bool) -> Accou
         return None
     legal = in_turn and not hop.foul
     after = account.followed_by(Moved(player, _move_of(hop, account.table), Fate.TAKEN_BACK if legal else Fate.LYING))
-    return after if (after.match.steps[-1].foul is None) == legal else None
+    foul = after.match.steps[-1].foul
+    return after if (foul is None) == legal and not (foul and foul.reason in UNREAL) else None
 
 
 def _move_of(hop: Hop, table: Round) -> Move:

@@ -41,6 +41,16 @@ def test_a_wrong_colour_is_called_though_no_hand_was_seen():
     assert table.fouls == ["Ann 8C>N wrong-colour"]
 
 
+def test_a_deal_with_an_unreadable_card_is_joined_once_that_is_covered():
+    table = SightedTable()
+    table.misread["9S"] = None
+    table.deal()
+    assert table.round is None
+    table.piles[Spot.N] += parse_cards("8H 7S")
+    table.look({Spot.N})
+    assert (table.pile("N"), table.questions[0][-17:]) == ("8H 7S", "Whose turn is it?")
+
+
 def test_a_pile_that_a_resting_arm_may_be_holding_is_not_taken_for_gone():
     table = SightedTable().deal()
     table.handled = {Spot.W}
