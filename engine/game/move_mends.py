@@ -53,8 +53,10 @@ def with_missed_draw(match: Match, player: int) -> Match:
         raise Refusal("The stock is empty, so there was nothing to draw.")
     ends = [entry.position for entry in match.moves if entry.player == player and isinstance(entry.move, EndTurn)]
     for position in (max(ends, default=match.round_start) + 1, len(match.events)):
-        with suppress(ImpossibleError):  # the stock's count has been raised since
-            return match.mended(position, position, Drew(player))
+        # Where the stock had run out, and has been raised since, it would take the card of a later draw.
+        if all(step.round and step.round.stock for step in match.steps[position:]):
+            with suppress(ImpossibleError):
+                return match.mended(position, position, Drew(player))
     raise Refusal("The round is over. Take the win back first.")
 
 

@@ -32,7 +32,7 @@ def hint_processes():
 
 def test_hints_reviews_and_errors_come_back(worker):
     assert answer(worker, HintJob(MATCH, HAND)) == advise(MATCH, HAND)
-    assert answer(worker, ReviewJob([(MATCH, HAND)], FINAL))[0].chance_better == 1
+    assert answer(worker, ReviewJob([(MATCH, HAND)], FINAL)).lessons[0].chance_better == 1
     assert isinstance(answer(worker, HintJob(MATCH, HAND[:1])), HandError)
 
 

@@ -131,6 +131,15 @@ def test_cards_that_were_not_counted_before_the_deal_can_still_be(ended):
     assert (state["scores"], state["offer"], state["moves"]) == ({"Ann": 0, "Bo": 15, "Cy": 9}, None, ["3H>E"])
 
 
+def test_a_missed_draw_never_takes_the_card_of_a_later_one(table):
+    host = table.dealt(("Ann", "Bo"))
+    host.does("set-stock", count=1)
+    host.plays("end")
+    host.does("set-stock", count=1)
+    state = host.does("missed-draw", player=BO)
+    assert (state["hands"], state["stock"]) == ({"Ann": 8, "Bo": 8}, 0)
+
+
 def test_a_deal_after_the_last_round_waits_for_the_count_and_then_begins_a_new_match(table):
     host = table.dealt(scoring="pips", rounds=1)
     host.does("set-count", player=ANN, count=0)

@@ -53,7 +53,7 @@ def cards_in(text):
 
 
 def test_only_the_seats_own_phone_can_read_its_hand_or_hint(table, monkeypatch):
-    monkeypatch.setattr("webui.classroom.routes.first_round", list)  # its scripted hand is nobody's
+    monkeypatch.setattr("webui.classroom.routes.first_rounds", dict)  # its scripted hand is nobody's
     host, ann, bo = table.dealt(), table.player(0), table.player(1)
     ann.does("enter-hand", cards=HAND)
     ann.does("ask-hint")
