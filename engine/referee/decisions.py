@@ -135,6 +135,7 @@ class Decider:
             return account
         alike = (each for each in rivals if each.tops == account.tops and not set(each.lying) - self.announced)
         alike = (each for each in alike if not _renamed(account.claims, each.claims))
+        alike = (each for each in alike if account.claims & self.announced <= each.claims)  # it takes nothing back
         plays = {(foul.player, foul.detail) for foul in unproven}
         return next((each for each in alike if plays <= {(c.player, c.detail) for c in each.claims}), account)
 

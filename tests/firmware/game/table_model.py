@@ -64,10 +64,11 @@ class TableModel:
         self._begin_turn(turn)
 
     def _begin_turn(self, player):
-        self.turn, self.played, self.disputed = player, False, False
+        self.turn, self.played, self.disputed, self.owed = player, False, False, False
 
     def _draw_first(self):
         if "draw-first" in self.rules:
+            self.owed = not self.stock  # made good at the turn's end, if the stock has been corrected by then
             self._draw(self.turn)
 
     def _draw(self, player):
@@ -109,7 +110,8 @@ class TableModel:
     def _make(self, player, move, disputed):
         if isinstance(move, EndTurn):
             if self.turn is not None:
-                if "draw-first" not in self.rules and not (self.played and "draw-only-if-stuck" in self.rules):
+                excused = "draw-first" in self.rules or (self.played and "draw-only-if-stuck" in self.rules)
+                if self.owed or not excused:
                     self._draw(player)
                 self._begin_turn((player + 1) % self.players)
                 self._draw_first()
