@@ -8,7 +8,7 @@ from engine.fouls import ImpossibleError
 from engine.game.refusals import Refusal, check_player, table_of
 from engine.match import Match
 from engine.moves import EndTurn, Move, Play
-from engine.rejudging import UNREAL
+from engine.rejudging import UNREAL, cards_astray
 from engine.round import Round
 
 
@@ -43,7 +43,7 @@ def with_missed_play(match: Match, player: int, move: Move) -> Match:
     if not ways and table.over:
         name = match.players[player]
         raise Refusal(f"That fits into none of {name}'s turns. If {name} had one card more, add a missed draw first.")
-    return min(ways, key=_fouls_standing) if ways else match.apply(judged(table, player, move))
+    return min(ways, key=_blemishes) if ways else match.apply(judged(table, player, move))
 
 
 def with_missed_draw(match: Match, player: int) -> Match:
@@ -76,5 +76,5 @@ def _plays(match: Match) -> int:
     return sum(entry.stands and not isinstance(entry.move, EndTurn) for entry in match.entries)
 
 
-def _fouls_standing(match: Match) -> int:
-    return sum(entry.stands for entry in match.fouls)
+def _blemishes(match: Match) -> tuple[int, int]:
+    return abs(cards_astray(match.round)), sum(entry.stands for entry in match.fouls)

@@ -140,6 +140,16 @@ def test_a_missed_draw_never_takes_the_card_of_a_later_one(table):
     assert (state["hands"], state["stock"]) == ({"Ann": 8, "Bo": 8}, 0)
 
 
+def test_a_missed_play_keeps_the_deck_whole_beside_a_card_that_was_charged_to_a_hand(table):
+    host = table.dealt(("Ann", "Bo"))
+    for command, fields in (count(ANN, 2), count(BO, 46), ("set-stock", {"count": 0})):
+        host.does(command, **fields)
+    host.does("correct-card", spot="N", place=1, card="2C")
+    host.plays("end")
+    state = host.does("missed-play", player=ANN, move="5C>E")
+    assert sum(map(len, state["piles"].values())) + sum(state["hands"].values()) == 52
+
+
 def test_a_deal_after_the_last_round_waits_for_the_count_and_then_begins_a_new_match(table):
     host = table.dealt(scoring="pips", rounds=1)
     host.does("set-count", player=ANN, count=0)
