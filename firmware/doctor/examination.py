@@ -5,6 +5,7 @@ from pathlib import Path
 
 from firmware.doctor.computer import check_computer, check_network, check_storage, referee_is_running
 from firmware.doctor.findings import Finding, State
+from firmware.doctor.pace import check_pace
 from firmware.doctor.sight import check_camera, check_reader
 from firmware.doctor.wiring import WiringCheck
 from firmware.health import HealthMonitor, is_raspberry_pi
@@ -25,7 +26,11 @@ def examine(
     yield check_storage(data_dir)
     yield check_network(port, running=running)
     yield check_reader()
-    yield from check_computer(HealthMonitor())  # just after the reader's work, when a weak power supply shows
+    if running:
+        yield Finding("pace", State.UNCHECKED, "The referee is running, and would slow the test. Stop it first.")
+    else:
+        yield check_pace((settings or Settings()).camera.frames_per_second)
+    yield from check_computer(HealthMonitor())  # just after that work, when a weak power supply shows
     if running:
         for part in ("camera", "panel"):
             yield Finding(part, State.UNCHECKED, "The referee is running and has it. Stop the referee first.")

@@ -3,13 +3,13 @@
 import json
 import runpy
 import sys
-import time
 from pathlib import Path
 
 import click
 
 from firmware.replay import Replay
 from tests.benchmarks.reference_net import reference_seconds
+from tests.benchmarks.stage_clock import StageClock
 from vision.video import Video
 
 LEAST_SHARE = 0.95  # of plays and turn ends
@@ -31,19 +31,21 @@ def main(measuring_set, names):
 
 def _run(film, scorer, reference):
     truth = json.loads(film.with_suffix(".json").read_text())
-    replay, seconds = Replay(truth["players"]), 0.0
-    for frame in Video(film):
-        began = time.thread_time()
-        replay.show(frame)
-        seconds += time.thread_time() - began
+    replay, clock = Replay(truth["players"]), StageClock()
+    with clock.attached():
+        for frame in Video(film):
+            clock.show(replay, frame)
     said = json.loads(json.dumps(replay.summary()))
     counts, delays = scorer["score_film"](truth, said)
     piles = all(scorer["same_pile"](pile, said["piles"][spot]) for spot, pile in truth["piles"].items())
     share = (counts["plays_right"] + counts["ends_right"]) / (counts["plays"] + counts["ends"])
-    passes = seconds / truth["seconds"] / reference
+    stages = {stage: seconds / truth["seconds"] / reference for stage, seconds in clock.stages.most_common()}
+    passes = sum(stages.values())
     met = piles and share >= LEAST_SHARE and passes <= MOST_PASSES.get(film.stem, passes)
     print(f"{film.stem}: piles {'right' if piles else 'wrong'}, {scorer['describe_film'](counts, delays)}", end=", ")
-    print(f"{len(said['questions'])} questions, {passes:.2f} passes a second" + ("" if met else "  MISSED"), flush=True)
+    print(f"{len(said['questions'])} questions, {passes:.2f} passes a second" + ("" if met else "  MISSED"))
+    shares = ", ".join(f"{stage} {share:.2f}" for stage, share in stages.items())
+    print(f"    {shares}; the busiest second {max(clock.seconds.values()) / reference:.1f}", flush=True)
     return met
 
 

@@ -24,6 +24,7 @@ from vision.simulator import Stage
 @pytest.fixture
 def doctor(tmp_path, monkeypatch):
     monkeypatch.setattr(examination, "check_reader", lambda: Finding("reader", State.OK, "Tested below."))
+    monkeypatch.setattr(examination, "check_pace", lambda _: Finding("pace", State.OK, "Tested apart."))
     monkeypatch.setattr(examination, "find_pins", lambda: (mock_pins(), "Mock pins."))
 
     def run(*options):
@@ -46,6 +47,7 @@ def test_every_part_gets_a_line(doctor):
         "storage",
         "network",
         "reader",
+        "pace",
         "computer",
         "camera",
         "panel",
