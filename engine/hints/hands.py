@@ -79,14 +79,14 @@ class PrivateHand:
         # Where draws have been undone, the hand is as it was known before them.
         ever = count + len(played)
         had = self.had[:ever] if ever in self.earlier_sizes else self.had
-        cards, strangers = _beyond(had, played), _beyond(played, had)
+        cards = _beyond(had, played)
         conflict: str | None
         if self.deals not in (None, _deals(match)):
             conflict = "The cards have been dealt again."
         elif card := _on_table(table, cards):
             conflict = f"The {card.name} is on the table, in the {table.find(card).label} pile."
-        elif len(cards) > count and strangers:
-            conflict = f"You played the {strangers[-1].name}, which is not among the cards that you entered."
+        elif stranger := _stranger(match, self.player, had):
+            conflict = f"You played the {stranger.name}, which is not among the cards that you entered."
         elif len(cards) > count:
             conflict = f"You entered {len(cards)} cards, and the referee counts {count}."
         else:
@@ -98,10 +98,25 @@ def _deals(match: Match) -> int:
     return sum(isinstance(event, Deal | Position) for event in match.events)
 
 
+def _plays(match: Match, player: int) -> dict[int, Card]:
+    """By their positions in the match."""
+    own = (entry for entry in match.entries if entry.player == player and entry.stands)
+    return {entry.position: entry.move.card for entry in own if isinstance(entry.move, Play)}
+
+
+def _stranger(match: Match, player: int, had: tuple[Card, ...]) -> Card | None:
+    """A card that was played when the hand had no room for an unknown one. A later draw does not explain it."""
+    played = _played(match, player)
+    for number, position in enumerate(_plays(match, player)):
+        table, known = match.steps[position].round, _beyond(had, played[:number])
+        if table and _beyond(known, [played[number]]) == known and len(known) >= table.hands[player]:
+            return played[number]
+    return None
+
+
 def _played(match: Match, player: int) -> tuple[Card, ...]:
     """With the suits that have been filled in since."""
-    own = (entry.move for entry in match.entries if entry.player == player and entry.stands)
-    played = [move.card for move in own if isinstance(move, Play)]
+    played = list(_plays(match, player).values())
     for event in match.events[match.round_start :]:
         if isinstance(event, Identify) and event.card.kind in played:
             played[played.index(event.card.kind)] = event.card

@@ -79,6 +79,13 @@ def test_a_hand_that_the_table_contradicts_is_asked_about_and_gives_no_hint(open
     ann.sees("For a hint, put the foul right first.")
 
 
+def test_a_draw_does_not_explain_a_card_that_was_played_before_it(table):
+    host, ann = table.dealt(), table.player(0)
+    ann.does("enter-hand", cards=HAND)
+    host.plays("8D>N end")
+    assert "You played the 8 of diamonds" in ann.state["you"]["conflict"]
+
+
 def test_a_review_stays_open_through_the_next_deal_and_praises_only_what_it_rated(open_screen, table):
     host, ann = table.dealt(), seated(open_screen, table)
     host.plays("2H>N")
