@@ -35,6 +35,17 @@ def cards_astray(table: Round | None) -> int:
     return sum(map(len, table.piles)) + sum(table.hands) + table.stock - len(DECK) if table else 0
 
 
+def counts_given(table: Round, player: int, count: int, laid: int = 0) -> list[Event]:
+    """A hand's new count, with `laid` more on the piles. The stock, then the fullest hands, make up the rest."""
+    hands, short = list(table.hands), count - table.hands[player] + laid
+    hands[player], stock = count, max(table.stock - short, 0)
+    for _ in range(short - table.stock):
+        fullest = hands.index(max(hands))
+        hands[fullest] = max(hands[fullest] - 1, 1)
+    changed: list[Event] = [SetHand(seat, held) for seat, held in enumerate(hands) if held != table.hands[seat]]
+    return changed + [SetStock(stock)] * (stock != table.stock)
+
+
 def _replayed(step: Step, events: Sequence[Event], steps: Sequence[Step], *, accuse: bool, counts_move: bool) -> Judged:
     judged: Judged = []
     for event, was, became in zip(events, steps, steps[1:], strict=False):

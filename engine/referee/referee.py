@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from engine.events import Deal, EndRound, Position, SetHand, SetPile
+from engine.events import Deal, EndRound, Position, SetPile
 from engine.match import Match
 from engine.moves import SIDES, Spot
 from engine.referee.deals import StartDetector
@@ -15,6 +15,7 @@ from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
 from engine.referee.tracker import Tracker
 from engine.referee.verdict import Kind, Question, Verdict, calls_between, spots_of
+from engine.rejudging import counts_given
 from engine.round import Round
 
 NEARLY_OUT = 1
@@ -125,7 +126,7 @@ class Referee:
             return match.apply(EndRound())
         if table and table.winner is not None and self._follower:
             if any(isinstance(event, Position | SetPile) for event in match.events[match.round_start :]):
-                self._follower.overruled(match.apply(SetHand(table.winner, 1)), ())
+                self._follower.overruled(match.extended(counts_given(table, table.winner, 1)), ())
                 self._won_at = t
             else:
                 self._stop()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import chain
 
-from engine.events import Event, Moved, SetHand, SetPile
+from engine.events import Event, Moved, SetPile
 from engine.match import Match
 from engine.moves import SPOTS, Play
 from engine.origins import Origins
@@ -19,6 +19,7 @@ from engine.referee.observation.piles import VOUCHED, Faults, Looks
 from engine.referee.proposals import priors
 from engine.referee.proposals.routes import CORNER, Amendment, Route
 from engine.referee.proposals.search import Search
+from engine.rejudging import counts_given
 from engine.round import with_item
 
 MOST_BENEATH = 2
@@ -112,7 +113,7 @@ def _with_piles(match: Match, piles: Mapping[int, Stack]) -> Match:
     gained = sum(len(pile) - len(table.piles[spot]) for spot, pile in piles.items())
     match = match.extended(SetPile(SPOTS[spot], tuple(map(card_of, pile))) for spot, pile in piles.items())
     if gained and (player := table.turn) is not None:
-        match = match.apply(SetHand(player, min(max(table.hands[player] - gained, 1), 26)))
+        match = match.extended(counts_given(table, player, max(table.hands[player] - gained, 1), gained))
     return match
 
 

@@ -53,6 +53,9 @@ class TableModel:
                 self._begin_turn(player)
             case e.EndRound():
                 self.turn = None
+            case e.AdoptRule(rule) | e.DropRule(rule) if self.owed and self.turn is not None and self.stock:
+                self._draw_first()
+                self._follow(event)
             case e.AdoptRule(rule):
                 self.rules.add(rule)
             case e.DropRule(rule):
@@ -68,7 +71,9 @@ class TableModel:
 
     def _draw_first(self):
         if "draw-first" in self.rules:
-            self.owed = not self.stock  # made good at the turn's end, if the stock has been corrected by then
+            self.owed = (
+                not self.stock
+            )  # made good at the turn's end or a change of rules, if the stock has been corrected by then
             self._draw(self.turn)
 
     def _draw(self, player):
