@@ -160,11 +160,12 @@ class MendingMachine(RuleBasedStateMachine):
     @precondition(lambda self: self.match.lying)
     @rule(answer=st.sampled_from(c.FoulAnswer), pick=picks, names_a_card=flags)
     def settle(self, answer, pick, names_a_card):
-        foul = self.match.lying[-1]
+        foul, before = self.match.lying[-1], self.model.cards
         card = nth(DECK, pick) if answer is c.FoulAnswer.MISREAD and names_a_card else None
         if self.does(f"settle {answer}", c.SettleFoul(answer, card)) and isinstance(foul.move, Play):
             stays = answer is c.FoulAnswer.ALLOW or card == foul.move.card
-            assert foul.move.card.suit is None or (str(foul.move.card) in self.model.cards) == stays
+            if str(foul.move.card) in before and foul.move.card.suit:  # the camera may have stated its pile without it
+                assert (str(foul.move.card) in self.model.cards) == stays
 
     @rule(pick=picks, other=picks, kind=st.sampled_from(["suit", "any", "none", "on top"]))
     def correct(self, pick, other, kind):
