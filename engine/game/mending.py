@@ -1,7 +1,7 @@
 """A person's changes to a match. Each changes the event that it is about, and the later ones are judged again."""
 
 from engine.cards import first_repeat
-from engine.events import Deal, DropRule, Event, Fate, Leftovers, Moved, Position, SetHand, SetPoints, SetStock
+from engine.events import Deal, DropRule, Event, Fate, Leftovers, Moved, Position, SetHand, SetPile, SetPoints, SetStock
 from engine.game.card_mends import with_card_corrected, with_foul_misread
 from engine.game.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul
 from engine.game.move_mends import with_missed_draw, with_missed_play, with_move
@@ -29,7 +29,8 @@ def mended(match: Match, command: Mend) -> Match:
 def _has_stated_counts(match: Match) -> bool:
     """A pile and the count that goes with it are two events, and between those the deck is not whole either."""
     following = zip(match.steps[match.round_start + 1 :], match.events[match.round_start + 1 :], strict=False)
-    return any(cards_astray(step.round) and not isinstance(event, SetHand | SetStock) for step, event in following)
+    stating = SetHand | SetStock | SetPile
+    return any(cards_astray(step.round) and not isinstance(event, stating) for step, event in following)
 
 
 def _carried_out(match: Match, command: MakeMove | AddDraw | CorrectCard | SettleFoul | SetRule) -> Match:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from itertools import chain
 
-from engine.events import Event, Moved, SetPile
+from engine.events import Event, Fate, Moved, SetPile
 from engine.match import Match
-from engine.moves import SPOTS, Play
+from engine.moves import SPOT_INDEX, SPOTS, Play
 from engine.origins import Origins
 from engine.referee.deals import run_seen
 from engine.referee.kinds import CardKind, Stack, Stacks, card_of, kind_of, recoloured, run_above, run_beneath
@@ -108,6 +108,10 @@ def amended(match: Match, amendment: Amendment, vouched: Set[Event]) -> Match | 
 
 def _with_piles(match: Match, piles: Mapping[int, Stack]) -> Match:
     """The cards that the table gains or loses by it are counted to the turn's player, who is never left with none."""
+    for foul in reversed(match.lying):  # one whose card has gone is over
+        move = foul.move
+        if isinstance(move, Play) and kind_of(move.card) not in piles.get(SPOT_INDEX[move.to], [kind_of(move.card)]):
+            match = match.settled(foul.position, Fate.TAKEN_BACK)
     table = match.round
     assert table is not None
     gained = sum(len(pile) - len(table.piles[spot]) for spot, pile in piles.items())
