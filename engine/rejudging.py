@@ -94,7 +94,9 @@ def _rebased(event: Event, was: Round, now: Round) -> Event | None:
 
 
 def _merged(stated: Pile, was: Pile, now: Pile) -> Pile:
-    cards = [card for card in stated if card in now or card not in was]
+    pairs = zip(was, now, strict=False) if len(was) == len(now) else ()
+    corrected = {old: new for old, new in pairs if old not in now and new not in (*was, *stated)}
+    cards = [corrected.get(card, card) for card in stated if card in corrected or card in now or card not in was]
     for place, card in enumerate(now):
         if card not in was and not any(card.could_be(other) for other in cards if other not in now or other == card):
             cards.insert(place, card)
