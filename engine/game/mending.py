@@ -1,7 +1,7 @@
 """A person's changes to a match. Each changes the event that it is about, and the later ones are judged again."""
 
 from engine.cards import first_repeat
-from engine.events import Deal, DropRule, Event, Fate, Leftovers, Moved, Position, SetHand, SetPile, SetPoints, SetStock
+from engine.events import Deal, DropRule, Event, Fate, Leftovers, Moved, Position, SetHand, SetPoints
 from engine.game.card_mends import with_card_corrected, with_foul_misread
 from engine.game.commands import AddDraw, CorrectCard, FoulAnswer, MakeMove, Record, SetRule, SettleFoul
 from engine.game.move_mends import with_missed_draw, with_missed_play, with_move
@@ -21,16 +21,9 @@ def mended(match: Match, command: Mend) -> Match:
     if was and now:
         if (repeat := first_repeat(now.table_cards())) and not first_repeat(was.table_cards()):
             raise Refusal(f"That would put the {repeat.name} on the table twice.")
-        if cards_astray(now) and not cards_astray(was) and not _has_stated_counts(match):
+        if cards_astray(now) and not cards_astray(was):
             raise Refusal("The cards would no longer add up to a deck. Undo back to the mistake instead.")
     return after
-
-
-def _has_stated_counts(match: Match) -> bool:
-    """A pile and the count that goes with it are two events, and between those the deck is not whole either."""
-    following = zip(match.steps[match.round_start + 1 :], match.events[match.round_start + 1 :], strict=False)
-    stating = SetHand | SetStock | SetPile
-    return any(cards_astray(step.round) and not isinstance(event, stating) for step, event in following)
 
 
 def _carried_out(match: Match, command: MakeMove | AddDraw | CorrectCard | SettleFoul | SetRule) -> Match:
