@@ -176,14 +176,16 @@ class MendingMachine(RuleBasedStateMachine):
         place = len(pile) if kind == "on top" or not pile else place
         twins = [card for card in DECK if kind == "suit" and pile and card.kind == Card.parse(pile[place]).kind]
         card = None if kind == "none" else nth(twins or DECK, other)
-        if self.does(f"correct {kind}", c.CorrectCard(spot, place, card)) and self.model.winner in (
-            None,
-            before.winner,
-        ):
-            if card:
-                assert self.model.piles == before.piles | {spot: [*pile[:place], str(card), *pile[place + 1 :]]}
-            else:
-                assert Counter(self.model.cards) == Counter(before.cards) - Counter([pile[place]])
+        if not self.does(f"correct {kind}", c.CorrectCard(spot, place, card)):
+            return
+        after = self.model
+        cut_short = after.winner != before.winner or len(after.verdicts) < len(before.verdicts) - 1
+        if after.winner is not None and cut_short:  # a foul has cleared, so the round was won before later moves
+            return
+        if card:
+            assert after.piles == before.piles | {spot: [*pile[:place], str(card), *pile[place + 1 :]]}
+        else:
+            assert Counter(after.cards) == Counter(before.cards) - Counter([pile[place]])
 
     @rule(seat=picks, spot=spots, pick=picks, fitting=flags)
     def missed_play(self, seat, spot, pick, fitting):
