@@ -8,7 +8,7 @@ demo: .venv/product
 	$(BIN)/kings-corner demo $(ARGS)
 
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .
