@@ -88,7 +88,7 @@ class Amendable:
 
 
 def amended(match: Match, amendment: Amendment, vouched: Set[Event]) -> Match | None:
-    """None where that may not be, or would change what was legal."""
+    """None where that may not be, would change what was legal, or would make an event impossible."""
     if amendment.how == "unexplained":
         return _with_piles(match, dict(amendment.piles))
     if not (may_amend := Amendable(match, vouched))(amendment):
@@ -103,7 +103,7 @@ def amended(match: Match, amendment: Amendment, vouched: Set[Event]) -> Match | 
         assert isinstance(event, Moved)
         plays = (replace(event, move=Play(card_of(kind), SPOTS[to])) for kind in pile[: -len(origins)])
         other = match.rewritten((*match.events[:position], *plays, *match.events[position:]))
-    return other if len(other.fouls) == len(match.fouls) else None
+    return other if len(other.events) >= len(match.events) and len(other.fouls) == len(match.fouls) else None
 
 
 def _with_piles(match: Match, piles: Mapping[int, Stack]) -> Match:
