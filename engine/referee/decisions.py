@@ -10,6 +10,7 @@ from engine.events import Event, Moved, SetHand, SetPile, SetStock
 from engine.match import Match
 from engine.moves import SPOT_INDEX, SPOTS
 from engine.referee.hypothesis import Account, Claim, Hypothesis, claim_at
+from engine.rejudging import counts_given
 
 T = TypeVar("T")
 
@@ -174,7 +175,7 @@ def accusing_only(account: Account, called: Set[Claim]) -> Match:
     match = account.match
     if not any(claim.what == "foul" for claim in account.claims - called):
         return match
-    events, seen = list(match.events[: match.round_start]), set[Claim]()
+    events, seen, corrected = list(match.events[: match.round_start]), set[Claim](), False
     for position in range(match.round_start, len(match.events)):
         claim = claim_at(match, position)
         while claim in seen:
@@ -182,8 +183,10 @@ def accusing_only(account: Account, called: Set[Claim]) -> Match:
         seen.update([claim] if claim else [])
         if claim is None or claim.what != "foul" or claim in called:
             events.append(match.events[position])
+            events += _kept_in_play(match, position) if corrected else []
         elif any(isinstance(later, Moved) for later in match.events[position + 1 :]):
-            events += _as_corrections(match, position)
+            events += _as_corrections(match, position) + _kept_in_play(match, position)
+            corrected = True
     return match.rewritten(events)
 
 
@@ -192,8 +195,13 @@ def _as_corrections(match: Match, position: int) -> list[Event]:
     assert before is not None
     assert after is not None
     piles: list[Event] = [SetPile(s, after.pile(s)) for s in SPOTS if after.pile(s) != before.pile(s)]
-    moved = match.events[position]
-    assert isinstance(moved, Moved)
-    hands, stock = after.counts_with_a_card_for(moved.player)  # nobody goes out by a correction
-    counts: list[Event] = [SetHand(seat, n) for seat, n in enumerate(hands) if n and n != before.hands[seat]]
-    return piles + counts + [SetStock(stock)] * (stock != before.stock)
+    counts: list[Event] = [SetHand(seat, n) for seat, n in enumerate(after.hands) if n and n != before.hands[seat]]
+    return piles + counts + [SetStock(after.stock)] * (after.stock != before.stock)
+
+
+def _kept_in_play(match: Match, position: int) -> list[Event]:
+    """Nobody goes out because a foul was left out. Every later move would then be a foul."""
+    moved, after = match.events[position], match.steps[position + 1].round
+    if not isinstance(moved, Moved) or after is None or after.over or after.hands[moved.player]:
+        return []
+    return counts_given(after, moved.player, 1)

@@ -1,0 +1,25 @@
+"""What is shown of an account that holds a foul which was never proven."""
+
+import pytest
+
+from engine.cards import parse_cards
+from engine.events import Deal, Fate, Moved, SetHand
+from engine.match import Match
+from engine.moves import parse_move
+from engine.referee.decisions import accusing_only
+from engine.referee.hypothesis import Account
+from engine.referee.observation.seats import Seats
+
+
+@pytest.mark.parametrize("after_the_foul", [[], ["8r>N"]], ids=["the foul", "a later play"])
+def test_leaving_a_foul_out_wins_no_round_and_accuses_nobody_whichever_laid_the_last_card(after_the_foul):
+    match = Match(("Ann", "Bo")).apply(
+        Deal(parse_cards("9b 6r Qr 7b")),
+        SetHand(0, 1 + len(after_the_foul)),
+        Moved(0, parse_move("2r>W"), Fate.LYING),
+        *(Moved(0, parse_move(move)) for move in [*after_the_foul, "end"]),
+        Moved(1, parse_move("5b>E")),
+    )
+    shown = accusing_only(Account.of(match, Seats.unknown(2)), set())
+    assert (shown.fouls, shown.round.winner, shown.round.turn) == ((), None, 1)
+    assert shown.round.piles == match.round.piles
