@@ -77,9 +77,9 @@ def _suited(cards: list[tuple[Origin, Card]], odds_of: dict[Origin, float]) -> I
     """For the cards of one kind. Two of them differ in suit, so what speaks for one speaks against the other."""
     suits = SUITS_BY_COLOUR[cards[0][1].red]
     odds = [odds_of[at] if card.suit is None else 3 * MOST * (1 if card.suit is suits[0] else -1) for at, card in cards]
-    if len(cards) == 2:
+    if len(cards) >= 2:  # a third has been misread, and gets no suit
         lead = odds[0] - odds[1] or odds[0]
-        lead = lead if abs(lead) > SHOWS or max(map(abs, odds)) <= SHOWS else MOST * (lead or 1)
+        lead = lead if abs(lead) > SHOWS or max(map(abs, odds[:2])) <= SHOWS else MOST * (lead or 1)
         odds = [lead, -lead]
     for (origin, card), each in zip(cards[:2], odds, strict=False):
         if card.suit is None and _lean(each):

@@ -13,7 +13,7 @@ FALSE_ALARMS, CAUGHT, EXACT = 1e-4, 0.98, 0.99  # for each round, foul and round
 
 @click.command()
 @click.option("--rounds", default=10_000, show_default=True)
-@click.option("--first-seed", default=6_000_000, show_default=True)
+@click.option("--first-seed", default=7_000_000, show_default=True)
 @click.option("--caught", default=CAUGHT, show_default=True, help="The least share of the fouls.")
 @click.option("--exact", default=EXACT, show_default=True, help="The least share of the rounds.")
 @click.option("--false-alarms", type=int, help="The most in all. By default, one in 10,000 rounds.")

@@ -1,0 +1,18 @@
+"""Suits are added to what is shown, and change nothing else."""
+
+from engine.cards import parse_cards
+from engine.events import Deal, SetPile
+from engine.match import Match
+from engine.moves import Spot
+from engine.referee.sighting import Glimpse, PileView, Sighting
+from engine.referee.suits import Suits
+
+
+def test_a_third_card_of_a_kind_never_gives_two_dealt_cards_the_same_suit():
+    six_of_hearts = Glimpse(tuple(float(rank == 6) for rank in range(1, 14)), 1, (0, 0, 1, 0), 1, whole=True, looks=3)
+    match = Match(("Ann", "Bo")).apply(Deal(parse_cards("6r 2r 6r Qr")), SetPile(Spot.W, parse_cards("7b 6r")))
+    suits = Suits()
+    suits.note(Sighting(0, {spot: PileView((six_of_hearts,), number=1) for spot in (Spot.N, Spot.S)}))
+    shown = suits.added_to(match)
+    assert len(shown.events) == len(match.events)
+    assert {shown.round.top(Spot.N), shown.round.top(Spot.S)} == set(parse_cards("6H 6D"))
