@@ -21,7 +21,7 @@ def open_camera(spec: str, settings: Settings) -> FrameSource | None:
     """
     choice = spec.strip().lower()
     if choice == "auto":
-        choice = settings.camera.source
+        choice = str(settings.camera.source)
     if choice == "none":
         return None
     if choice == "auto":

@@ -1,8 +1,11 @@
 """The type of each setting, with its lenient spellings. A description ends the sentence "Write ..." of a refusal."""
 
+import re
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
+
+from firmware.settings.stream_address import StreamAddress
 
 MOST_SEATS = 5
 _NOT_WIRED = ("none", "false", "")
@@ -21,6 +24,12 @@ def _pin(value: object) -> str | None:
     return None if _word(value) in _NOT_WIRED else _word(value).removeprefix("gpio").removeprefix("bcm").strip()
 
 
+def _source(value: object) -> str | StreamAddress:
+    if isinstance(value, StreamAddress):
+        return value
+    return _word(value) if re.fullmatch("auto|pi|none|[0-9]{1,5}", _word(value)) else StreamAddress.parse(str(value))
+
+
 Pin = Annotated[
     Annotated[int, Field(ge=2, le=27)] | None,  # 0 and 1 belong to a HAT's memory
     BeforeValidator(_pin),
@@ -37,9 +46,10 @@ SeatPins = Annotated[
 Switch = Annotated[bool, BeforeValidator(_word), Field(description="true or false")]
 BuzzerType = Annotated[Literal["active", "passive"], BeforeValidator(_word), Field(description='"active" or "passive"')]
 Source = Annotated[
-    str,
-    Field(pattern="^(auto|pi|none|[0-9]{1,5})$", description='"auto", "pi", "none" or the number of a webcam'),
-    BeforeValidator(_word),
+    str | StreamAddress,
+    PlainValidator(_source),
+    PlainSerializer(str, return_type=str),  # so no dump of the settings holds a password
+    Field(description='"auto", "pi", "none", the number of a webcam, or a stream\'s http:// or rtsp:// address'),
 ]
 MainsHertz = Annotated[int, Field(ge=50, le=60, multiple_of=10, description="50 or 60"), BeforeValidator(_number)]
 FrameRate = Annotated[float, Field(ge=2, le=30, description="a number from 2 to 30"), BeforeValidator(_number)]

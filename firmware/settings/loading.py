@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.text import text_of
+from firmware.settings.stream_address import without_secrets
 from firmware.settings.values import SECTIONS, Pins, Settings, SettingsError
 
 FILE_NAME = "settings.toml"
@@ -29,21 +30,38 @@ def default_settings_text() -> str:
 def load_settings(data_dir: Path) -> Settings:
     """The settings in the data folder, or the defaults where it has none."""
     path = data_dir / FILE_NAME
+    text = read_settings_text(path)
     try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE + 1)
-    except (FileNotFoundError, NotADirectoryError):
-        return Settings()
-    except OSError as error:
-        raise SettingsError(f"{path} cannot be read: {error.strerror}.") from error
-    try:
-        return parse_settings(_text(content))
+        return Settings() if text is None else parse_settings(text)
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
 
 
+def read_settings_text(path: Path) -> str | None:
+    try:
+        with path.open("rb") as file:
+            return _text(file.read(LARGEST_FILE + 1))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise SettingsError(f"{path} cannot be read: {error.strerror}.") from error
+    except SettingsError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
+def toml_of(text: str) -> str:
+    """With plain quotes and line ends. Raises SettingsError if it is still not TOML."""
+    lines = text.translate(TYPOGRAPHY).splitlines()
+    toml = "\n".join(lines) + "\n"
+    try:
+        tomllib.loads(toml)
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(_syntax_mistake(str(error), lines)) from None
+    return toml
+
+
 def parse_settings(text: str) -> Settings:
-    document = _parse_toml(text.translate(TYPOGRAPHY).splitlines())
+    document = tomllib.loads(toml_of(text))
     version = document.pop("version", VERSION)
     if str(version) != str(VERSION):
         raise SettingsError(f"version is {_shown(version)}, and this release reads version {VERSION}. Upgrade it.")
@@ -64,21 +82,18 @@ def _text(content: bytes) -> str:
     return text
 
 
-def _parse_toml(lines: list[str]) -> dict[str, Any]:
-    try:
-        return tomllib.loads("\n".join(lines) + "\n")
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"at line (\d+)", str(error))
-        if found is None or int(found[1]) > len(lines):
-            raise SettingsError("it cannot be read to its end. Look for a missing ] or closing quote.") from None
-        if "overwrite" in str(error) or "twice" in str(error):
-            advice = "This was already set further up. Delete one of the two."
-        elif "array" in str(error):
-            advice = "A list here or just above lacks a comma or its ]. Write it like [17, 27, 22]."
-        else:
-            advice = 'Write name = value, with a word in "quotes" and true or false in small letters.'
-        line = lines[int(found[1]) - 1].partition("#")[0].strip()
-        raise SettingsError(f"line {found[1]}, {line[:60]!r}, cannot be read. {advice}") from None
+def _syntax_mistake(error: str, lines: list[str]) -> str:
+    found = re.search(r"at line (\d+)", error)
+    if found is None or int(found[1]) > len(lines):
+        return "it cannot be read to its end. Look for a missing ] or closing quote."
+    if "overwrite" in error or "twice" in error:
+        advice = "This was already set further up. Delete one of the two."
+    elif "array" in error:
+        advice = "A list here or just above lacks a comma or its ]. Write it like [17, 27, 22]."
+    else:
+        advice = 'Write name = value, with a word in "quotes" and true or false in small letters.'
+    line = without_secrets(lines[int(found[1]) - 1]).partition("#")[0].strip()
+    return f"line {found[1]}, {line[:60]!r}, cannot be read. {advice}"
 
 
 def _sections(document: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -86,8 +101,8 @@ def _sections(document: dict[str, Any]) -> dict[str, dict[str, Any]]:
     sections: dict[str, dict[str, Any]] = {}
     for name, section in document.items():
         if not isinstance(section, dict):
-            raise SettingsError(_misplaced(_plain(name), None))
-        sections.setdefault(_plain(name), {}).update({_plain(key): value for key, value in section.items()})
+            raise SettingsError(_misplaced(plain_name(name), None))
+        sections.setdefault(plain_name(name), {}).update({plain_name(key): value for key, value in section.items()})
     return sections
 
 
@@ -125,9 +140,9 @@ def _refuse_shared_pins(pins: Pins) -> None:
         users[pin] = part
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     return name.lower().replace("-", "_")
 
 
 def _shown(value: Any) -> str:
-    return json.dumps(value, default=str, ensure_ascii=False)[:60]
+    return without_secrets(json.dumps(value, default=str, ensure_ascii=False))[:60]

@@ -39,7 +39,7 @@ class CameraSettings(_Table):
     source: Source = "auto"
     mains_hz: MainsHertz = 50
     frames_per_second: FrameRate = 10
-    focus_cm: Focus = None  # None: focus once at the start
+    focus_cm: Focus = None  # None: focus on the cards
     lock_exposure: Switch = True
 
 

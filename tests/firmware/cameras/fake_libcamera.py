@@ -214,7 +214,7 @@ def _libcamera():
 @contextlib.contextmanager
 def real_picamera2():
     """Imports picamera2 over the stand-ins, and leaves no trace of either."""
-    unused = ["av", "kms", "piexif", "pidng", "pidng.camdefs", "pidng.core", "prctl", "simplejpeg", "videodev2"]
+    unused = ["kms", "piexif", "pidng", "pidng.camdefs", "pidng.core", "prctl", "simplejpeg", "videodev2"]
     stand_ins = {name: mock.MagicMock() for name in unused} | {"libcamera": _libcamera()}
     sys.modules.update(stand_ins)
     manager.event_fd = os.eventfd(0, os.EFD_NONBLOCK)
