@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from vision.frames import Frame, Pixels, Thinning
 RECORDED_FPS = 10
 LONGEST_FREEZE = 3.0  # seconds of a recording that stand for a camera's silence, however long
 _CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+# JPEGs end to end, or H.264 or H.265 with no container. An MP4 or an MPEG may start much like the latter.
+_RAW_STREAM = re.compile(rb"\xff\xd8\xff|(?!.{4}(ftyp|mdat|moov))\x00{2,3}\x01[\x01-\x7f]", re.DOTALL)
 
 # Read once, when anything in the process first opens a video.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
@@ -24,18 +27,29 @@ class VideoError(KingsCornerError):
 
 
 class Video:
-    """Its frames are upright, and timed by the file's own clock. A bad file raises at once, or where it breaks off."""
+    """Its frames are upright, and timed by the file's own clock, or by `fps` in its place.
 
-    def __init__(self, path: Path) -> None:
+    A bad file raises at once, or where it breaks off.
+    """
+
+    def __init__(self, path: Path, fps: float | None = None) -> None:
         self._path = path
-        _check_file(path)
+        raw = _RAW_STREAM.match(_start_of(path))
         _silence_ffmpeg()
-        # An absolute path, so that no name can be taken for a network address.
-        self._capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+        # An absolute path, so that no name can be taken for a network address. No backend is named, since
+        # OpenCV for Intel Macs has no FFmpeg.
+        self._capture = cv2.VideoCapture(str(path.resolve()))
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        self._fps = self._capture.get(cv2.CAP_PROP_FPS) or RECORDED_FPS
+        self._fps = fps or self._capture.get(cv2.CAP_PROP_FPS) or RECORDED_FPS
+        self._has_clock = not (fps or raw)
+        self.warning: str | None = None
+        if raw and not fps:
+            self.warning = (
+                f"{path} has no clock, so {self._fps:g} frames a second is a guess, and times and calls may be wrong. "
+                "Give the rate at which it was filmed with --fps."
+            )
         count = self._capture.get(cv2.CAP_PROP_FRAME_COUNT)
-        self.seconds = count / self._fps if 0 < count < 1e9 else None
+        self.seconds = count / self._fps if 0 < count < 1e9 and not raw else None
         frames = self._frames()
         self._first = [frame for _, frame in zip(range(2), frames, strict=False)]
         self._rest = frames
@@ -53,7 +67,7 @@ class Video:
         try:
             while self._capture.isOpened() and self._capture.grab():
                 stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                t = stamp if stamp > t else t + 1 / self._fps
+                t = stamp if self._has_clock and stamp > t else t + 1 / self._fps
                 if thinning.takes(t) and (read := self._capture.retrieve())[0]:
                     shown = True
                     yield Frame(round(t, 3), read[1])
@@ -105,7 +119,7 @@ class VideoRecorder:
         return writer
 
 
-def _check_file(path: Path) -> None:
+def _start_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             start = file.read(512)
@@ -116,6 +130,7 @@ def _check_file(path: Path) -> None:
     # FFmpeg would draw a text as a video, or follow a playlist to other files and hosts.
     if b"\0" not in start:
         raise VideoError(f"{path} is not a video; expected one such as an MP4 or MOV file")
+    return start
 
 
 def _silence_ffmpeg() -> None:

@@ -16,6 +16,7 @@ from engine.rules import Rules
 from firmware.cli import EXIT_FOUL
 from firmware.cli.standing import table_lines
 from firmware.cli.terminal import say
+from firmware.cli.video_options import fps_option
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
 from firmware.observation_files import SUFFIX, load_observations, saving_observations
 from firmware.replay import Announcement, Replay, Rerun
@@ -28,11 +29,19 @@ CAPTION_SECONDS = 4.0
 @click.option("--players", required=True, metavar="Ann,Bo", help="Clockwise, from the one who starts.")
 @click.option("--rules", default="", metavar="RULE,RULE", help="House rules.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, events and questions as one line of JSON.")
+@fps_option
 @annotate_option
 @click.option("--save", type=click.Path(path_type=Path), metavar="OUT.jsonl", help="Write what was observed.")
 @data_option
 def command(
-    video: Path, players: str, rules: str, as_json: bool, annotate: Path | None, save: Path | None, data: Path | None
+    video: Path,
+    players: str,
+    rules: str,
+    as_json: bool,
+    fps: float | None,
+    annotate: Path | None,
+    save: Path | None,
+    data: Path | None,
 ) -> None:
     """Referee a video of a round, filmed from above, or the observations that --save has kept of one.
 
@@ -40,9 +49,9 @@ def command(
     """
     names, house = parse_players(players), Rules.parse(rules)
     if video.suffix.lower() != SUFFIX:
-        replay: Rerun = _watched(Replay(names, house, reader_of(data)), video, annotate, save)
-    elif annotate or save:
-        raise click.UsageError("--annotate and --save need a video, and saved observations have no pictures.")
+        replay: Rerun = _watched(Replay(names, house, reader_of(data)), video, fps, annotate, save)
+    elif annotate or save or fps:
+        raise click.UsageError("--fps, --annotate and --save need a video, and saved observations have no pictures.")
     else:
         replay = Rerun(names, house)
         for sighting in load_observations(video)[1]:
@@ -54,11 +63,11 @@ def command(
     sys.exit(EXIT_FOUL if any(each.call.foul for each in replay.log.announcements) else 0)
 
 
-def _watched(replay: Replay, video: Path, annotate: Path | None, save: Path | None) -> Replay:
+def _watched(replay: Replay, video: Path, fps: float | None, annotate: Path | None, save: Path | None) -> Replay:
     if save and save.suffix.lower() != SUFFIX:
         raise click.UsageError(f"--save needs a name that ends in {SUFFIX}.")
     with saving_observations(save) if save else nullcontext() as replay.onlooker:
-        for frame in frames_of(video, annotate, replay.watcher, partial(_captions, replay)):
+        for frame in frames_of(video, fps, annotate, replay.watcher, partial(_captions, replay)):
             replay.show(frame)
     return replay
 

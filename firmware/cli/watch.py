@@ -12,6 +12,7 @@ import click
 
 from engine.moves import SPOTS
 from firmware.cli.terminal import say
+from firmware.cli.video_options import fps_option
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
 from vision.frames import Frame
 from vision.table.geometry import as_pairs
@@ -21,9 +22,10 @@ from vision.table.watcher import TableWatcher
 @click.command()
 @video_argument
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each watched frame.")
+@fps_option
 @annotate_option
 @data_option
-def command(video: Path, as_json: bool, annotate: Path | None, data: Path | None) -> None:
+def command(video: Path, as_json: bool, fps: float | None, annotate: Path | None, data: Path | None) -> None:
     """Show what the camera referee sees in a video filmed from above: hands, what is hidden, and the table.
 
     Use it to try a mount before playing.
@@ -31,7 +33,7 @@ def command(video: Path, as_json: bool, annotate: Path | None, data: Path | None
     watcher = TableWatcher(reader_of(data))
     news: list[tuple[float, str]] = []
     frames = with_hands = followed = 0
-    for t in watched(frames_of(video, annotate, watcher, lambda t: [clock(t)]), watcher):
+    for t in watched(frames_of(video, fps, annotate, watcher, lambda t: [clock(t)]), watcher):
         if as_json:
             click.echo(json.dumps(line_of(t, watcher)))
         status = watcher.status

@@ -11,6 +11,7 @@ import platformdirs
 from rich.console import Console
 from rich.progress import Progress
 
+from firmware.cli import report
 from vision.frames import Frame
 from vision.reader import CardReader, DeckMemory
 from vision.table.overlay import annotated
@@ -33,10 +34,16 @@ def reader_of(data: Path | None) -> CardReader:
 
 
 def frames_of(
-    video: Path, annotate: Path | None, watcher: TableWatcher, captions: Callable[[float], Sequence[str]]
+    video: Path,
+    fps: float | None,
+    annotate: Path | None,
+    watcher: TableWatcher,
+    captions: Callable[[float], Sequence[str]],
 ) -> Iterator[Frame]:
     """Each frame is annotated once the caller has shown it to the watcher."""
-    frames = Video(video)
+    frames = Video(video, fps)
+    if frames.warning:
+        report(frames.warning)
     if annotate and annotate.exists() and annotate.samefile(video):
         raise click.UsageError("--annotate would write over the video itself.")
     console = Console(stderr=True)
