@@ -14,6 +14,7 @@ from engine.errors import KingsCornerError
 from engine.game.snapshot import Device, Snapshot
 from engine.referee import Referee, Sighting
 from firmware import links
+from firmware.camera_controls import CameraControls
 from firmware.cameras import FrameSource
 from firmware.classroom.studio import Classroom
 from firmware.eye import Deliver, Eye
@@ -65,6 +66,7 @@ class Appliance:
         self._deck = DeckMemory(data_dir)
         self._eye = Eye(hardware.camera, self._deck, hardware.recorder) if hardware.camera else None
         self._photos = HandPhotos(self._deck)
+        self._controls = CameraControls(self._eye, self._deck, self._photos, data_dir) if self._eye else None
         self._problems = list(hardware.problems)
         self.host_secret = _host_secret(data_dir, self.report)
         with ExitStack() as parts:
@@ -81,7 +83,7 @@ class Appliance:
 
     def services(self, public_link: Callable[[], str | None] = lambda: None) -> Services:
         return Services(
-            self.writer, self._store, self._photos, self._eye, self._classroom, self.host_secret, public_link
+            self.writer, self._store, self._photos, self._controls, self._classroom, self.host_secret, public_link
         )
 
     def serve(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:

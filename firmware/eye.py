@@ -1,36 +1,31 @@
-"""The thread that turns frames into sightings, and what the host may do with the camera."""
+"""The thread that turns frames into sightings."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable
-from math import dist
-
-import cv2
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from engine.errors import KingsCornerError
 from engine.game.card_mends import Misreading
-from engine.game.refusals import Refusal
 from engine.game.snapshot import CameraView
 from engine.moves import Spot
 from engine.referee import PileView, Sighting
 from firmware.cameras import FrameSource
-from firmware.game.evidence import Crops, jpeg
+from firmware.game.evidence import Crops
 from vision.frames import Frame, Pixels
-from vision.reader import CardReader, DeckMemory, learn_correction, learn_suit
+from vision.reader import CardReader, DeckMemory, learn_correction
 from vision.table.watcher import TableWatcher
 from vision.video import VideoRecorder
-from webui.ports import Point
 
 log = logging.getLogger(__name__)
 
-LIVE_WIDTH = 960
-NEAREST_MARKERS = 0.02  # of the picture's width
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
 HELD_SECONDS = 0.1
 FAILURE_SECONDS = 5.0  # for which a failure stays on the page
 
 Deliver = Callable[[Sighting, Crops], None]
+Onlooker = Callable[[Frame, TableWatcher], None]
 
 
 class Eye:
@@ -40,14 +35,12 @@ class Eye:
         self.recording_problem: str | None = None
         self.alive_at = time.monotonic()
         self.held = False  # takes no frames, which makes a simulated table wait
-        self.onlooker: Callable[[Frame, TableWatcher], None] | None = None  # the classroom, after each frame's verdict
-        self._memory = memory
+        self.onlookers: list[Onlooker] = []  # each is called after each frame's verdict, and may remove itself
         self._reader = CardReader(memory)
         self._watcher = TableWatcher(self._reader)
         self._recorder = recorder
         self._lock = threading.Lock()  # over the watcher and its reader
         self._newest: tuple[Frame, float] | None = None  # with the time at which it came
-        self._outlines: dict[str, list[Point]] = {}
         self._crops: dict[Spot, tuple[PileView, Pixels]] = {}
         self._misreadings: list[Misreading] = []
         self._doubted: list[Spot] = []
@@ -78,38 +71,15 @@ class Eye:
     def look_again(self, spot: Spot) -> None:
         self._doubted.append(spot)
 
-    def jpeg(self) -> bytes | None:
-        if self._newest is None:
-            return None
-        pixels = self._newest[0].pixels
-        scale = min(1.0, LIVE_WIDTH / pixels.shape[1])
-        return jpeg(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+    @property
+    def newest(self) -> Frame | None:
+        return self._newest[0] if self._newest else None
 
-    def outlines(self) -> dict[str, list[Point]]:
-        return self._outlines
-
-    def place(self, centre: Point, north: Point) -> None:
-        frame = self._frame()
-        height, width = frame.pixels.shape[:2]
-        stock, card = ((x * width, y * height) for x, y in (centre, north))
-        if dist(stock, card) < NEAREST_MARKERS * width:
-            raise Refusal("Those two are too close together. Put one on the stock, and one on the north card.")
+    @contextmanager
+    def watcher(self) -> Iterator[TableWatcher]:
+        """For other threads. No frame is looked at meanwhile, so be brief."""
         with self._lock:
-            self._watcher.place(stock, card)
-
-    def learn_deck(self) -> str:
-        # With a reader of its own, so that the referee goes on watching meanwhile.
-        lesson = learn_suit(CardReader(self._memory), self._frame().pixels)
-        mended = f" {len(lesson.mended)} of them had been hard to read." if lesson.mended else ""
-        return f"Learned the 13 {lesson.suit.name.lower()}.{mended} Lay out another suit to teach it more."
-
-    def forget_deck(self) -> None:
-        self._memory.forget()
-
-    def _frame(self) -> Frame:
-        if self._newest is None or self.source.problem:
-            raise Refusal(self.source.problem or "The camera has sent no picture yet.")
-        return self._newest[0]
+            yield self._watcher
 
     def _run(self, expect: Callable[[], Deliver]) -> None:
         while not self._closing.is_set():
@@ -123,7 +93,7 @@ class Eye:
                 self._learn_from_corrections()
                 if frame:
                     self._look(frame, deliver)
-                    if onlooker := self.onlooker:
+                    for onlooker in tuple(self.onlookers):
                         onlooker(frame, self._watcher)
             except Exception as error:  # one bad frame must not blind the referee for the rest of the match
                 if self._failure is None:
@@ -132,7 +102,7 @@ class Eye:
                 self._failed_at = time.monotonic()
             if time.monotonic() - self._failed_at > FAILURE_SECONDS:
                 self._failure = None
-            self._note_status(frame)
+            self._note_status()
 
     def _look(self, frame: Frame, deliver: Deliver) -> None:
         self._newest = frame, time.monotonic()
@@ -173,7 +143,7 @@ class Eye:
                         except KingsCornerError as error:
                             log.warning("The correction stands, but was not learned: %s", error)
 
-    def _note_status(self, frame: Frame | None) -> None:
+    def _note_status(self) -> None:
         status, source = self._watcher.status, self.source
         ended = f"{source.name} has ended. Tap the moves in." if source.finished else None
         problem = source.problem or self._failure or ended
@@ -182,9 +152,3 @@ class Eye:
         self._hidden_since = {spot: self._hidden_since.get(spot, t) for spot in status.hidden if not problem}
         hidden = frozenset(spot for spot, since in self._hidden_since.items() if t - since >= HIDDEN_SECONDS)
         self.view = CameraView(source.name, problem, status.found, hidden, advice, status.lost and not problem)
-        if frame:
-            height, width = frame.pixels.shape[:2]
-            self._outlines = {
-                spot or "stock": [(at.real / width, at.imag / height) for at in corners.tolist()]
-                for spot, corners in self._watcher.outlines().items()
-            }

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from engine.cards import Card
 from engine.game.commands import Request
 from engine.game.snapshot import PictureNote, Snapshot
 from engine.match import Match
+from webui.camera_ports import Camera, PhotoReader
 from webui.classroom.ports import Studio
-
-Point = tuple[float, float]  # shares of the picture's width and height
 
 
 class Snapshots(Protocol):
@@ -37,25 +35,6 @@ class Archive(Protocol):
     def pictures(self, match_id: str) -> list[PictureNote]: ...
 
     def picture(self, picture_id: str, *, before: bool) -> bytes | None: ...
-
-
-class Camera(Protocol):
-    def jpeg(self) -> bytes | None:
-        """The newest frame, whole. It may show hands and faces."""
-
-    def outlines(self) -> dict[str, list[Point]]:
-        """The corners of each spot and of the stock; empty while no table is found."""
-
-    def place(self, centre: Point, north: Point) -> None: ...
-
-    def learn_deck(self) -> str:
-        """Learns the suit that is laid out on the table, and says how that went."""
-
-    def forget_deck(self) -> None: ...
-
-
-class PhotoReader(Protocol):
-    def cards_in(self, photo: bytes) -> list[Card]: ...
 
 
 @dataclass(frozen=True)

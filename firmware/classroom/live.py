@@ -1,5 +1,6 @@
 """Traces the live table's moves, for as long as a projector keeps asking for them."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -32,14 +33,16 @@ class LiveTracing:
         self._count = 0
         self._verdict: Verdict | None = None
         self._soundings = 0
+        self._joining = threading.Lock()  # two projectors may ask at once
 
     def follow(self, seen: int) -> Json:
         """For the server's threads, which also do the encoding, so that the camera's thread does not."""
         self._asked_at = self._clock()
-        if self._eye.onlooker is None:
-            self._verdict = self._writer.session.verdict
-            self._soundings = self._writer.snapshots.latest.device.panel["soundings"]
-            self._eye.onlooker = self._look_on
+        with self._joining:
+            if self._look_on not in self._eye.onlookers:
+                self._verdict = self._writer.session.verdict
+                self._soundings = self._writer.snapshots.latest.device.panel["soundings"]
+                self._eye.onlookers.append(self._look_on)
         newest = self._newest
         if newest is None or newest[0] == seen:
             return {"number": seen, "take": None}
@@ -47,7 +50,8 @@ class LiveTracing:
 
     def _look_on(self, frame: Frame, watcher: TableWatcher) -> None:
         if self._clock() - self._asked_at > LEASE_SECONDS:
-            self._eye.onlooker, self._tracer, self._newest = None, Tracer(), None
+            self._tracer, self._newest = Tracer(), None
+            self._eye.onlookers.remove(self._look_on)
             return
         session, pins, tracer = self._writer.session, self._writer.snapshots.latest.device.panel, self._tracer
         tracer.follow(frame, watcher)

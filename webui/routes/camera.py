@@ -11,9 +11,10 @@ from engine.game.commands import EnterHand
 from engine.game.refusals import Busy, Missing
 from engine.game.roles import check_allowed, check_host
 from webui.bodies import Body
+from webui.camera_ports import Camera
 from webui.limits import MOST_PHOTO_BYTES
 from webui.phones import body, json_as, json_members, this_role
-from webui.ports import Camera, Services
+from webui.ports import Services
 
 Shares = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]  # of the picture
 
