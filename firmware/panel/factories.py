@@ -1,11 +1,13 @@
 """Real pins on a Pi, and mock ones elsewhere. gpiozero's own choice is never used: it falls back without saying so."""
 
+from pathlib import Path
 from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 
 from firmware.health import is_raspberry_pi
 
+DEVICES = Path("/dev")
 PI_5_REVISION = "d04170"
 HISTORY = 2000  # changes that a mock pin remembers
 
@@ -38,4 +40,24 @@ def find_pins() -> tuple[Any, str | None]:
 def _lgpio_factory() -> Any:
     from gpiozero.pins.lgpio import LGPIOFactory
 
-    return LGPIOFactory()
+    return LGPIOFactory(chip=_header_chip())
+
+
+def _header_chip() -> int:
+    """gpiozero tries only chips 4 and 0, but their numbers change with the kernel. The label does not."""
+    import lgpio
+
+    refusal = None
+    for number in sorted(int(node.name.removeprefix("gpiochip")) for node in DEVICES.glob("gpiochip[0-9]*")):
+        try:
+            handle = lgpio.gpiochip_open(number)
+        except lgpio.error as error:
+            refusal = error
+            continue
+        try:
+            _, _, _, label = lgpio.gpio_get_chip_info(handle)
+        finally:
+            lgpio.gpiochip_close(handle)
+        if label.startswith("pinctrl-"):
+            return number
+    raise refusal or LookupError("no GPIO chip is the header's")

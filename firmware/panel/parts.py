@@ -34,6 +34,8 @@ class Parts:
             return
         if self._passive:
             self.buzzer.play(hertz)
+            if hertz is None:
+                self.buzzer.pwm_device.off()  # lgpio stops a tone at whatever level it has reached
         else:
             self.buzzer.value = hertz is not None
 
