@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import socket
 from collections.abc import Callable
 from contextlib import suppress
 from ipaddress import ip_address
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 SECRET_FILE = "host-secret"
 EVERY_INTERFACE = ("0.0.0.0", "::", "")
+ANY_FAR_ADDRESS = ("192.0.2.1", 9)  # kept for examples, so nobody has it
 VIRTUAL_ADAPTERS = ("br-", "bridge", "docker", "tailscale", "tun", "utun", "veth", "virbr", "vmnet", "wg")
 
 
@@ -53,13 +55,23 @@ def host_link(data_dir: Path, address: str, port: int) -> str:
 
 def lan_address() -> str | None:
     """This machine's address on the home network, or None when it has none."""
+    # Windows names an adapter by its description, so there only the default route tells the real one.
+    routed = _default_route_address()
     found = [
-        (adapter.nice_name.startswith(VIRTUAL_ADAPTERS), address.ip)
+        ((adapter.nice_name.startswith(VIRTUAL_ADAPTERS), address.ip != routed), address.ip)
         for adapter in ifaddr.get_adapters()
         for address in adapter.ips
         if isinstance(address.ip, str) and not address.ip.startswith(("127.", "169.254."))
     ]
     return min(found, key=lambda entry: entry[0])[1] if found else None
+
+
+def _default_route_address() -> str | None:
+    """Connecting a UDP socket only looks up the route; nothing is sent."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(ANY_FAR_ADDRESS)
+        return str(probe.getsockname()[0])
+    return None
 
 
 def public_link(listening_on: str, port: int) -> str | None:
