@@ -5,16 +5,21 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import cv2
 
 from engine.errors import KingsCornerError
 from vision.frames import Frame, Pixels, Thinning
 
+if TYPE_CHECKING:
+    from vision.encoder import Encoder
+
 RECORDED_FPS = 10
 LONGEST_FREEZE = 3.0  # seconds of a recording that stand for a camera's silence, however long
-_CODECS = {".mp4": "mp4v", ".m4v": "mp4v", ".mov": "mp4v", ".mkv": "mp4v", ".avi": "MJPG"}
+_FORMATS = {".mp4": "mp4", ".m4v": "mp4", ".mov": "mov", ".mkv": "matroska", ".avi": "avi"}
 # JPEGs end to end, or H.264 or H.265 with no container. An MP4 or an MPEG may start much like the latter.
 _RAW_STREAM = re.compile(rb"\xff\xd8\xff|(?!.{4}(ftyp|mdat|moov))\x00{2,3}\x01[\x01-\x7f]", re.DOTALL)
 
@@ -82,41 +87,51 @@ def read_video(path: Path) -> Iterator[Frame]:
 
 
 class VideoRecorder:
-    """Writes frames at an even rate, repeating or skipping some, so that the video keeps their times."""
+    """Writes frames at an even rate, repeating or skipping some, so that the video keeps their times.
+
+    The file is whole after every second or so, and needs no closing to be played.
+    """
 
     def __init__(self, path: Path) -> None:
-        if path.suffix.lower() not in _CODECS:
-            raise VideoError(f"cannot record to {path}; expected a name that ends in {', '.join(_CODECS)}")
+        if path.suffix.lower() not in _FORMATS:
+            raise VideoError(f"cannot record to {path}; expected a name that ends in {', '.join(_FORMATS)}")
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise VideoError(f"cannot record to {path}: its folder is missing or cannot be written to")
         self._path = path
-        self._writer: cv2.VideoWriter | None = None
+        self._encoder: Encoder | None = None
         self._last: Pixels | None = None
         self._next_t = 0.0
+        self._failed = False
 
     def write(self, frame: Frame) -> None:
-        pixels = frame.pixels
-        if self._writer is None or self._last is None:
-            self._writer, self._last, self._next_t = self._open(pixels), pixels, frame.t
-        elif pixels.shape != self._last.shape:
-            pixels = cv2.resize(pixels, (self._last.shape[1], self._last.shape[0]))
-        self._next_t = max(self._next_t, frame.t - LONGEST_FREEZE)
-        while (ahead := (frame.t - self._next_t) * RECORDED_FPS) > -0.5:
-            self._writer.write(pixels if ahead <= 0.5 else self._last)
-            self._next_t += 1 / RECORDED_FPS
-        self._last = pixels
+        with self._reporting():
+            if self._encoder is None or self._last is None:
+                self._encoder, self._last, self._next_t = self._open(frame.pixels), frame.pixels, frame.t
+            self._next_t = max(self._next_t, frame.t - LONGEST_FREEZE)
+            while (ahead := (frame.t - self._next_t) * RECORDED_FPS) > -0.5:
+                self._encoder.write(frame.pixels if ahead <= 0.5 else self._last)
+                self._next_t += 1 / RECORDED_FPS
+            self._last = frame.pixels
 
     def close(self) -> None:
-        if self._writer:
-            self._writer.release()
+        """Raises only if the failure is news."""
+        encoder, self._encoder = self._encoder, None
+        if encoder:
+            with suppress(OSError) if self._failed else self._reporting():
+                encoder.close()
 
-    def _open(self, pixels: Pixels) -> cv2.VideoWriter:
-        _silence_ffmpeg()
-        codec = cv2.VideoWriter.fourcc(*_CODECS[self._path.suffix.lower()])
-        writer = cv2.VideoWriter(str(self._path.resolve()), codec, RECORDED_FPS, (pixels.shape[1], pixels.shape[0]))
-        if not writer.isOpened():
-            raise VideoError(f"cannot record to {self._path}: the file could not be created")
-        return writer
+    def _open(self, pixels: Pixels) -> Encoder:
+        from vision.encoder import Encoder  # late: a second FFmpeg is memory that only a recording needs
+
+        return Encoder(self._path, _FORMATS[self._path.suffix.lower()], pixels.shape[1], pixels.shape[0], RECORDED_FPS)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._failed = True
+            raise VideoError(f"cannot record to {self._path}: {(error.strerror or str(error)).lower()}") from None
 
 
 def _start_of(path: Path) -> bytes:

@@ -1,0 +1,33 @@
+"""Pictures into a video file, through PyAV. OpenCV's writer hides a failed write, and its MP4 is lost unless closed."""
+
+from pathlib import Path
+
+import av
+
+from vision.frames import Pixels
+
+# An MP4 in fragments has its index spread through it, so it plays up to wherever it was cut off. Writing
+# its optional trailer would hide a failure of the last fragment.
+_AS_IT_GOES = {"movflags": "frag_keyframe+empty_moov+default_base_moof+skip_trailer", "flush_packets": "1"}
+# A fixed quantiser keeps ranks sharp, whatever else moves in the picture.
+_QUALITY = {"qmin": "3", "qmax": "3"}
+
+
+class Encoder:
+    """A failed write raises OSError. Pictures of another size are scaled to the first."""
+
+    def __init__(self, path: Path, container: str, width: int, height: int, fps: int) -> None:
+        self._container = av.open(f"file:{path}", "w", format=container, container_options=_AS_IT_GOES)
+        # With a key frame, and so a fragment, each second.
+        self._video = self._container.add_stream("mpeg4", rate=fps, options=_QUALITY | {"g": str(fps)})
+        self._video.width, self._video.height, self._video.pix_fmt = width // 2 * 2, height // 2 * 2, "yuv420p"
+        self._count = 0
+
+    def write(self, pixels: Pixels) -> None:
+        frame = av.VideoFrame.from_ndarray(pixels, format="bgr24")
+        frame.pts, self._count = self._count, self._count + 1
+        self._container.mux(self._video.encode(frame))
+
+    def close(self) -> None:
+        with self._container:
+            self._container.mux(self._video.encode(None))
