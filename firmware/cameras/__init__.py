@@ -1,48 +1,51 @@
-"""Frames from a Pi camera, a webcam, a video or any iterator, all behind `FrameSource`."""
+"""Frames from a Pi camera, a webcam, a stream, a video or any iterator, all behind `FrameSource`."""
 
+import logging
 from pathlib import Path
 
-from firmware.cameras.live import Device, LiveCamera
+from firmware.cameras.chosen import ChosenCamera
 from firmware.cameras.paced import PacedFrames
-from firmware.cameras.ribbon import NoRibbonCamera, RibbonCamera
 from firmware.cameras.source import CameraTrouble, FrameSource
-from firmware.cameras.webcam import Webcam, usb_webcams
-from firmware.health import is_raspberry_pi
-from firmware.settings import CameraSettings, Settings
-from vision.video import read_video
+from firmware.cameras.webcam import ask_for_webcams
+from firmware.settings import Settings, StreamAddress, without_secrets
+from vision.video import Video
 
-__all__ = ["CameraTrouble", "FrameSource", "PacedFrames", "open_camera"]
+__all__ = ["CameraTrouble", "ChosenCamera", "FrameSource", "PacedFrames", "open_camera"]
+
+log = logging.getLogger(__name__)
 
 
-def open_camera(spec: str, settings: Settings) -> FrameSource | None:
-    """Opens `auto`, `pi`, a webcam's number or a video's path; `none` gives None.
+def open_camera(spec: str, settings: Settings, fps: float | None = None) -> FrameSource | None:
+    """Opens `auto`, `pi`, a webcam's number, a stream's address or a video's path; `none` gives None.
 
-    A bad video raises at once. A camera never does: its trouble is in `.problem` until it works.
+    A bad video or address raises at once. A camera never does: its trouble is in `.problem` until it works.
+    Call it on the main thread. `fps` is for a video.
     """
-    choice = spec.strip().lower()
-    if choice == "auto":
-        choice = str(settings.camera.source)
+    word = spec.strip().lower()
+    if "://" in spec:
+        choice: str | StreamAddress = StreamAddress.parse(spec)
+    elif word in ("auto", "pi", "none") or (word.isascii() and word.isdigit()):
+        choice = settings.camera.source if word == "auto" else word
+    else:
+        return _open_video(spec, fps)
+    if fps:
+        raise CameraTrouble("--fps is for a video file. A camera's rate is frames_per_second in the settings.")
     if choice == "none":
         return None
-    if choice == "auto":
-        return LiveCamera(lambda: _first_camera(settings.camera))
-    if choice == "pi":
-        return LiveCamera(lambda: RibbonCamera(settings.camera))
-    if choice.isascii() and choice.isdigit():
-        return LiveCamera(lambda: Webcam(int(choice), settings.camera))
-    video = Path(spec)
-    if not video.exists():
-        raise CameraTrouble(f"There is no video {spec!r}. The camera is auto, pi, none, a webcam's number or a video.")
+    if isinstance(choice, str):
+        ask_for_webcams()
+    return ChosenCamera(choice, settings.camera)
+
+
+def _open_video(spec: str, fps: float | None) -> FrameSource:
+    path = Path(spec)
+    if not path.exists():
+        raise CameraTrouble(
+            f"There is no video {without_secrets(spec)!r}. "
+            "The camera is auto, pi, none, a webcam's number, a video, or a stream's http:// or rtsp:// address."
+        )
+    video = Video(path, fps)
+    if video.warning:
+        log.warning("%s", video.warning)
     # Finding the table is slow, and a recording does not wait for that as players would.
-    return PacedFrames(read_video(video), video.name, opening=2)
-
-
-def _first_camera(settings: CameraSettings) -> Device:
-    try:
-        return RibbonCamera(settings)
-    except NoRibbonCamera as absent:
-        if webcams := usb_webcams():
-            return Webcam(webcams[0], settings)
-        if is_raspberry_pi():
-            raise CameraTrouble(f"{absent} Or plug in a USB webcam.") from absent
-        raise CameraTrouble("No camera was found. Plug in a USB webcam.") from absent
+    return PacedFrames(video, path.name, opening=2)

@@ -1,11 +1,13 @@
 """Keeps a real camera going: names its trouble, and takes it up again when it can."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from typing import Protocol
 
 from firmware.cameras.source import CameraTrouble, FrameSource
+from firmware.cameras.throttle import Clock
 from vision.frames import Frame, Pixels
 
 log = logging.getLogger(__name__)
@@ -25,20 +27,36 @@ class Device(Protocol):
 
 class LiveCamera(FrameSource):
     def __init__(
-        self, open_device: Callable[[], Device], *, retry_seconds: float = 2.0, restart_seconds: float = 30.0
+        self,
+        open_device: Callable[[], Device],
+        *,
+        retry_seconds: float = 2.0,
+        restart_seconds: float = 30.0,
+        clock: Clock = time.monotonic,
     ) -> None:
         super().__init__("camera")
         self._open_device = open_device
         self._retry_seconds = retry_seconds
         self._restart_seconds = restart_seconds
-        self._started = time.monotonic()
+        self._clock = clock
+        self._started = clock()
+        self._interrupted = threading.Event()
         self._restart_due: float | None = None
         self._thread.start()
 
     @property
     def wants_restart(self) -> bool:
         # Set only by a frame, so a camera that stays dead costs one restart and not an endless row of them.
-        return self._restart_due is not None and time.monotonic() > self._restart_due
+        return self._restart_due is not None and self._clock() > self._restart_due
+
+    def reopen(self) -> None:
+        """Lets go of the device, and opens one again without delay. The frames' clock runs on."""
+        self._interrupted.set()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._interrupted.set()
+        super().close()
 
     def _produce(self) -> None:
         while not self._closing.is_set():
@@ -55,13 +73,15 @@ class LiveCamera(FrameSource):
                     device.close()
                 except Exception as error:
                     log.warning("%s did not close cleanly: %s", device.name, error)
-            self._closing.wait(self._retry_seconds)
+            if self._interrupted.wait(self._retry_seconds):
+                self._interrupted.clear()
+                self._restart_due = None  # it was let go, and did not die
 
     def _stream(self, device: Device) -> None:
         self.name = device.name
-        while not self._closing.is_set():
+        while not self._interrupted.is_set():
             pixels = device.capture()
-            now = time.monotonic()
+            now = self._clock()
             if self.problem is not None:
                 log.info("%s is working again", device.name)
             self.problem = None

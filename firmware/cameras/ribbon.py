@@ -2,11 +2,14 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from firmware.cameras.exposure import Boxes
+from firmware.cameras.focus import FRAME_TIMEOUT
 from firmware.cameras.source import CameraTrouble
-from firmware.cameras.tuning import FRAME_TIMEOUT, Tuning
+from firmware.cameras.tuning import Tuning
 from firmware.settings import CameraSettings
 from vision.frames import Pixels
 
@@ -42,7 +45,8 @@ MODULES = {
 class RibbonCamera:
     restart_may_help = True
 
-    def __init__(self, settings: CameraSettings) -> None:
+    def __init__(self, settings: CameraSettings, cards: Callable[[], Boxes | None] = lambda: None) -> None:
+        self._cards = cards
         self._camera, model = _open_first()
         try:
             module = MODULES.get(model.removesuffix("_noir"))
@@ -60,7 +64,7 @@ class RibbonCamera:
         try:
             # With the cable out, a capture that has no timeout waits for ever.
             pixels: Pixels = self._camera.capture_array("main", wait=FRAME_TIMEOUT)
-            self._tuning.follow(pixels)
+            self._tuning.follow(pixels, self._cards())
         except TimeoutError:
             raise CameraTrouble(
                 "The Pi camera has stopped. If it stays so, switch the Pi off and check the ribbon cable."

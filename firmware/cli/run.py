@@ -13,6 +13,7 @@ from engine.players import parse_players
 from engine.rules import Rules
 from firmware.cli.device_options import data_option
 from firmware.cli.serving import port_option, serve
+from firmware.cli.video_options import fps_option
 
 if TYPE_CHECKING:
     from firmware.appliance import Hardware
@@ -24,9 +25,10 @@ if TYPE_CHECKING:
     "--camera",
     default="auto",
     show_default=True,
-    metavar="auto|pi|none|INDEX|VIDEO",
-    help="With none, moves are tapped in. A video plays at its own speed.",
+    metavar="auto|pi|none|INDEX|VIDEO|URL",
+    help="With none, moves are tapped in. A video plays at its own speed. A URL is an MJPEG or RTSP stream.",
 )
+@fps_option
 @click.option("--players", metavar="Ann,Bo", help="Start a new match, clockwise. Otherwise the stored one goes on.")
 @click.option("--rules", metavar="RULE,RULE", help="House rules for the new match.")
 @click.option("--record", type=click.Path(path_type=Path), metavar="FILE", help="Write a video that replay takes.")
@@ -34,7 +36,14 @@ if TYPE_CHECKING:
 @port_option
 @data_option
 def command(
-    camera: str, players: str | None, rules: str | None, record: Path | None, host: str, port: int, data: Path
+    camera: str,
+    fps: float | None,
+    players: str | None,
+    rules: str | None,
+    record: Path | None,
+    host: str,
+    port: int,
+    data: Path,
 ) -> None:
     """Referee a real table, and serve its page to phones."""
     if rules is not None and players is None:
@@ -50,7 +59,7 @@ def command(
         from firmware.panel import find_pins
         from vision.video import VideoRecorder
 
-        source = open_camera(camera, settings)
+        source = open_camera(camera, settings, fps)
         if source:
             opened.enter_context(source)
         elif record:

@@ -18,7 +18,8 @@ import numpy as np
 
 ALWAYS = ["ExposureTime", "AnalogueGain", "AeEnable", "AwbEnable", "ColourGains", "FrameDurationLimits", "ScalerCrop"]
 ALWAYS += ["AeFlickerMode", "AeFlickerPeriod", "NoiseReductionMode", "ExposureTimeMode", "AnalogueGainMode"]
-WITH_MOTOR = ["AfMode", "AfTrigger", "LensPosition"]
+ALWAYS += ["AeConstraintMode"]
+WITH_MOTOR = ["AfMode", "AfTrigger", "LensPosition", "AfMetering", "AfWindows"]
 # Bit depth, then each mode with the share of the sensor that it sees.
 SENSORS = {
     "imx219": (10, {(640, 480): 0.15, (1640, 1232): 1, (1920, 1080): 0.26, (3280, 2464): 1}),
@@ -32,7 +33,10 @@ BYTE_ORDER = {"RGB888": "bgr", "BGR888": "rgb", "XBGR8888": "rgbx"}  # libcamera
 @dataclass(frozen=True)
 class Control:
     name: str
-    type = None
+
+    @property
+    def type(self):
+        return "rectangle" if self.name == "AfWindows" else None
 
 
 @dataclass
@@ -110,7 +114,7 @@ class Allocator:
 
 
 class Camera:
-    """A camera module above a plain table of one colour."""
+    """A camera module above a plain table of one colour, or above a `LitTable`."""
 
     def __init__(self, model, bus="/base/soc/i2c0mux"):
         self.id = f"{bus}/{model}"
@@ -119,6 +123,7 @@ class Camera:
         self.properties = {Control("Model"): model, Control("ColorFilterArrangement"): 0}
         self.colour = {"r": 200, "g": 100, "b": 30, "x": 255}
         self.metered = {"ExposureTime": 26000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.6)}
+        self.table = None
         self.sharp_at = 1.2  # dioptres; None when there is nothing to focus on
         self.connected, self.acquired = True, False
         self.sensor_mode = None
@@ -130,6 +135,7 @@ class Camera:
     def controls(self):
         seen = self._modes[self.sensor_mode[0]] if self.sensor_mode else 1
         limits = dict.fromkeys(self._names, SimpleNamespace(min=1, max=10**6, default=1))
+        limits["AnalogueGain"] = SimpleNamespace(min=1.0, max=16.0, default=1.0)
         limits["ScalerCrop"] = SimpleNamespace(min=None, max=Rectangle(0, 0, int(4000 * seen), 3000), default=None)
         return {Control(name): limit for name, limit in limits.items()}
 
@@ -175,10 +181,15 @@ class Camera:
         self._apply(request.controls)
         if self._focus_states:
             self.metered |= {"AfState": self._focus_states.popleft(), "LensPosition": self.sharp_at or 15.0}
+        if self.table:
+            picture, metered = self.table.expose(self.applied)
+            self.metered |= metered
         request.metadata = {Control(name): value for name, value in ({"AfState": "idle"} | self.metered).items()}
         main = next(iter(request.buffers.values()))
         pixel = np.array([self.colour[channel] for channel in BYTE_ORDER[main.stream.pixel_format]], np.uint8)
-        main.memory = np.tile(np.resize(pixel, main.stream.stride), main.stream.size.height)
+        main.memory = (
+            picture.ravel() if self.table else np.tile(np.resize(pixel, main.stream.stride), main.stream.size.height)
+        )
         manager.complete(request)
 
 
@@ -203,6 +214,7 @@ manager = Manager()
 def _libcamera():
     module = mock.MagicMock(Size=Size, Rectangle=Rectangle, Transform=Transform, ColorSpace=ColorSpace, PixelFormat=str)
     module._libcamera = module
+    module.ControlType.Rectangle = "rectangle"
     module.SensorConfiguration = SimpleNamespace
     module.CameraManager.singleton = lambda: manager
     module.Request.Status.Complete, module.FrameMetadata.Status.Success = "complete", "success"

@@ -77,12 +77,12 @@ def test_exposure_is_held_at_whole_flickers_and_the_same_brightness(mains_hz, pe
     assert applied["FrameDurationLimits"] == (100000, 100000)
 
 
-def test_an_exposure_shorter_than_a_flicker_is_kept():
+def test_an_exposure_shorter_than_a_flicker_keeps_its_brightness():
     sensor = attach("imx219")
     sensor.metered["ExposureTime"] = 3000
     with opened() as camera:
         settle(camera)
-    assert (sensor.applied["ExposureTime"], sensor.applied["AnalogueGain"]) == (3000, 2.0)
+    assert (sensor.applied["ExposureTime"], sensor.applied["AnalogueGain"]) == (6000, 1.0)
 
 
 def test_exposure_can_be_left_automatic():

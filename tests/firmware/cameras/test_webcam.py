@@ -1,12 +1,12 @@
 import sys
+import threading
 from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-import firmware.cameras
-from firmware.cameras import CameraTrouble, open_camera, webcam
+from firmware.cameras import CameraTrouble, chosen, open_camera, webcam
 from firmware.cameras.ribbon import NoRibbonCamera
 from firmware.settings import CameraSettings, Settings
 from tests.firmware.waiting import wait_for
@@ -53,16 +53,16 @@ def capture(tmp_path, monkeypatch):
     capture = Capture()
     monkeypatch.setattr(webcam, "DEVICES", tmp_path)
     monkeypatch.setattr(webcam, "VIDEO_CLASS", tmp_path / "class")
-    monkeypatch.setattr(webcam, "time", SimpleNamespace(monotonic=lambda: 100 + capture.frames / 30))
+    monkeypatch.setattr(webcam, "time", SimpleNamespace(monotonic=lambda: 100 + capture.frames / 30, sleep=id))
     monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend: capture)
     return capture
 
 
 def test_auto_finds_the_webcam_at_its_largest_size(capture, monkeypatch):
-    def absent(settings):
+    def absent(*_):
         raise NoRibbonCamera
 
-    monkeypatch.setattr(firmware.cameras, "RibbonCamera", absent)
+    monkeypatch.setattr(chosen, "RibbonCamera", absent)
     with open_camera("auto", Settings()) as source:
         wait_for(source.read)
         assert source.name == "webcam 8, 1920x1080"
@@ -83,3 +83,52 @@ def test_missing_busy_and_unplugged_are_told_apart(capture):
         camera.capture()
     with pytest.raises(CameraTrouble, match="busy"):
         webcam.Webcam(8, CameraSettings())
+
+
+class DirectShow(Capture):
+    """Setting the size drops MJPG, and `grab` returns at once."""
+
+    def __init__(self):
+        super().__init__()
+        self.now, self.set = 100.0, self._set
+
+    def _set(self, name, value):
+        self.asked.pop(cv2.CAP_PROP_FOURCC, None)
+        self.asked[name] = value
+
+    def grab(self):
+        self.now += 1e-5
+        return super().grab()
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+def test_on_windows_it_stays_compressed_and_does_not_spin(monkeypatch):
+    capture = DirectShow()
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(webcam, "time", SimpleNamespace(monotonic=lambda: capture.now, sleep=capture.sleep))
+    monkeypatch.setattr(cv2, "VideoCapture", lambda number, backend: capture)
+    camera = webcam.Webcam(0, CameraSettings())
+    for _ in range(11):
+        camera.capture()
+    assert camera.name == "webcam 0, 1920x1080"
+    assert capture.now == pytest.approx(101, abs=0.1)
+    assert capture.frames < 300
+
+
+@pytest.mark.parametrize("allows", [True, False])
+def test_on_a_mac_the_user_is_asked_and_a_refusal_is_named(monkeypatch, allows):
+    capture = Capture()
+    capture.working = False
+
+    def avfoundation(number, backend):
+        if threading.current_thread() is threading.main_thread():  # only there does it show its prompt
+            capture.working = allows
+        return capture
+
+    monkeypatch.setattr(webcam, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(cv2, "VideoCapture", avfoundation)
+    with open_camera("0", Settings()) as source:
+        outcome = wait_for(lambda: source.problem or (source.read() and source.name))
+    assert ("1920x1080" if allows else "Privacy & Security") in outcome

@@ -45,6 +45,8 @@ def refusal(tmp_path, monkeypatch):
         (["--data", "empty.mp4"], "is a file"),
         (["--camera", "missing.mp4"], "missing.mp4"),
         (["--camera", "empty.mp4"], "is empty"),
+        (["--camera", "ftp://127.0.0.1/a"], "starts with http://"),
+        (["--fps", "10"], "is for a video file"),
         (["--record", "new.mp4"], "needs a camera"),
         (["--record", "empty.mp4"], "does not write over"),
         (["--colour"], "No such option"),

@@ -1,0 +1,27 @@
+"""Tells the camera where the cards lie, so that its exposure and focus can follow them."""
+
+import numpy as np
+
+from firmware.cameras.chosen import ChosenCamera
+from firmware.cameras.exposure import Box, Boxes
+from vision.frames import Frame
+from vision.table.watcher import TableWatcher
+
+HALF_BOX = 28.0  # mm; about as much as stays on a card at any angle
+
+
+def meter_on_cards(camera: ChosenCamera, _: Frame, watcher: TableWatcher) -> None:
+    camera.cards = top_cards(watcher)
+
+
+def top_cards(watcher: TableWatcher) -> Boxes | None:
+    """The middle of each top card that is in view, or None if no table is being followed."""
+    cards, status = watcher.cards, watcher.status
+    if cards is None or status.lost:
+        return None
+    centres = np.array([cards.piles[spot][-1].centre for spot in sorted(cards.occupied - status.hidden)], complex)
+    middles, beside = cards.projection.to_frame(np.array([centres, centres + HALF_BOX])).tolist()
+    return [
+        Box(max(round(at.real - half), 0), max(round(at.imag - half), 0), round(2 * half), round(2 * half))
+        for at, half in ((at, abs(other - at)) for at, other in zip(middles, beside, strict=True))
+    ]

@@ -1,0 +1,45 @@
+import json
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from firmware.cameras import open_camera
+from firmware.cli import main
+from firmware.settings import Settings
+from tests.firmware.waiting import wait_for
+from tests.vision.raw_video import write_raw
+from vision.frames import Frame
+
+
+@pytest.fixture
+def raw(tmp_path):
+    write_raw(tmp_path / "a.h264", "libx264", [Frame(0, np.full((120, 160, 3), 90, np.uint8))] * 3)
+    return str(tmp_path / "a.h264")
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(main, arguments)
+
+
+def test_watch_times_a_raw_file_by_the_given_rate(raw):
+    result = invoke("watch", raw, "--fps", "4", "--json")
+    assert ([json.loads(line)["t"] for line in result.stdout.splitlines()], result.stderr) == ([0, 0.25, 0.5], "")
+
+
+def test_replay_warns_of_a_guessed_rate_and_only_then(raw):
+    guessed, told = (invoke("replay", raw, "--players", "A,B", "--json", *more) for more in ([], ["--fps", "4"]))
+    assert ("--fps" in guessed.stderr, told.stderr, guessed.exit_code) == (True, "", 0)
+
+
+def test_as_a_camera_it_is_timed_or_warned_of_likewise(raw, caplog):
+    with open_camera(raw, Settings(), fps=8) as source:
+        assert ([wait_for(source.read).t for _ in range(2)], caplog.text) == ([0, 0.125], "")
+    with open_camera(raw, Settings()):
+        assert "has no clock" in caplog.text
+
+
+@pytest.mark.parametrize("rate", ["0", "-5", "nan", "1e9", "fast"])
+def test_a_rate_that_cannot_be_is_refused(raw, rate):
+    result = invoke("watch", raw, "--fps", rate)
+    assert (result.exit_code, "--fps" in result.stderr) == (2, True)
