@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import log
-from operator import itemgetter
 
 from engine.cards import Card
 from engine.match import Match
@@ -57,7 +56,7 @@ class Suits:
             for origin, card in zip(pile, cards, strict=True):
                 alike[card.kind].append((origin, card))
         odds_of = {origin: self._remembered.get(identity, 0.0) for origin, identity in identities.items()}
-        standing = dict(pair for cards in alike.values() for pair in _suited(sorted(cards, key=itemgetter(0)), odds_of))
+        standing = dict(pair for cards in alike.values() for pair in _suited(cards, odds_of))
         on_table = {origin for pile in origins.piles for origin in pile}
         gone = (each for each in origins.cards.items() if each[0] not in on_table)
         suited = origins.rewritten(standing | dict(pair for each in gone for pair in _suited([each], odds_of)))
@@ -75,6 +74,7 @@ def _identities(origins: Origins) -> Iterator[tuple[Origin, Identity]]:
 
 def _suited(cards: list[tuple[Origin, Card]], odds_of: dict[Origin, float]) -> Iterator[tuple[Origin, Card]]:
     """For the cards of one kind. Two of them differ in suit, so what speaks for one speaks against the other."""
+    cards = sorted(cards, key=lambda each: (each[1].suit is None, each[0]))  # a suit that was stated is taken
     suits = SUITS_BY_COLOUR[cards[0][1].red]
     odds = [odds_of[at] if card.suit is None else 3 * MOST * (1 if card.suit is suits[0] else -1) for at, card in cards]
     if len(cards) >= 2:  # a third has been misread, and gets no suit

@@ -16,3 +16,12 @@ def test_a_third_card_of_a_kind_never_gives_two_dealt_cards_the_same_suit():
     shown = suits.added_to(match)
     assert len(shown.events) == len(match.events)
     assert {shown.round.top(Spot.N), shown.round.top(Spot.S)} == set(parse_cards("6H 6D"))
+
+
+def test_a_suit_that_was_stated_is_given_to_no_other_card():
+    six_of_hearts = Glimpse(tuple(float(rank == 6) for rank in range(1, 14)), 1, (0, 0, 1, 0), 1, whole=True, looks=3)
+    match = Match(("Ann", "Bo")).apply(Deal(parse_cards("6r 2r 6r Qr")), SetPile(Spot.W, parse_cards("7b 6D")))
+    suits = Suits()
+    suits.note(Sighting(0, {Spot.N: PileView((six_of_hearts,), number=1)}))
+    shown = suits.added_to(match).round
+    assert [str(shown.top(spot)) for spot in (Spot.N, Spot.S, Spot.W)] == ["6H", "6r", "6D"]
