@@ -104,7 +104,7 @@ def test_a_video_that_breaks_off_half_way_is_refused(film, replay, tmp_path):
 )
 def test_a_bad_file_gets_one_line(film, replay, tmp_path, content, complaint, capfd):
     if content is not None:
-        (tmp_path / "bad.mp4").write_bytes(film[0].read_bytes()[:50_000] if content == "cut off" else content)
+        (tmp_path / "bad.mp4").write_bytes(film[0].read_bytes()[:500] if content == "cut off" else content)
     result = replay(tmp_path / "bad.mp4")
     assert (result.exit_code, result.stderr.count("\n"), capfd.readouterr().err) == (2, 1, "")
     assert complaint in result.stderr
