@@ -32,7 +32,11 @@ card)
     hotspot=()
     if [[ -e $HOTSPOT_PROFILE && -e $HOTSPOT_LOGIN ]]; then
         mapfile -t login <$HOTSPOT_LOGIN
-        hotspot=(--address "$HOTSPOT_ADDRESS" --wifi "${login[@]}")
+        if hotspot_is_always_on; then
+            hotspot=(--address "$HOTSPOT_ADDRESS" --wifi "${login[@]}")
+        else
+            export KINGS_CORNER_HOTSPOT=${login[0]}$'\n'${login[1]}
+        fi
     fi
     as_service card "${hotspot[@]}" "${@:2}"
     ;;

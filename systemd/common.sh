@@ -6,6 +6,9 @@ readonly PROGRAM_DIR=/opt/$NAME
 readonly DATA_DIR=/var/lib/$NAME
 readonly COMMAND=/usr/local/bin/$NAME
 readonly UNIT=/etc/systemd/system/$NAME.service
+readonly HELPER=$NAME-helper
+readonly HELPER_UNIT=/etc/systemd/system/$HELPER.service
+readonly BOOT_CARD=/boot/firmware/$NAME-card.html
 readonly PORT=80
 readonly HOTSPOT_PROFILE=/etc/NetworkManager/system-connections/$NAME-hotspot.nmconnection
 readonly HOTSPOT_LOGIN=/etc/$NAME-hotspot # two lines: the network's name, and its password
@@ -25,7 +28,43 @@ systemd_is_running() {
     [[ -d /run/systemd/system ]]
 }
 
-# The card holds the host's secret, so only whoever ran sudo may read it.
+# Whether `hotspot on` is in force. Otherwise the helper starts the hotspot only when no known network is in range.
+hotspot_is_always_on() {
+    [[ -e $HOTSPOT_PROFILE ]] && ! grep -qx autoconnect=false $HOTSPOT_PROFILE
+}
+
+# The password is kept from one time to the next, so that a printed card stays good.
+hotspot_password() {
+    if [[ -e $HOTSPOT_LOGIN ]]; then
+        sed -n 2p $HOTSPOT_LOGIN
+    else
+        head -c 1024 /dev/urandom | LC_ALL=C tr -dc 'a-km-z2-9' | cut -c 1-12
+    fi
+}
+
+# Takes yes or no for always on, and perhaps a new name. The profile is only written, not brought up: that would cut
+# off whoever is typing this over Wi-Fi.
+write_hotspot() {
+    local always=$1 network=${2:-} secret uuid profile
+    [[ -n $network || ! -e $HOTSPOT_LOGIN ]] || network=$(sed -n 1p $HOTSPOT_LOGIN)
+    network=${network:-Kings Corner}
+    secret=$(hotspot_password)
+    [[ ! -e $HOTSPOT_PROFILE ]] || uuid=$(sed -n 's/^uuid=//p' $HOTSPOT_PROFILE)
+    # With protected management frames, phones fail to join a Pi's access point.
+    profile=$(LC_ALL=C.UTF-8 nmcli --offline connection add type wifi con-name $NAME-hotspot ifname wlan0 \
+        ${uuid:+connection.uuid "$uuid"} ssid "$network" wifi.mode ap wifi.band bg \
+        connection.autoconnect "$always" connection.autoconnect-priority 100 \
+        wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable \
+        wifi-sec.psk "$secret" ipv4.method shared ipv4.addresses $HOTSPOT_ADDRESS/24 ipv6.method disabled)
+    (
+        umask 077
+        printf '%s\n' "$network" "$secret" >$HOTSPOT_LOGIN
+        printf '%s\n' "$profile" >$HOTSPOT_PROFILE
+    )
+}
+
+# The card holds the host's secret. The copy on the boot partition is for an owner with no terminal: any computer
+# shows it, and whoever holds the SD card has the secret anyway.
 save_card() {
     local card=$PROGRAM_DIR/card.html
     install -m 600 -o "${SUDO_USER:-root}" /dev/null "$card"
@@ -33,4 +72,7 @@ save_card() {
     "$COMMAND" card
     echo "To print this card, copy it to your computer and open it in a browser:"
     echo "    scp ${SUDO_USER:-root}@$HOSTNAME.local:$card ."
+    if [[ -d ${BOOT_CARD%/*} ]] && cp "$card" $BOOT_CARD; then
+        echo "It is also on the SD card, as ${BOOT_CARD##*/} in the drive that any computer shows."
+    fi
 }

@@ -28,7 +28,7 @@ install_packages() {
     "${apt[@]}" update
     # From apt and not pip: picamera2 must match the system's libcamera, and lgpio has no wheel for Python 3.13.
     DEBIAN_FRONTEND=noninteractive "${apt[@]}" install --no-install-recommends \
-        python3-picamera2 python3-lgpio python3-venv avahi-daemon ||
+        python3-picamera2 python3-lgpio python3-venv avahi-daemon dnsmasq-base iproute2 ||
         fail "The packages did not install. They need Raspberry Pi OS and a connection to the internet."
 }
 
@@ -53,6 +53,8 @@ build_environment() {
     # pip would warn of extras that apt left out of its own packages; the imports below are the real test.
     "$venv/bin/pip" install --no-cache-dir --prefer-binary --no-warn-conflicts \
         --constraint "$venv/constraints.txt" "$HERE/.." || return
+    # For fault reports. A copy of the folder may have no history.
+    git -c safe.directory='*' -C "$HERE" rev-parse --short HEAD >"$venv/revision" 2>/dev/null || true
     (cd "$venv" && bin/python -c 'import picamera2, cv2, lgpio' && bin/$NAME --version)
 }
 
@@ -77,12 +79,24 @@ install_program() {
     ln -sfn $PROGRAM_DIR/command.sh $COMMAND
 }
 
+prepare_hotspot() {
+    if ! command -v nmcli >/dev/null; then
+        echo "NetworkManager is not installed, so the referee cannot offer a network of its own, or join another."
+        return
+    fi
+    if hotspot_is_always_on; then write_hotspot yes; else write_hotspot no; fi
+    ! systemd_is_running || nmcli connection load $HOTSPOT_PROFILE ||
+        echo "The referee's own network will be ready after the next boot."
+}
+
 start_service() {
     step "Starting the referee"
     install -m 644 "$HERE/$NAME.service" $UNIT
-    systemctl enable $NAME
+    install -m 644 "$HERE/$HELPER.service" $HELPER_UNIT
+    systemctl enable $NAME $HELPER
     if systemd_is_running; then
         systemctl daemon-reload
+        systemctl restart $HELPER
         systemctl restart $NAME || fail "The referee did not start. To see why: sudo $NAME doctor"
     else
         echo "systemd is not running here, so the referee will start at the next boot."
@@ -95,8 +109,9 @@ check_system
 install_packages
 add_user
 install_program
+prepare_hotspot
 start_service
 step "Installed"
 save_card
 sync --file-system $PROGRAM_DIR
-echo "Settings are in $DATA_DIR/settings.toml. To check the camera and the wiring: sudo $NAME doctor"
+echo "Open the host's link on a phone. Settings, checks, Wi-Fi and backups are under More, Upkeep."

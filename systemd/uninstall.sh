@@ -9,11 +9,13 @@ source "$HERE/common.sh"
 [[ $# -eq 0 ]] || fail "Usage: sudo $NAME uninstall"
 need_root
 
-if [[ -e $UNIT ]]; then
-    ! systemd_is_running || systemctl stop $NAME
-    systemctl disable $NAME
-fi
-rm -rf $UNIT $COMMAND $PROGRAM_DIR $HOTSPOT_PROFILE $HOTSPOT_LOGIN
+for unit in $UNIT $HELPER_UNIT; do
+    if [[ -e $unit ]]; then
+        ! systemd_is_running || systemctl stop "${unit##*/}"
+        systemctl disable "${unit##*/}"
+    fi
+done
+rm -rf $UNIT $HELPER_UNIT $BOOT_CARD $COMMAND $PROGRAM_DIR $HOTSPOT_PROFILE $HOTSPOT_LOGIN
 ! systemd_is_running || systemctl daemon-reload
 
 # Or the next user to be given this number would own the games.

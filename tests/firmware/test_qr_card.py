@@ -41,6 +41,17 @@ def test_the_printed_codes_scan_and_only_the_hosts_half_holds_the_secret(tmp_pat
     assert "abcdefgh" not in page.partition("For the host only")[0]
 
 
+def test_the_hosts_half_leads_to_the_page_where_no_network_is_known(tmp_path, monkeypatch):
+    monkeypatch.setenv("KINGS_CORNER_HOTSPOT", "Kings Corner\nsecret99")
+    (tmp_path / "host-secret").write_text("abcdefghijklmnopqrstuvwx\n")
+    page = card(tmp_path, "--html", "--port", "80", "--address", "192.168.1.9").output
+    assert [scan(svg) for svg in re.findall("<svg.*?</svg>", page.partition("In a new place")[2])] == [
+        "WIFI:T:WPA;S:Kings Corner;P:secret99;;",
+        "http://10.42.0.1/#host=abcdefghijklmnopqrstuvwx",
+    ]
+    assert "secret99" not in page.partition("For the host only")[0]
+
+
 def test_a_network_name_stays_text(tmp_path):
     assert "<script>" not in card_as_html(make_card(tmp_path, None, 80, ("<script>", "12345678")))
 
