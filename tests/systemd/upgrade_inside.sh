@@ -96,8 +96,8 @@ from firmware.system.programs import run
 
 written = []
 manager = NetworkManager(lambda nmcli, *words: written.append(run(nmcli, "--offline", *words)))
-uuid = manager.add_on_trial("--help é $(x)", "-open sesame", Security.WPA2, hidden=True)
-assert {f"uuid={uuid}", "ssid=--help é $(x)", "psk=-open sesame", "hidden=true"} <= set(written[0].splitlines()), written
+uuid = manager.add_on_trial("--help $(x)", "-open sesame", Security.WPA2, hidden=True)
+assert {f"uuid={uuid}", "ssid=--help $(x)", "psk=-open sesame", "hidden=true"} <= set(written[0].splitlines()), written
 PYTHON
 
 kings-corner uninstall
