@@ -1,5 +1,6 @@
 """How the device is doing: frame rate, dropped frames, temperature and power."""
 
+import platform
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -60,6 +61,10 @@ class HealthMonitor:
 def board_name(sysfs: Path = SYSFS) -> str:
     """Such as "Raspberry Pi 5 Model B Rev 1.0"; empty on a PC."""
     return _text(sysfs / "firmware/devicetree/base/model").rstrip("\0")
+
+
+def computer_name() -> str:
+    return board_name() or f"{platform.system()} on {platform.machine()}"
 
 
 def is_raspberry_pi() -> bool:

@@ -1,41 +1,62 @@
-"""Checks of the computer itself: heat and power, storage, network."""
+"""Checks of the computer itself: settings, heat and power, storage, network."""
 
 import errno
-import platform
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from firmware.doctor.findings import Finding, State
-from firmware.health import HealthMonitor, board_name
+from firmware.health import HealthMonitor, computer_name
 from firmware.links import lan_address, page_link
 from firmware.qr_card import local_name
 from firmware.server import ListenError, listen
+from firmware.settings import FILE_NAME, Settings, SettingsError, load_settings
 from firmware.store import FolderError, FolderInUse, FolderLock, check_store
 
 ENOUGH_FREE_MB = 100
 
 
+def check_settings(data_dir: Path) -> tuple[Finding, Settings | None]:
+    path = data_dir / FILE_NAME
+    try:
+        settings = load_settings(data_dir)
+    except SettingsError as error:
+        return Finding("settings", State.PROBLEM, str(error)), None
+    source = f"From {path}." if path.exists() else f"The defaults; there is no {path}."
+    return Finding("settings", State.OK, source), settings
+
+
 def check_computer(monitor: HealthMonitor) -> Iterator[Finding]:
     health = monitor.read()
-    name = board_name() or f"{platform.system()} on {platform.machine()}"
-    heat = "" if health.temperature is None else f", {health.temperature:.0f} °C"
-    if not health.warnings:
-        yield Finding("computer", State.OK, f"{name}{heat}.")
-    for warning in health.warnings:
-        yield Finding("computer", State.WARNING, f"{name}{heat}. {warning}")
+    return computer_findings(health.temperature, health.warnings)
 
 
-def referee_is_running(data_dir: Path) -> bool:
+def computer_findings(temperature: float | None, warnings: Sequence[str]) -> Iterator[Finding]:
+    heat = "" if temperature is None else f", {temperature:.0f} °C"
+    if not warnings:
+        yield Finding("computer", State.OK, f"{computer_name()}{heat}.")
+    for warning in warnings:
+        yield Finding("computer", State.WARNING, f"{computer_name()}{heat}. {warning}")
+
+
+def check_lock(data_dir: Path) -> tuple[list[Finding], bool]:
+    """Also whether the referee is running. Trying the lock sets a damaged one aside, which must be said."""
     try:
-        FolderLock(data_dir).close()
+        with closing(FolderLock(data_dir)) as lock:
+            return [Finding("lock", State.WARNING, problem) for problem in lock.problems], False
     except FolderError as error:
-        return isinstance(error, FolderInUse)
-    return False
+        return [], isinstance(error, FolderInUse)
 
 
 def check_storage(data_dir: Path) -> Finding:
+    space = check_space(data_dir)
+    problem = None if space.state is State.PROBLEM else check_store(data_dir)
+    return Finding("storage", State.PROBLEM, problem) if problem else space
+
+
+def check_space(data_dir: Path) -> Finding:
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=data_dir, buffering=0) as trial:
@@ -44,8 +65,6 @@ def check_storage(data_dir: Path) -> Finding:
     except OSError as error:
         cure = "Delete something." if error.errno == errno.ENOSPC else "Choose another folder with --data."
         return Finding("storage", State.PROBLEM, f"Games cannot be saved in {data_dir}: {error.strerror}. {cure}")
-    if problem := check_store(data_dir):
-        return Finding("storage", State.PROBLEM, problem)
     if free < ENOUGH_FREE_MB:
         return Finding("storage", State.WARNING, f"Only {free} MB are free for {data_dir}. Delete something.")
     return Finding("storage", State.OK, f"Games are kept in {data_dir}; {free:,} MB are free.")

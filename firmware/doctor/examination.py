@@ -3,26 +3,23 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from firmware.doctor.computer import check_computer, check_network, check_storage, referee_is_running
+from firmware.doctor.computer import check_computer, check_lock, check_network, check_settings, check_storage
 from firmware.doctor.findings import Finding, State
 from firmware.doctor.pace import check_pace
 from firmware.doctor.sight import check_camera, check_reader
 from firmware.doctor.wiring import WiringCheck
 from firmware.health import HealthMonitor, is_raspberry_pi
 from firmware.panel import find_pins
-from firmware.settings import FILE_NAME, Settings, SettingsError, load_settings
+from firmware.settings import Settings
 
 
 def examine(
     data_dir: Path, camera: str, port: int, tell: Callable[[str], None], ask: Callable[[str], bool] | None
 ) -> Iterator[Finding]:
-    path, settings = data_dir / FILE_NAME, None
-    try:
-        settings = load_settings(data_dir)
-        yield Finding("settings", State.OK, f"From {path}." if path.exists() else f"The defaults; there is no {path}.")
-    except SettingsError as error:
-        yield Finding("settings", State.PROBLEM, str(error))
-    running = referee_is_running(data_dir)
+    found, settings = check_settings(data_dir)
+    yield found
+    damage, running = check_lock(data_dir)
+    yield from damage
     yield check_storage(data_dir)
     yield check_network(port, running=running)
     yield check_reader()
