@@ -45,10 +45,20 @@ class ObservationWriter:
         return _line({"t": sighting.t, "piles": piles} | {key: value for key, value in optional.items() if value})
 
 
+class ObservationReader:
+    """Takes the lines in order, since one may name a reading of an earlier one."""
+
+    def __init__(self) -> None:
+        self._views: dict[Spot, PileView] = {}
+
+    def sighting(self, content: Json) -> Sighting:
+        return _sighting(content, self._views)
+
+
 def read_observations(lines: Iterable[str]) -> tuple[Json, list[Sighting]]:
     """The header's notes, and the sightings."""
     header: Json | None = None
-    sightings, views = [], dict[Spot, PileView]()
+    sightings, reader = [], ObservationReader()
     for number, line in enumerate(lines, start=1):
         if not line.strip():
             continue
@@ -56,7 +66,7 @@ def read_observations(lines: Iterable[str]) -> tuple[Json, list[Sighting]]:
             if header is None:
                 header = _checked(json.loads(line))
             else:
-                sightings.append(_sighting(json.loads(line), views))
+                sightings.append(reader.sighting(json.loads(line)))
         except ObservationsError:
             raise
         except (ValueError, LookupError, TypeError, AttributeError) as error:

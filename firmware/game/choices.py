@@ -15,6 +15,7 @@ class Choices:
     declined: frozenset[str] = frozenset()
     paused: bool = False
     muted: bool | None = None  # None: as the settings file says
+    reports: bool = True  # the last two minutes are kept in memory
 
     @classmethod
     def from_note(cls, note: Mapping[str, Any]) -> "Choices":
@@ -24,6 +25,7 @@ class Choices:
             frozenset(note.get("declined", ())),
             bool(note.get("paused")),
             note.get("muted"),
+            bool(note.get("reports", True)),
         )
 
     def note(self) -> dict[str, Any]:
@@ -34,7 +36,7 @@ class Choices:
         without = {name_key(name) for seat, name in enumerate(old) if seat in self.unhinted}
         nobody = bool(old) and len(without) == len(old)
         unhinted = frozenset(seat for seat, name in enumerate(new) if nobody or name_key(name) in without)
-        return Choices(sides, unhinted, muted=self.muted)
+        return Choices(sides, unhinted, muted=self.muted, reports=self.reports)
 
     def chosen_sides(self, players: int) -> tuple[Spot | None, ...]:
         return (self.sides + (None,) * players)[:players]

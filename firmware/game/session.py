@@ -27,6 +27,7 @@ from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, v
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
 from firmware.game.evidence import Crops, Evidence
+from firmware.game.journal import Journal
 from firmware.game.seating import Seating
 from firmware.panel import Cue
 from firmware.store import Picture, Saved
@@ -60,6 +61,7 @@ class Session:
         self.choices = Choices.from_note(saved.notes.get("choices", {}))
         self._seating = Seating(saved.notes.get("roles", {}))
         self.verdict: Verdict | None = None  # on the last sighting
+        self.journal = Journal()
         self._coach = coach
         self._new_referee = new_referee
         self._wipe_store = wipe_store
@@ -100,7 +102,9 @@ class Session:
             sighting, self._looked_away = replace(sighting, after_gap=True), False
         before, asked = game.match, game.question
         self._evidence.saw(crops)
+        self.journal.seeing(sighting)
         self.verdict = game.see(sighting)
+        self.journal.saw(game, sighting)
         calls = self.verdict.calls
         self._say(*verdict_said(self.verdict), *round_said(before, game.match))
         self._effects.look_again += self.verdict.look_again
@@ -123,6 +127,11 @@ class Session:
 
     def vouch(self) -> None:
         self._effects.cues.append(Cue.READY if self._seating.vouch() else Cue.UNSURE)
+
+    def keep_reports(self, on: bool) -> None:
+        if on != self.choices.reports:
+            self.choices = replace(self.choices, reports=on)
+            self.journal.open(self._game if on else None, fresh=False)
 
     def finish(self) -> tuple[Saved, Effects]:
         """Ends a step: what to store, and what else to do before publishing."""
@@ -184,6 +193,7 @@ class Session:
         self._game = Game(match, self._new_referee(), history) if match else None
         if self._game:
             self._game.paused = self.choices.paused
+        self.journal.open(self._game if self.choices.reports else None)
         self._evidence = Evidence()
         self._pictures = {}
 
@@ -204,6 +214,7 @@ class Session:
         game = self._playing()
         before, asked = game.match, game.question
         verdict = game.do(command, t)
+        self.journal.did(game, command, t)
         self.choices = replace(self.choices, paused=game.paused)
         if misread := misreading(before, command):
             self._effects.misreadings.append(misread)

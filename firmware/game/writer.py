@@ -34,11 +34,12 @@ class Lookout(Protocol):
 
 
 class Writer:
-    """`post` and `submit` are for any thread; the rest is for the one that runs the main loop."""
+    """`post`, `submit` and `run` are for any thread; the rest is for the one that runs the main loop."""
 
     def __init__(self, session: Session, store: Store, panel: Panel, lookout: Lookout | None) -> None:
         self.session = session
         self.epoch = session.epoch
+        self.lights_instead: Callable[[], PanelView | None] = lambda: None  # of the game, while they are tested
         self._store = store
         self._panel = panel
         self._lookout = lookout
@@ -53,9 +54,13 @@ class Writer:
         return done
 
     def submit(self, request: Request) -> Snapshot:
+        return self.run(lambda: self.handle(request))
+
+    def run(self, work: Work) -> Snapshot:
+        """Returns once the work is done, stored and published."""
         if self._queue.qsize() >= MOST_WAITING or self.snapshots.closed:
             raise Busy("The referee is busy. Try again.")
-        done = self.post(lambda: self.handle(request))
+        done = self.post(work)
         try:
             return done.result(PATIENCE_SECONDS)
         except (TimeoutError, CancelledError):
@@ -113,7 +118,7 @@ class Writer:
     def _publish(self) -> None:
         latest = self.snapshots.latest
         snapshot = self.session.snapshot(latest.serial, self._device)
-        self._panel.show(panel_view(snapshot))
+        self._panel.show(self.lights_instead() or panel_view(snapshot))
         problems = (*self._store.problems, *self._panel.problems, *self._device.problems)
         snapshot = replace(snapshot, device=replace(self._device, panel=asdict(self._panel.pins()), problems=problems))
         if vars(snapshot) != vars(latest):
