@@ -37,12 +37,14 @@ def serve(
     from firmware.server import listen
     from firmware.settings import load_settings
     from firmware.store import FolderLock, Store
+    from firmware.upkeep.log_file import keeping_log
 
     tune_heap()
     logging.basicConfig(format="kings-corner: %(message)s")
     with ExitStack() as opened:
         listener = opened.enter_context(listen(host, port))
         lock = opened.enter_context(closing(FolderLock(data_dir)))
+        opened.enter_context(keeping_log(data_dir))
         settings = load_settings(data_dir)
         store = opened.enter_context(closing(Store(data_dir)))
         hardware = open_hardware(settings, opened)

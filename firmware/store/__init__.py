@@ -3,7 +3,7 @@
 from firmware.store.files import FILE_NAME, StoreError, check_store
 from firmware.store.lock import FolderError, FolderInUse, FolderLock
 from firmware.store.rows import Picture, Saved
-from firmware.store.store import Store
+from firmware.store.store import Store, read_through
 
 __all__ = [
     "FILE_NAME",
@@ -15,4 +15,5 @@ __all__ = [
     "Store",
     "StoreError",
     "check_store",
+    "read_through",
 ]

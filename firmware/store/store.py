@@ -4,16 +4,17 @@ import json
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.game.refusals import Refusal
 from engine.game.snapshot import PictureNote
 from engine.match import Match
-from firmware.store import files, rows
+from firmware.store import files, rows, schema
 from firmware.store.damage import set_aside
 from firmware.store.files import Damaged, StoreError
 from firmware.store.rows import Picture, Saved
@@ -86,6 +87,36 @@ class Store:
             except OSError as error:
                 raise Refusal(f"The games could not be wiped: {error.strerror}.") from None
             self._written, self._unwritten, self._waiting, self._damage = Saved(), {}, [], None
+
+    def copy_to(self, folder: Path, notes: Collection[str]) -> None:
+        """With only those notes, and with the moves that a full disk has not taken."""
+        try:
+            with closing(files.connect(folder / files.FILE_NAME)) as copy:
+                with self._lock:
+                    if self._db:
+                        self._db.backup(copy)
+                    elif self._path.exists():
+                        with closing(files.read_only(self._path)) as stored:
+                            stored.backup(copy)
+                    states = [self._written, *self._unwritten.values()]
+                schema.migrate(copy)
+                with copy:
+                    for old, new in pairwise(states):
+                        rows.write_changes(copy, old, new)
+                    copy.execute(f"DELETE FROM notes WHERE name NOT IN ({','.join('?' * len(notes))})", [*notes])
+                copy.execute("VACUUM")  # leaves no scraps of them
+        except sqlite3.Error as error:
+            raise Refusal(f"The saved games could not be copied: {error}.") from None
+
+    def replace_with(self, folder: Path) -> None:
+        """Moves in the store of a folder on the same disk, and loads it. Raises OSError, and then has not."""
+        with self._lock:
+            self.close()
+            Path(f"{self._path}-journal").unlink(missing_ok=True)
+            (folder / files.FILE_NAME).replace(self._path)
+            self._written, self._unwritten, self._waiting = Saved(), {}, []
+            self._damage = self._failure = None
+            self.loaded = self._load()
 
     def matches(self) -> list[dict[str, Any]]:
         """The newest matches in which cards were dealt, newest first."""
@@ -190,3 +221,16 @@ class Store:
                 return query(self._db) if self._db else None
             except (Damaged, sqlite3.Error, ValueError) as error:
                 raise Refusal(f"That cannot be read from the saved games: {error}.") from None
+
+
+def read_through(folder: Path) -> Saved:
+    """Reads every match of a store that is not in use, and raises Damaged or StoreError if one cannot be."""
+    try:
+        with closing(files.connect(folder / files.FILE_NAME)) as db:
+            for match_id, digest in db.execute("SELECT id, digest FROM matches").fetchall():
+                rows.load_match(db, match_id)
+                dict(json.loads(digest))
+            db.execute("SELECT id, match, subject, caption, length(before), length(after) FROM pictures").fetchall()
+            return rows.with_history(db, rows.load(db))
+    except (sqlite3.Error, TypeError, ValueError) as error:
+        raise Damaged(str(error)) from None

@@ -1,0 +1,40 @@
+"""The doctor's checks from inside the running referee, which has the camera and the pins, and so asks itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from engine.game.snapshot import Device
+from firmware.doctor.computer import check_network, check_settings, check_space, computer_findings
+from firmware.doctor.findings import Finding, State
+
+LEAST_RATE = 8  # frames a second. The doctor's own check of the pace would bring the simulator into memory
+
+
+def check_running(data_dir: Path, port: int, device: Device) -> Iterator[Finding]:
+    yield from (Finding("referee", State.PROBLEM, problem) for problem in device.problems)
+    yield check_settings(data_dir)[0]
+    yield check_space(data_dir)
+    yield check_network(port, running=True)
+    yield from computer_findings(device.health.get("temperature"), device.health.get("warnings", ()))
+    yield from _check_camera(device)
+
+
+def _check_camera(device: Device) -> Iterator[Finding]:
+    camera, rate = device.camera, device.health.get("frame_rate") or 0
+    if camera is None:
+        yield Finding("camera", State.UNCHECKED, "There is none, so moves are tapped in.")
+        return
+    if camera.problem:
+        yield Finding("camera", State.PROBLEM, camera.problem)
+        return
+    yield Finding("camera", State.OK, f"Pictures come from {camera.name}.")
+    if camera.advice or not camera.found:
+        yield Finding("view", State.WARNING, " ".join(camera.advice) or "No game is in view. Deal a round, and wait.")
+    else:
+        yield Finding("view", State.OK, "The table is in view.")
+    followed = f"It is following {rate:.0f} frames a second."
+    if round(rate) >= LEAST_RATE:
+        yield Finding("pace", State.OK, followed)
+    else:
+        cure = "Check the frames a second under Settings, give the camera more light, and keep the computer cool."
+        yield Finding("pace", State.WARNING, f"{followed} With fewer than {LEAST_RATE} it may miss plays. {cure}")
