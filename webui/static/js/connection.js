@@ -1,6 +1,7 @@
 // Keeps the state fresh: by a stream if the device has one to spare, else by polling. Says when it is stale.
 
 import { receive, reconnected, refresh } from "./api.js";
+import { preferences } from "./preferences.js";
 
 const POLL_MS = 1000;
 const STALE_MS = 5000; // the stream beats every two seconds
@@ -13,7 +14,8 @@ let polling = false;
 let stale = false;
 let onStale = () => {};
 
-// A browser has six connections to one device, so only the tab that was used last holds a stream.
+// A browser has six connections to one device, so only the tab that was used last holds a stream, and only while
+// it is in sight.
 const tabs = new BroadcastChannel("stream");
 tabs.onmessage = () => {
   closeStream();
@@ -38,6 +40,7 @@ function closeStream() {
 
 export function reconnect() {
   closeStream();
+  if (document.hidden) return;
   tabs.postMessage("taken");
   retryAt = 0;
   let worked = false;
@@ -72,11 +75,13 @@ async function poll() {
 }
 
 function check() {
+  if (document.hidden) closeStream();
   if (Date.now() - heardAt > STALE_MS) {
     showStale(true);
     closeStream(); // after sleep, a dead socket can look open for minutes
   }
-  if (!stream) poll();
+  const listened = preferences.sound || preferences.speech;
+  if (!stream && (!document.hidden || listened)) poll();
 }
 
 export function connect(whenStale) {

@@ -12,9 +12,14 @@ const TUNES = {
 const NOTE_SECONDS = 0.13;
 
 let audio = null;
+let hasSpoken = false;
 
-// Browsers allow sound only after a tap.
+// Browsers allow sound only after a tap. An iPhone drops all speech until some has been asked for inside one.
 export function wakeSound() {
+  if (preferences.speech && window.speechSynthesis && !hasSpoken) {
+    speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+    hasSpoken = true;
+  }
   if (!preferences.sound) return;
   audio ??= new AudioContext();
   audio.resume();
