@@ -1,0 +1,79 @@
+"""Mounts whose true height is known: a Module 3 at 1080p sees 73 cm from one metre."""
+
+from functools import cache
+from math import radians, tan
+
+import pytest
+
+from engine.moves import Spot
+from tests.vision.table.watched_stage import WatchedStage
+from vision.simulator import Camera
+from vision.table.aiming import BARE, COARSE, ENOUGH, ROOM, aim_of
+from vision.table.geometry import heading
+
+VIEW = 66
+
+
+def mount(height, size=(1920, 1080), **more):
+    return Camera(size, max(size) / 2 / tan(radians(VIEW / 2)) / height, **more)
+
+
+def watcher_under(camera, deal="9S 6H QD 7C"):
+    table = WatchedStage(camera=camera, deal=None)
+    table.stage.deal(deal)
+    for frame in table.stage.frames():
+        table.replay.show(frame)
+        if table.replay.watcher.cards:
+            break
+    return table.replay.watcher
+
+
+@cache
+def aim_under(camera):
+    return aim_of(watcher_under(camera), VIEW)
+
+
+def has_room(camera):
+    return camera.sees([ENOUGH * ROOM * heading(bearing) for bearing in range(0, 360, 15)])
+
+
+def test_a_mount_that_is_28_cm_too_low_is_told_so_and_is_well_once_raised():
+    aim = aim_under(mount(720))
+    assert aim.advice == ("Raise the camera by about 30 cm, or long piles will run out of the picture.",)
+    assert (aim.cut >= {Spot.N, Spot.S}, aim.cut & {Spot.E, Spot.W}, aim.arrow) == (True, set(), None)
+    raised = mount(720 + aim.rise)
+    assert (has_room(raised), aim_under(raised).advice, aim_under(raised).cut) == (True, (), set())
+
+
+def test_a_mount_that_is_too_high_is_lowered_but_keeps_its_room():
+    aim = aim_under(mount(1300))
+    assert aim.advice[0].startswith("Lower the camera by about 25 cm.")
+    assert has_room(mount(1300 + aim.rise))
+
+
+@pytest.mark.parametrize(
+    ("camera", "towards"),
+    [
+        (mount(1000, centre=120j), "9 of spades"),
+        (mount(1000, (1080, 1920), centre=-120, mirrored=True), "6 of hearts"),
+    ],
+    ids=["wide", "upright and mirrored"],
+)
+def test_a_mount_that_is_to_one_side_is_moved_towards_a_card(camera, towards):
+    aim = aim_under(camera)
+    assert [said.partition(",")[0] for said in aim.advice] == [
+        f"Move the camera about 10 cm towards the side with the {towards}"
+    ]
+    assert aim.arrow[1] == pytest.approx(camera.pixel(0j), abs=15)
+
+
+def test_a_picture_that_cannot_hold_both_is_not_sent_up_and_down():
+    aim = aim_under(mount(680, (1280, 720)))
+    assert (aim.advice, aim.rise) == ((COARSE,), 0)
+
+
+def test_spots_that_are_placed_on_bare_table_are_not_well():
+    table = WatchedStage(deal=None)
+    table.replay.watcher.place((640, 540), (640, 380))
+    aim = aim_of(table.watch(0.8).replay.watcher)
+    assert (table.replay.watcher.status.found, aim.advice, aim.lanes) == (True, (BARE,), {})
