@@ -1,5 +1,6 @@
 """What the camera page, and a photo of a hand, need from the device. `firmware` supplies it."""
 
+from dataclasses import dataclass
 from typing import Protocol
 
 from engine.cards import Card
@@ -7,12 +8,36 @@ from engine.cards import Card
 Point = tuple[float, float]  # shares of the picture's width and height
 
 
+@dataclass(frozen=True)
+class Layout:
+    """What is drawn on the live picture. The shapes are empty while no table is found."""
+
+    outlines: dict[str, list[Point]]  # the corners of each spot and of the stock
+    lanes: dict[str, list[Point]]  # the room that each pile may need
+    cut: list[str]  # the lanes that run out of the picture
+    arrow: list[Point] | None  # the way to move the camera
+    advice: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: float  # shares, as a Point's
+    y: float
+    card: str | None  # None: a corner that could not be read
+
+
+@dataclass(frozen=True)
+class Trial:
+    picture: str  # a JPEG, in base 64
+    marks: list[Mark]
+    message: str
+
+
 class Camera(Protocol):
     def jpeg(self) -> bytes | None:
         """The newest frame, whole. It may show hands and faces."""
 
-    def outlines(self) -> dict[str, list[Point]]:
-        """The corners of each spot and of the stock; empty while no table is found."""
+    def layout(self) -> Layout: ...
 
     def place(self, centre: Point, north: Point) -> None: ...
 
@@ -20,6 +45,15 @@ class Camera(Protocol):
         """Learns the suit that is laid out on the table, and says how that went."""
 
     def forget_deck(self) -> None: ...
+
+    def try_cards(self, photo: bytes | None) -> Trial:
+        """Reads a photo, or else the newest frame."""
+
+    def stream(self) -> str | None:
+        """The address of the stream that is the camera, if one is, without what could be a password."""
+
+    def use_stream(self, address: str | None) -> str:
+        """From now on, and after a restart; None goes back to the device's own camera. Says how that went."""
 
 
 class PhotoReader(Protocol):

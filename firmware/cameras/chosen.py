@@ -19,6 +19,7 @@ class ChosenCamera(LiveCamera):
     def __init__(self, choice: Choice, settings: CameraSettings, clock: Clock = time.monotonic) -> None:
         self.choice = choice
         self.cards: Boxes | None = None  # what a Pi camera meters and focuses on; None while no table is followed
+        self.view_angle: float | None = None  # degrees across the long side, where the lens is known
         self._settings = settings
         super().__init__(self._open, clock=clock)
 
@@ -33,6 +34,7 @@ class ChosenCamera(LiveCamera):
         self.reopen()
 
     def _open(self) -> Device:
+        self.view_angle = None
         match self.choice:
             case StreamAddress() as address:
                 return self._open_stream(address)
@@ -49,7 +51,9 @@ class ChosenCamera(LiveCamera):
         return Stream(address, self._settings, self._clock)
 
     def _open_ribbon(self) -> Device:
-        return RibbonCamera(self._settings, lambda: self.cards)
+        camera = RibbonCamera(self._settings, lambda: self.cards)
+        self.view_angle = camera.view_angle
+        return camera
 
     def _open_first(self) -> Device:
         try:

@@ -32,13 +32,14 @@ class SensorMode:
 class Module:
     name: str
     mode: SensorMode  # the smaller one that sees the whole sensor; asked for a size alone, picamera2 may crop
+    view_angle: float | None = None  # degrees across the long side
 
 
 MODULES = {
-    "imx219": Module("Camera Module 2", SensorMode((1640, 1232), 10)),
-    "imx708": Module("Camera Module 3", SensorMode((2304, 1296), 10)),
-    "imx708_wide": Module("Camera Module 3 Wide", SensorMode((2304, 1296), 10)),
-    "imx477": Module("HQ Camera", SensorMode((2028, 1520), 12)),
+    "imx219": Module("Camera Module 2", SensorMode((1640, 1232), 10), 62.2),
+    "imx708": Module("Camera Module 3", SensorMode((2304, 1296), 10), 66),
+    "imx708_wide": Module("Camera Module 3 Wide", SensorMode((2304, 1296), 10), 102),
+    "imx477": Module("HQ Camera", SensorMode((2028, 1520), 12), 55),  # with the 6 mm lens
 }
 
 
@@ -53,6 +54,7 @@ class RibbonCamera:
             self._configure(module.mode if module else _full_view_mode(self._camera.sensor_modes))
             width, height = self._camera.camera_configuration()["main"]["size"]
             self.name = f"{module.name if module else model}, {width}x{height}"
+            self.view_angle = module.view_angle if module else None
             self._tuning = Tuning(self._camera, settings)
             self._camera.start()
         except BaseException:

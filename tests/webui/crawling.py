@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tests.firmware.running import DEAL
+from tests.firmware.waiting import wait_for
 from tests.webui.browsing import PAUSE
 
 HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
@@ -13,14 +14,15 @@ WATCH = """
     Object.assign(window, { pending: 0, heard: 0, posted: [] });
     const send = fetch;
     window.fetch = async (path, options) => {
-        if (/\\/(view|frame|layout)/.test(path) && options?.method !== "POST") return send(path, options);
+        if (/\\/(view|picture\\.jpg|layout)/.test(path) && options?.method !== "POST") return send(path, options);
         const route = path.replace(/matches\\/.+/, "matches/ID");
         posted.push(path.endsWith("/commands") ? JSON.parse(options.body).type : `${options?.method} ${route}`);
         pending++;
         try {
             const response = await send(path, options);
-            await response.clone().text();
-            return response;
+            // Read here, so that the page has acted on it by the time that it no longer counts.
+            const text = await response.clone().text();
+            return Object.assign(response, { json: async () => JSON.parse(text) });
         } finally {
             setTimeout(() => pending--, 20);
         }
@@ -88,8 +90,9 @@ FORMS = (
 
 
 def only_one_with(start, labels):
-    (label,) = (each for each in labels if each.startswith(f"{start}: "))
-    return label
+    found = [each for each in labels if each.startswith(f"{start}: ")]
+    assert len(found) == 1, f"{start!r} is not one of {labels}"
+    return found[0]
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,8 @@ class Control:
 
 class Crawler:
     """The host's phone, in Ann's seat."""
+
+    scenes, forms = SCENES, FORMS
 
     def __init__(self, table, screen):
         self.table, self.host, self.screen, self.page = table, table.host(), screen, screen.page
@@ -174,13 +179,15 @@ class Crawler:
         for label in path:
             if label.startswith("Played by: "):
                 self.page.get_by_label("Played by").select_option(label=label.partition(": ")[2])
+            elif label.startswith("The stream’s address: "):
+                self.page.get_by_label("The stream’s address").fill(label.partition(": ")[2])
             else:
                 self.tap(label)
 
     def explore(self):
         """Taps one of each kind of control on each kind of sheet. Of a grid of cards, that is the last."""
         found, tried = [], {("More", "Classroom"), ("More", "Turn the table")}  # they leave, or move every pile
-        for scene in SCENES:
+        for scene in self.scenes:
             ahead = [()]
             while ahead:
                 self.go_to(scene, path := ahead.pop(0))
@@ -192,7 +199,7 @@ class Crawler:
                     found.append(self._tried(scene, (*path, label)))
                     if self.sheet not in ("", sheet):
                         ahead.append((*path, label))
-        return found + [self._tried(scene, path) for scene, path in FORMS]
+        return found + [self._tried(scene, path) for scene, path in self.forms]
 
     def _tried(self, scene, path):
         self.go_to(scene, path[:-1])
@@ -203,3 +210,29 @@ class Crawler:
 
     def restore(self):
         self._set = None
+
+
+class CameraCrawler(Crawler):
+    """The camera sheet and those behind it, on a table that watches the stream of `app`."""
+
+    def __init__(self, table, screen, app):
+        super().__init__(table, screen)
+
+        def streaming(host, _):
+            assert host.post("camera/stream", address=app.address()).status_code == 200
+            wait_for(lambda: table.appliance.services().camera.jpeg() and not host.state["camera"]["problem"])
+
+        typed = f"The stream’s address: {app.address(path='/video2')}"
+        self.scenes = (streaming,)
+        self.forms = ((streaming, ("Use a phone as the camera", typed, "Use this stream")),)
+
+    def stage(self, scene):
+        super().stage(scene)
+        self.page.evaluate("import('/static/js/camera.js').then((camera) => camera.openCamera())")
+        self.settle()
+
+    def settle(self):
+        """The first picture and its advice move the controls."""
+        super().settle()
+        while self.page.evaluate("!!document.querySelector('.live:not(.stopped) > svg:not([viewBox])')"):
+            self.page.wait_for_timeout(10)

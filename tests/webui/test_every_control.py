@@ -1,22 +1,39 @@
 """Double taps, a table that changes under a sheet, and lost requests, for every control that a crawl can reach."""
 
+from contextlib import closing
+from unittest import mock
+
+import numpy as np
 import pytest
 
+from firmware.camera_controls import CameraControls
+from tests.firmware.cameras.phone_apps import MjpegApp
 from tests.firmware.running import Table
 from tests.webui.browsing import Screen
-from tests.webui.crawling import Crawler
+from tests.webui.crawling import CameraCrawler, Crawler
+from tests.webui.streaming import PatientCamera
 
 ABOUT_THE_TABLE = {"move", "missed-play", "correct-card", "settle-foul", "end-round", "deal", "leftovers"}
 DESTRUCTIVE = {"wipe", "free-seat", "end-round"}
+CAMERA_DESTRUCTIVE = {"DELETE /api/camera/deck", "DELETE /api/camera/stream"}
+CAMERA_POSTS = {f"POST /api/camera/{route}" for route in ("layout", "deck", "trial", "stream")}
+POLLS = ("/api/view", "/api/stream", "/picture.jpg")
 
 
-@pytest.fixture(scope="module")
-def crawler(browser, tmp_path_factory):
-    with Table(tmp_path_factory.mktemp("data")) as table:
-        screen = Screen(browser, "about:blank")
-        yield Crawler(table, screen)
-        screen.page.context.close()
-        assert screen.errors == []
+@pytest.fixture(scope="module", params=["game", "camera"])
+def crawler(request, browser, tmp_path_factory):
+    folder, screen = tmp_path_factory.mktemp("data"), Screen(browser, "about:blank")
+    if request.param == "game":
+        with Table(folder) as table, closing(screen.page.context):
+            yield Crawler(table, screen)
+    else:
+        app = MjpegApp(np.full((180, 320, 3), (60, 110, 30), np.uint8))
+        # A real lesson takes seconds each time, and has its own tests.
+        lesson = mock.patch.object(CameraControls, "learn_deck", return_value="Learned the 13 clubs.")
+        with app, lesson, Table(folder, PatientCamera()) as table, closing(screen.page.context):
+            app.idle_seconds = 0.2
+            yield CameraCrawler(table, screen, app)
+    assert screen.errors == []
 
 
 @pytest.fixture(scope="module")
@@ -24,14 +41,17 @@ def controls(crawler):
     return crawler.explore()
 
 
-def test_the_crawl_reaches_the_far_corners(controls):
+def test_the_crawl_reaches_the_far_corners(crawler, controls):
     sent = {request for control in controls for request in control.requests}
-    assert sent >= {*ABOUT_THE_TABLE, *DESTRUCTIVE, "undo", "redo", "missed-draw", "new-match", "enter-hand"}
+    if isinstance(crawler, CameraCrawler):
+        assert sent >= CAMERA_POSTS | CAMERA_DESTRUCTIVE
+    else:
+        assert sent >= {*ABOUT_THE_TABLE, *DESTRUCTIVE, "undo", "redo", "missed-draw", "new-match", "enter-hand"}
 
 
 def test_whatever_destroys_something_asks_first_and_away_from_the_finger(crawler, controls):
     for control in controls:
-        if DESTRUCTIVE.intersection(control.requests):
+        if (DESTRUCTIVE | CAMERA_DESTRUCTIVE).intersection(control.requests):
             assert control.sheet.endswith("?"), str(control)
             *path, asking, confirming = control.path
             crawler.go_to(control.scene, path)
@@ -54,6 +74,7 @@ def test_a_double_tap_does_what_one_tap_does(crawler, controls):
             crawler.restore()
 
 
+@pytest.mark.parametrize("crawler", ["game"], indirect=True)  # no camera sheet is about the game
 def test_a_sheet_closes_when_what_it_is_about_changes(crawler, controls):
     for control in controls:
         commands = {request for request in control.requests if " " not in request}
@@ -85,20 +106,22 @@ def test_a_request_is_carried_out_once_though_first_it_and_then_its_answer_are_l
 
     def spoil(route):
         request = route.request
+        if request.url.endswith("/layout") and request.method == "GET":  # the live picture's, asked for without end
+            return route.continue_()
         mine = [answer for key, answer in tries if key == (request.url, request.post_data)]
         answer = route.fetch() if mine else None
         tries.append(((request.url, request.post_data), answer and (answer.status, crawler.host.state["version"])))
-        route.fulfill(response=answer) if len(mine) > 1 else route.abort()
+        return route.fulfill(response=answer) if len(mine) > 1 else route.abort()
 
     for control in {control.requests: control for control in controls if control.requests}.values():
         *path, label = control.path
         crawler.go_to(control.scene, path)
         tries.clear()
-        crawler.page.route(lambda url: "/api/" in url and not url.endswith(("/view", "/stream")), spoil)
+        crawler.page.route(lambda url: "/api/" in url and not url.endswith(POLLS), spoil)
         crawler.tap(label)
         while len(tries) < 3 * len(control.requests):
             crawler.page.wait_for_timeout(50)
-            assert not crawler.page.locator(".toast").filter(has_text="reached").count(), str(control)
+            assert not crawler.page.get_by_text("cannot be reached").count(), str(control)
         crawler.settle()
         crawler.page.unroute_all()
         for lost, answered in zip(tries[1::3], tries[2::3], strict=True):

@@ -1,6 +1,8 @@
 """The live picture and the table's set-up, for the host; a photo of a hand, for its player."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from flask import Blueprint, Response, jsonify, request
@@ -24,6 +26,10 @@ class Placing(Body):
     north: Shares
 
 
+class StreamChoice(Body):
+    address: str
+
+
 def routes(services: Services) -> Blueprint:
     blueprint = Blueprint("camera", __name__)
     reading = threading.Lock()
@@ -34,6 +40,16 @@ def routes(services: Services) -> Blueprint:
             raise Missing("This table has no camera.")
         return services.camera
 
+    @contextmanager
+    def one_photo_at_a_time() -> Iterator[None]:
+        """That leaves a core for the referee."""
+        if not reading.acquire(blocking=False):
+            raise Busy("Another photo is being read. Try again in a moment.")
+        try:
+            yield
+        finally:
+            reading.release()
+
     @blueprint.get("/camera/picture.jpg")
     def picture() -> Response:
         jpeg = hosts_camera().jpeg()
@@ -43,7 +59,7 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.get("/camera/layout")
     def layout() -> Response:
-        return jsonify(outlines=hosts_camera().outlines())
+        return jsonify(hosts_camera().layout())
 
     @blueprint.post("/camera/layout")
     def place() -> Response:
@@ -62,17 +78,34 @@ def routes(services: Services) -> Blueprint:
         hosts_camera().forget_deck()
         return jsonify(message="The deck has been forgotten.")
 
+    @blueprint.post("/camera/trial")
+    def try_cards() -> Response:
+        camera = hosts_camera()
+        if not (is_photo := request.mimetype.startswith("image/")):
+            json_members()
+        photo = body(MOST_PHOTO_BYTES) if is_photo else None
+        with one_photo_at_a_time():
+            return jsonify(camera.try_cards(photo))
+
+    @blueprint.get("/camera/stream")
+    def stream() -> Response:
+        return jsonify(address=hosts_camera().stream())
+
+    @blueprint.post("/camera/stream")
+    def use_stream() -> Response:
+        return jsonify(message=hosts_camera().use_stream(json_as(StreamChoice).address))
+
+    @blueprint.delete("/camera/stream")
+    def drop_stream() -> Response:
+        return jsonify(message=hosts_camera().use_stream(None))
+
     @blueprint.post("/hand/photo")
     def photo() -> Response:
         check_allowed(this_role(services), EnterHand(()), None)
         if not request.mimetype.startswith("image/"):
             raise UnsupportedMediaType("Send the photo itself, with its image/ type.")
         content = body(MOST_PHOTO_BYTES)
-        if not reading.acquire(blocking=False):  # one at a time leaves a core for the referee
-            raise Busy("Another photo is being read. Try again in a moment.")
-        try:
+        with one_photo_at_a_time():
             return jsonify(cards=[str(card) for card in services.photos.cards_in(content)])
-        finally:
-            reading.release()
 
     return blueprint

@@ -11,13 +11,12 @@ from fractions import Fraction
 import av
 import cv2
 
-IDLE_SECONDS = 0.05  # between repeats of a picture that stands still
-
 
 class PhoneApp:
     """It sends each picture that it is shown, as fast as they are taken, and then repeats the last."""
 
     scheme = ""
+    idle_seconds = 0.05  # between repeats of a picture that stands still
 
     def __init__(self, picture, login=None, port=0):
         self.asked = []  # the paths
@@ -58,12 +57,11 @@ class PhoneApp:
         while not self._closing.is_set():
             with self._lock:
                 frame = None if self.frozen else next(self._reel, None)
-            if frame:
-                self._picture = frame.pixels
-            else:
-                self._closing.wait(IDLE_SECONDS)
+            self._picture = frame.pixels if frame else self._picture
             if not self.frozen:
                 yield self._picture
+            if not frame:
+                self._closing.wait(self.idle_seconds)
 
     def _request(self, incoming):
         """Its method, the status that it deserves, and its headers."""

@@ -1,55 +1,17 @@
-// The live picture with the spots drawn on it. It can show hands and faces, so it is the host's only.
+// The host's camera sheet: aiming, placing the spots, and the deck.
 
-import { attempt, posting, request } from "./api.js";
-import { button, draw, h, replace, row, svg } from "./dom.js";
+import { attempt, live, posting } from "./api.js";
+import { openStream } from "./camera-stream.js";
+import { openTrial } from "./card-trial.js";
+import { button, draw, h, row } from "./dom.js";
+import { livePicture, middle } from "./live-picture.js";
 import { isHost } from "./roles.js";
-import { confirmSheet, openSheet, redrawSheet } from "./sheet.js";
+import { confirmSheet, openSheet } from "./sheet.js";
 import { toast } from "./toast.js";
 
-const FRAME_MS = 250;
-const UNITS = 1000; // the overlay's width
+const LEGEND = "The strips are the room that long piles need. Red ones run out of the picture.";
 const KEY_STEP = 0.01;
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-const middle = (points) => [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
-
-function outline([name, corners], height) {
-  const points = corners.map(([x, y]) => [x * UNITS, y * height]);
-  const [x, y] = middle(points);
-  return [svg("polygon", { points: points.join(" ") }), name !== "stock" && svg("text", { x, y: y + 9 }, name)];
-}
-
-// Fetches pictures for as long as it is on the page and in sight.
-function livePicture() {
-  const picture = h("img", { alt: "What the camera sees" });
-  const overlay = svg("svg", { "aria-hidden": "true", preserveAspectRatio: "xMidYMid slice" });
-  const frame = h("div", { class: "live" }, picture, overlay);
-  async function update() {
-    if (!frame.isConnected) return;
-    if (frame.offsetParent && !document.hidden) {
-      try {
-        const response = await fetch("/api/camera/picture.jpg");
-        if (response.ok) {
-          URL.revokeObjectURL(picture.src);
-          picture.src = URL.createObjectURL(await response.blob());
-          await picture.decode();
-          const { outlines } = await request("/api/camera/layout", { again: false });
-          const height = (UNITS * picture.naturalHeight) / picture.naturalWidth;
-          overlay.setAttribute("viewBox", `0 0 ${UNITS} ${height}`);
-          replace(
-            overlay,
-            Object.entries(outlines).map((entry) => outline(entry, height)),
-          );
-        }
-      } catch {
-        // The page says elsewhere that it is out of date.
-      }
-    }
-    setTimeout(update, FRAME_MS);
-  }
-  setTimeout(update);
-  return frame;
-}
 
 // A marker that is dragged, or moved with the arrow keys. `point` is changed in place.
 function marker(label, name, point, frame) {
@@ -74,8 +36,7 @@ function marker(label, name, point, frame) {
   return element;
 }
 
-async function openPlacing() {
-  const found = (await attempt("/api/camera/layout"))?.outlines;
+function openPlacing(found) {
   const body = found?.N
     ? { centre: middle(found.stock), north: middle(found.N) }
     : { centre: [0.5, 0.5], north: [0.5, 0.3] };
@@ -99,34 +60,55 @@ function confirmForget() {
   confirmSheet("Forget the deck?", "All that the camera has learned of your cards is deleted.", "Forget it", forget);
 }
 
+function verdict(camera, aim) {
+  if (camera.problem) return [camera.problem];
+  if (!aim) return ["Waiting for a picture…"];
+  if (aim.advice.length) return aim.advice;
+  if (!aim.lanes.N) return ["Deal the cross of four cards, and the spots will be found."];
+  return ["The table is in view, with room for long piles. All is well."];
+}
+
 export function openCamera() {
-  const frame = livePicture();
-  let learned = "If cards are often misread, clear the table and lay one suit from Ace to King, every corner showing.";
-  async function learn() {
-    const answer = await attempt("/api/camera/deck", { method: "POST", body: {}, patience: 60000 });
-    learned = answer?.message ?? learned;
-    redrawSheet();
+  const advice = h("div", { class: "aim", role: "status" });
+  const key = h("small");
+  const learned = h(
+    "p",
+    { role: "status" },
+    "If cards are often misread, clear the table and lay one suit from Ace to King, every corner showing.",
+  );
+  let aim = null;
+  function advise() {
+    const { camera } = live.state;
+    const said = verdict(camera, aim);
+    draw(advice, said, () => said.map((words) => h("p", {}, words)));
+    key.textContent = camera.problem || !aim?.lanes.N ? "" : LEGEND;
+    frame.classList.toggle("stopped", Boolean(camera.problem));
   }
-  const verdict = ({ problem, advice, found }) => {
-    if (problem) return [problem];
-    if (advice.length) return advice;
+  const frame = livePicture((newest) => {
+    aim = newest;
+    advise();
+  });
+  async function learn() {
+    const answer = await attempt("/api/camera/deck", { method: "POST", body: {}, patience: 60000, again: true });
+    if (answer) learned.textContent = answer.message;
+  }
+  function content(state) {
+    advise();
     return [
-      found ? "The table is in view, and all is well." : "Deal the cross of four cards, and the spots will be found.",
+      frame,
+      advice,
+      key,
+      row(
+        button("Place the spots myself", () => openPlacing(aim?.outlines)),
+        !state.simulated && button("Use a phone as the camera", () => openStream(openCamera)),
+      ),
+      h("h3", {}, "Your deck"),
+      button("Try your cards", () => openTrial(openCamera)),
+      learned,
+      row(button("Learn this deck", learn), button("Forget it", confirmForget)),
     ];
-  };
-  const content = ({ camera }) => [
-    frame,
-    h(
-      "div",
-      { role: "status" },
-      verdict(camera).map((words) => h("p", {}, words)),
-    ),
-    button("Place the spots myself", openPlacing),
-    h("h3", {}, "Your deck"),
-    h("p", { role: "status" }, learned),
-    row(button("Learn this deck", learn), button("Forget it", confirmForget)),
-  ];
-  openSheet("The camera", content, ({ camera }) => verdict(camera));
+  }
+  openSheet("The camera", content, ({ camera }) => camera.problem);
 }
 
 // The simulated table has nothing to hide, so the demo's host sees it beside the game.
