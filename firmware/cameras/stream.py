@@ -4,6 +4,7 @@ Every phone is shown this camera's name and trouble, and the stream can show han
 FFmpeg's own messages, which repeat it.
 """
 
+import logging
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -14,6 +15,8 @@ from firmware.cameras.source import CameraTrouble
 from firmware.cameras.throttle import Clock, Throttle
 from firmware.settings import CameraSettings, StreamAddress
 from vision.frames import Pixels
+
+logging.getLogger("libav").setLevel(logging.CRITICAL + 1)  # PyAV before 12 logs all that FFmpeg says
 
 PATIENCE = 5.0  # seconds of silence; a phone that has left the network never hangs up
 MOST_UNDECODED = 300  # packets in a row, which is longer than any wait for a key frame
@@ -37,7 +40,7 @@ STOPPED = "The camera's stream has stopped. Keep its app in front and its phone 
 CAUSES: dict[type[Exception] | tuple[type[Exception], ...], str] = {
     (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError): (
         "The camera's stream wants a name and password, or refuses these. "
-        "Put them in its address, as name:password@ after the //."
+        "Put them in its address, as in http://name:password@192.168.1.20:8080/video."
     ),
     av.error.HTTPNotFoundError: "The camera has no stream at that address. Check its end, which is often /video.",
     av.error.HTTPError: "The camera's app refuses to stream. Close anything else that shows it, or restart the app.",

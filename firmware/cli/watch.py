@@ -15,6 +15,7 @@ from firmware.cli.terminal import say
 from firmware.cli.video_options import fps_option
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
 from vision.frames import Frame
+from vision.table.aiming import aim_of
 from vision.table.geometry import as_pairs
 from vision.table.watcher import TableWatcher
 
@@ -73,5 +74,6 @@ def _mount(watcher: TableWatcher) -> list[str]:
         f"The camera is about {5 * round(degrees(abs(plane.tilt)) / 5)} degrees off the vertical"
         + (", and its picture is mirrored." if plane.mirrored else "."),
         f"A rank is {deck.rank_height * plane.px_per_mm:.0f} pixels high; 15 or more read best.",
+        *(said for said in aim_of(watcher).advice if said not in watcher.status.advice),
         f"Top cards at the end: {', '.join(tops) or 'none'}.",
     ]

@@ -18,7 +18,14 @@ from vision.table.overlay import annotated
 from vision.table.watcher import TableWatcher
 from vision.video import Video, VideoRecorder
 
-video_argument = click.argument("video", type=click.Path(path_type=Path, readable=False))
+
+def _a_file(_context: click.Context, _argument: click.Parameter, video: str) -> Path:
+    if "://" in video:  # and it is not repeated, since it may hold a password
+        raise click.UsageError("This command takes a file. For a stream, use kings-corner run --camera.")
+    return Path(video)
+
+
+video_argument = click.argument("video", type=click.Path(readable=False), callback=_a_file)
 annotate_option = click.option(
     "--annotate", type=click.Path(path_type=Path), metavar="OUT.mp4", help="Write a video of what was seen."
 )

@@ -6,12 +6,13 @@ from statistics import median
 
 from engine.errors import KingsCornerError
 from engine.moves import SPOTS
-from firmware.cameras import FrameSource, open_camera
+from firmware.cameras import ChosenCamera, FrameSource, open_camera
 from firmware.doctor.findings import Finding, State
 from firmware.settings import Settings
 from vision.frames import Frame
 from vision.reader import CardReader
 from vision.simulator import Camera, Setting, Stage
+from vision.table.aiming import aim_of
 from vision.table.watcher import TableWatcher
 
 FIRST_FRAME_PATIENCE = 15.0
@@ -48,7 +49,7 @@ def check_camera(spec: str, settings: Settings) -> Iterator[Finding]:
         yield Finding("camera", State.WARNING, f"{seen} Its picture is small for a whole table. Use a 1080p camera.")
     else:
         yield Finding("camera", State.OK, seen)
-    yield _view(watcher)
+    yield _view(watcher, source.view_angle if isinstance(source, ChosenCamera) else None)
 
 
 def check_reader() -> Finding:
@@ -82,9 +83,9 @@ def _some_frames(source: FrameSource) -> Iterator[Frame]:
             deadline = time.monotonic() + FIRST_FRAME_PATIENCE
 
 
-def _view(watcher: TableWatcher) -> Finding:
-    status = watcher.status
-    if status.advice or not status.found:
-        return Finding("view", State.WARNING, " ".join(status.advice) or "No game is in view. Deal a round, and wait.")
+def _view(watcher: TableWatcher, view_angle: float | None) -> Finding:
+    advice = aim_of(watcher, view_angle).advice
+    if advice or not watcher.status.found:
+        return Finding("view", State.WARNING, " ".join(advice) or "No game is in view. Deal a round, and wait.")
     tops = [f"{spot} {indices[-1].card}" for spot in SPOTS if (indices := watcher.indices(spot))]
     return Finding("view", State.OK, f"The table is in view. Top cards: {', '.join(tops)}.")

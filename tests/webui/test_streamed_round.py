@@ -23,13 +23,7 @@ def test_from_a_fresh_folder_to_a_round_that_is_followed_on_a_phones_stream(open
         assert PASSWORD not in f"{state} {caplog.text} {host.page.content()}"
         assert load_settings(tmp_path).camera.source.url == family.app.address(LOGIN)
 
-
-def test_the_camera_sheet_advises_on_the_mount_and_marks_up_a_photo(open_screen, tmp_path):
-    with streamed_table(open_screen, tmp_path) as family:
-        host = family.host
-        family.stage.deal("9S 6H QD 7C")
-        family.connect()
-        family.app.show(family.stage.frames())
+        host.tap("More", "Camera")
         host.sees("Raise the camera by about")
         expect(host.sheet.locator(".lane")).to_have_count(8)
         expect(host.sheet.locator(".lane.cut")).not_to_have_count(0)

@@ -173,7 +173,7 @@ class Camera:
             self._focus_states.extend(["scanning"] * 6 + ["focused" if self.sharp_at else "failed"])
 
     def _run(self):
-        while not self._stopped.wait(0.004):
+        while not self._stopped.wait(0.001 if self.table else 0.004):
             if self.connected and self._queue:
                 self._expose(self._queue.popleft())
 

@@ -16,6 +16,7 @@ class LitTable:
     def lay(self, picture):
         """As it looks under a lamp of 1, at 20 ms and a gain of 1."""
         self.light = (np.asarray(picture, np.float32) / 255) ** GAMMA / 20000
+        self._exposed = {}  # by controls and lamp
 
     def metered(self, constraint):
         """Microseconds times gain, for a mean of 0.16 and the brightest 2% over 0.5; with HIGHLIGHT, under 0.8."""
@@ -27,6 +28,12 @@ class LitTable:
 
     def expose(self, controls):
         """The picture, and its metadata."""
+        exposed, key = self._exposed, str((controls, self.lamp))
+        if key not in exposed:
+            exposed[key] = self._expose(controls)
+        return exposed[key]
+
+    def _expose(self, controls):
         if controls.get("AeEnable", True):
             light = self.metered(controls.get("AeConstraintMode", NORMAL))
             exposure = min(round(light), 30000)

@@ -43,3 +43,8 @@ def test_as_a_camera_it_is_timed_or_warned_of_likewise(raw, caplog):
 def test_a_rate_that_cannot_be_is_refused(raw, rate):
     result = invoke("watch", raw, "--fps", rate)
     assert (result.exit_code, "--fps" in result.stderr) == (2, True)
+
+
+def test_a_streams_address_is_no_video_file_and_is_not_repeated():
+    result = invoke("watch", "rtsp://ann:Sesame@127.0.0.1/video")
+    assert (result.exit_code, "run --camera" in result.stderr, "Sesame" in result.stderr) == (2, True, False)

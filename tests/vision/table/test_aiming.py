@@ -1,11 +1,15 @@
 """Mounts whose true height is known: a Module 3 at 1080p sees 73 cm from one metre."""
 
 from functools import cache
+from itertools import islice
 from math import radians, tan
 
 import pytest
 
 from engine.moves import Spot
+from firmware.cameras import PacedFrames
+from firmware.doctor import sight
+from firmware.settings import Settings
 from tests.vision.table.watched_stage import WatchedStage
 from vision.simulator import Camera
 from vision.table.aiming import BARE, COARSE, ENOUGH, ROOM, aim_of
@@ -77,3 +81,12 @@ def test_spots_that_are_placed_on_bare_table_are_not_well():
     table.replay.watcher.place((640, 540), (640, 380))
     aim = aim_of(table.watch(0.8).replay.watcher)
     assert (table.replay.watcher.status.found, aim.advice, aim.lanes) == (True, (BARE,), {})
+
+
+def test_the_doctor_gives_the_same_advice(monkeypatch):
+    table = WatchedStage(camera=mount(690), deal=None)
+    table.stage.deal("9S 6H QD 7C")
+    frames = islice(table.stage.frames(), 8)
+    monkeypatch.setattr(sight, "open_camera", lambda *_: PacedFrames(frames, "table", speed=100, keep_all=True))
+    *_, view = sight.check_camera("auto", Settings())
+    assert (view.state, view.detail[:25]) == ("warning", "Raise the camera by about")

@@ -37,7 +37,7 @@ function marker(label, name, point, frame) {
 }
 
 function openPlacing(found) {
-  const body = found?.N
+  const body = found.N
     ? { centre: middle(found.stock), north: middle(found.N) }
     : { centre: [0.5, 0.5], north: [0.5, 0.3] };
   const frame = livePicture();
@@ -76,12 +76,14 @@ export function openCamera() {
     { role: "status" },
     "If cards are often misread, clear the table and lay one suit from Ace to King, every corner showing.",
   );
+  const placing = button("Place the spots myself", () => openPlacing(aim.outlines));
   let aim = null;
   function advise() {
     const { camera } = live.state;
     const said = verdict(camera, aim);
     draw(advice, said, () => said.map((words) => h("p", {}, words)));
     key.textContent = camera.problem || !aim?.lanes.N ? "" : LEGEND;
+    placing.disabled = Boolean(camera.problem) || !aim;
     frame.classList.toggle("stopped", Boolean(camera.problem));
   }
   const frame = livePicture((newest) => {
@@ -99,7 +101,7 @@ export function openCamera() {
       advice,
       key,
       row(
-        button("Place the spots myself", () => openPlacing(aim?.outlines)),
+        placing,
         !state.simulated && button("Use a phone as the camera", () => openStream(openCamera)),
       ),
       h("h3", {}, "Your deck"),

@@ -16,17 +16,17 @@ function marked({ picture, marks }) {
     Object.assign(tag.style, { left: `${x * 100}%`, top: `${y * 100}%` });
     return tag;
   }
-  return h(
-    "div",
-    { class: "trial" },
-    h("img", { src, alt: "The cards that were tried", onload: () => URL.revokeObjectURL(src) }),
-    h("ul", {}, marks.map(mark)),
-  );
+  const image = h("img", { src, alt: "The cards that were tried", onload: () => URL.revokeObjectURL(src) });
+  const chips = marks.map(({ card }) => card && cardChip(card)); // in a tight fan, the names cover each other
+  return [
+    h("div", { class: "trial" }, image, h("ul", { "aria-hidden": "true" }, marks.map(mark))),
+    h("div", { class: "chips" }, chips),
+  ];
 }
 
 export function openTrial(back) {
   const status = h("p", { role: "status" }, "Lay some cards under the camera, or take a photo of them.");
-  const result = h("div");
+  const result = h("div", { class: "tried" });
   let reading = false;
   async function read(prepare) {
     if (reading) return;
@@ -36,7 +36,7 @@ export function openTrial(back) {
     try {
       const body = await prepare();
       const trial = await request("/api/camera/trial", { method: "POST", body, patience: PATIENCE_MS, again: true });
-      result.replaceChildren(marked(trial));
+      result.replaceChildren(...marked(trial));
       status.textContent = trial.message;
     } catch (error) {
       status.textContent = error.message;
