@@ -59,7 +59,7 @@ class Video:
         self._first = [frame for _, frame in zip(range(2), frames, strict=False)]
         self._rest = frames
         if len(self._first) < 2:
-            what = "is a still picture, too short or cut off" if self._first else "is not a video, or is damaged or cut off"
+            what = "is a still picture or cut off" if self._first else "is not a video, or is damaged or cut off"
             raise VideoError(f"{path} {what}; expected a video such as an MP4 or MOV file")
 
     def __iter__(self) -> Iterator[Frame]:

@@ -110,6 +110,7 @@ class Crawler:
     """The host's phone, in Ann's seat."""
 
     scenes, forms = SCENES, FORMS
+    passed_over = ()
 
     def __init__(self, table, screen):
         self.table, self.host, self.screen, self.page = table, table.host(), screen, screen.page
@@ -193,7 +194,8 @@ class Crawler:
                 self.go_to(scene, path := ahead.pop(0))
                 sheet = self.sheet
                 for label in reversed(self.controls.evaluate_all(LABELS)):
-                    if (kind := (VARYING.sub("_", sheet), VARYING.sub("_", label))) in tried:
+                    kind = VARYING.sub("_", sheet), VARYING.sub("_", label)
+                    if kind in tried or label in self.passed_over:
                         continue
                     tried.add(kind)
                     found.append(self._tried(scene, (*path, label)))
@@ -214,6 +216,8 @@ class Crawler:
 
 class CameraCrawler(Crawler):
     """The camera sheet and those behind it, on a table that watches the stream of `app`."""
+
+    passed_over = ("Close",)  # every sheet has the same one
 
     def __init__(self, table, screen, app):
         super().__init__(table, screen)

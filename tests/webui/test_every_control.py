@@ -31,7 +31,7 @@ def crawler(request, browser, tmp_path_factory):
         # A real lesson takes seconds each time, and has its own tests.
         lesson = mock.patch.object(CameraControls, "learn_deck", return_value="Learned the 13 clubs.")
         with app, lesson, Table(folder, PatientCamera()) as table, closing(screen.page.context):
-            app.idle_seconds = 0.2
+            app.idle_seconds = 0.4
             yield CameraCrawler(table, screen, app)
     assert screen.errors == []
 
