@@ -31,6 +31,9 @@ class ObservationWriter:
         return _line({"format": FORMAT, "version": VERSION, **notes})
 
     def line(self, sighting: Sighting) -> str:
+        return _line(self.content(sighting))
+
+    def content(self, sighting: Sighting) -> Json:
         piles = {
             spot: view.number if self._written.get(spot) == view.number else _view_json(view)
             for spot, view in sighting.piles.items()
@@ -42,7 +45,7 @@ class ObservationWriter:
             "after_gap": sighting.after_gap,
             "spoilt": sighting.spoilt,
         }
-        return _line({"t": sighting.t, "piles": piles} | {key: value for key, value in optional.items() if value})
+        return {"t": sighting.t, "piles": piles} | {key: value for key, value in optional.items() if value}
 
 
 class ObservationReader:

@@ -8,13 +8,15 @@ import threading
 import zlib
 from dataclasses import dataclass
 
+from pydantic_core import to_json
+
 from engine.game.commands import TableCommand
 from engine.game.core import Game
 from engine.match import Match
 from engine.referee import Sighting
 from engine.referee.deals import fresh_cross, joined_round
-from engine.referee.saved import ObservationWriter
-from firmware.game.journal_lines import calls_json, command_json, game_json, line
+from engine.referee.saved import Json, ObservationWriter
+from firmware.game.journal_lines import calls_json, command_json, game_json
 
 KEPT_SECONDS = 120.0
 REST_SECONDS = 30.0  # after a round's last change. For a while, the referee watches whether play goes on
@@ -37,8 +39,9 @@ class _Chapter:
         self.packed = bytearray()
         self._packer = zlib.compressobj(1, wbits=GZIP)
 
-    def write(self, text: str) -> None:
-        self.packed += self._packer.compress(text.encode())
+    def write(self, content: Json) -> None:
+        # Nearly all of it is floats, which json.dumps writes several times slower.
+        self.packed += self._packer.compress(to_json(content, fallback=float) + b"\n")
 
     def so_far(self) -> bytes:
         return bytes(self.packed) + self._packer.copy().flush()
@@ -67,7 +70,7 @@ class Journal:
         with self._lock:
             if self._chapters:
                 self._t = sighting.t
-                self._chapters[-1].write(self._chapters[-1].sightings.line(sighting))
+                self._chapters[-1].write(self._chapters[-1].sightings.content(sighting))
 
     def saw(self, game: Game, sighting: Sighting) -> None:
         with self._lock:
@@ -81,7 +84,7 @@ class Journal:
         with self._lock:
             if self._chapters:
                 self._t = t
-                self._chapters[-1].write(line(command_json(command, t)))
+                self._chapters[-1].write(command_json(command, t))
                 self._end_step(game)
 
     def excerpt(self) -> Excerpt:
@@ -91,7 +94,7 @@ class Journal:
 
     def _begin(self, game: Game, *, whole: bool, new_game: bool) -> None:
         self._chapters.append(_Chapter(self._t, whole=whole))
-        self._chapters[-1].write(line({"game": game_json(game), "whole": whole, "new": new_game}))
+        self._chapters[-1].write({"game": game_json(game), "whole": whole, "new": new_game})
         self._match = game.match
         self._drop_old_chapters()
 
@@ -99,7 +102,7 @@ class Journal:
         if self._match and game.match is not self._match and game.match != self._match:
             self._changed_at = self._t
             if calls := calls_json(self._match, game.match):
-                self._chapters[-1].write(line({"calls": calls}))
+                self._chapters[-1].write({"calls": calls})
         self._match = game.match
         if len(self._chapters[-1].packed) > self._most_bytes * 0.8:
             self._begin(game, whole=False, new_game=False)

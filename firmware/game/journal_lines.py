@@ -1,6 +1,5 @@
 """The lines of a journal, other than sightings: a game as it stood, a command, and the calls that followed."""
 
-import json
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
@@ -30,10 +29,6 @@ READERS: dict[str, Callable[[Any], object]] = {
     "spot": Spot.parse,
 }
 _number = TypeAdapter[int | bool](int | bool).validate_python
-
-
-def line(content: Json) -> str:
-    return json.dumps(content, separators=(",", ":")) + "\n"
 
 
 def game_json(game: Game) -> Json:

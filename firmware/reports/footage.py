@@ -14,7 +14,7 @@ from firmware.game.journal import KEPT_SECONDS
 from vision.frames import Frame, Pixels
 from vision.table.watcher import TableWatcher
 
-SMALL_STEP = 0.19  # seconds between small frames
+SMALL_STEP = 0.29  # seconds between small frames
 LARGE_STEP, LONGEST_STEP = 1.9, 30.0  # between whole ones. The longest is for a table that is never found
 MOST_SMALL_BYTES, MOST_LARGE_BYTES = 5 * 10**6, 13 * 10**6
 SMALL_QUALITY, LARGE_QUALITY = 60, 70

@@ -28,7 +28,7 @@ def footage():
 
 def test_it_keeps_two_minutes_and_a_whole_picture_now_and_then_of_a_table_that_it_never_finds(footage):
     small, large = shows(footage, (n / 10 for n in range(1501)))
-    assert (small[0], small[-1], len(small), large) == (30, 150, 601, [30, 60, 90, 120, 150])
+    assert (small[0], small[-1], len(small), large) == (30, 150, 401, [30, 60, 90, 120, 150])
     assert cv2.imdecode(np.frombuffer(footage.stills()[1][0].jpeg, np.uint8), cv2.IMREAD_COLOR).shape == PIXELS.shape
     assert shows(footage, [1]) == [[1], [1]], "another camera has a clock of its own"
 
