@@ -20,13 +20,14 @@ from firmware.cli.video_options import fps_option
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
 from firmware.observation_files import SUFFIX, load_observations, saving_observations
 from firmware.replay import Announcement, Replay, Rerun
+from firmware.reports.rerun import REPORT_SUFFIX, ReportRerun, rerun_report
 
 CAPTION_SECONDS = 4.0
 
 
 @click.command()
 @video_argument
-@click.option("--players", required=True, metavar="Ann,Bo", help="Clockwise, from the one who starts.")
+@click.option("--players", metavar="Ann,Bo", help="Clockwise, from the one who starts. A fault report has its own.")
 @click.option("--rules", default="", metavar="RULE,RULE", help="House rules.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary, events and questions as one line of JSON.")
 @fps_option
@@ -35,7 +36,7 @@ CAPTION_SECONDS = 4.0
 @data_option
 def command(
     video: Path,
-    players: str,
+    players: str | None,
     rules: str,
     as_json: bool,
     fps: float | None,
@@ -43,23 +44,31 @@ def command(
     save: Path | None,
     data: Path | None,
 ) -> None:
-    """Referee a video of a round, filmed from above, or the observations that --save has kept of one.
+    """Referee a video of a round, filmed from above, the observations that --save has kept of one, or a fault report.
 
     The exit status is 0 for a clean round, 1 if there was a foul, and 2 if the video could not be read.
     """
-    names, house = parse_players(players), Rules.parse(rules)
-    if video.suffix.lower() != SUFFIX:
-        replay: Rerun = _watched(Replay(names, house, reader_of(data)), video, fps, annotate, save)
+    replay: Rerun
+    if video.suffix.lower() == REPORT_SUFFIX:
+        if rules or annotate or save or fps:
+            raise click.UsageError("A fault report takes no --rules, --fps, --annotate or --save.")
+        replay = rerun_report(video)
+    elif players is None:
+        raise click.UsageError("Missing option '--players'.")
+    elif video.suffix.lower() != SUFFIX:
+        replay = _watched(
+            Replay(parse_players(players), Rules.parse(rules), reader_of(data)), video, fps, annotate, save
+        )
     elif annotate or save or fps:
         raise click.UsageError("--fps, --annotate and --save need a video, and saved observations have no pictures.")
     else:
-        replay = Rerun(names, house)
+        replay = Rerun(parse_players(players), Rules.parse(rules))
         for sighting in load_observations(video)[1]:
             replay.see(sighting)
     if as_json:
         click.echo(json.dumps(replay.summary()))
     else:
-        say(*_described(replay))
+        say(*_described(replay), *_compared(replay))
     sys.exit(EXIT_FOUL if any(each.call.foul for each in replay.log.announcements) else 0)
 
 
@@ -89,6 +98,17 @@ def _described(replay: Rerun) -> Iterator[str]:
     lines += [(t, f"Unsure: {question.text}") for t, question in replay.log.questions]
     yield from (f"{clock(t)}  {text}" for t, text in sorted(lines, key=lambda line: line[0]))
     yield from table_lines(match)
+
+
+def _compared(replay: Rerun) -> Iterator[str]:
+    if not isinstance(replay, ReportRerun):
+        return
+    if replay.differs_at is None:
+        yield f"These are the calls that the table made, with version {replay.made_by}."
+        return
+    yield f"From {clock(replay.differs_at).strip()} on, the table called otherwise, with version {replay.made_by}."
+    if not replay.whole:
+        yield "The report begins in the middle of a round, so this referee had seen less than the table's."
 
 
 def _call_text(replay: Rerun, announcement: Announcement) -> str:
