@@ -27,15 +27,22 @@ from firmware.health import HealthMonitor
 from firmware.hint_worker import HintWorker
 from firmware.panel import Cue, Gesture, Panel
 from firmware.photos import HandPhotos
+from firmware.reports.footage import Footage
+from firmware.reports.reporter import Reporter
 from firmware.server import Server
 from firmware.settings import Settings
 from firmware.store import Store
+from firmware.system.client import HelperClient
+from firmware.upkeep.backups import Backups
+from firmware.upkeep.device import DeviceUpkeep
+from firmware.upkeep.panel_trial import PanelTrial
 from firmware.watchdog import Watchdog
 from vision.reader import DeckMemory
 from vision.video import VideoRecorder
 from webui.app import create_app
 from webui.ports import Services
 from webui.tokens import new_token
+from webui.upkeep_ports import Upkeep
 
 log = logging.getLogger(__name__)
 
@@ -71,6 +78,8 @@ class Appliance:
         self.host_secret = _host_secret(data_dir, self.report)
         with ExitStack() as parts:
             self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
+            self._trial = PanelTrial(self._panel, settings, hardware.pins)
+            self._footage = parts.enter_context(closing(Footage()))
             worker = parts.enter_context(HintWorker())
             try:
                 session = self._resume(worker)
@@ -79,11 +88,25 @@ class Appliance:
                 session = self._resume(worker)
             self.writer = Writer(session, store, self._panel, self._eye)
             self._classroom = parts.enter_context(closing(Classroom(self._eye, self.writer, hardware.seed)))
+            backups = parts.enter_context(closing(Backups(data_dir, store, self.writer, lambda: self._resume(worker))))
             self._parts = parts.pop_all()
+        self.writer.lights_instead = self._trial.view
+        if self._eye:
+            self._eye.onlookers.append(self._footage.look)
+        restart = self.stop if self._watchdog.supervised else None
+        device = DeviceUpkeep(data_dir, settings, self.writer, HelperClient.of_the_unit(), restart)
+        self._upkeep = Upkeep(device, self._trial, backups, Reporter(data_dir, settings, self.writer, self._footage))
 
     def services(self, public_link: Callable[[], str | None] = lambda: None) -> Services:
         return Services(
-            self.writer, self._store, self._photos, self._controls, self._classroom, self.host_secret, public_link
+            self.writer,
+            self._store,
+            self._photos,
+            self._controls,
+            self._classroom,
+            self._upkeep,
+            self.host_secret,
+            public_link,
         )
 
     def serve(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
@@ -133,7 +156,11 @@ class Appliance:
     def _resume(self, worker: HintWorker) -> Session:
         store, saved = self._store, self._store.loaded
         coach = Coach(saved.notes.get("hands", {}), worker, self._later)
-        return Session(saved, store.pictures(saved.match_id or ""), coach, self._new_referee, store.wipe)
+        return Session(saved, store.pictures(saved.match_id or ""), coach, self._new_referee, self._wipe)
+
+    def _wipe(self) -> None:
+        self._store.wipe()
+        self._footage.keep(self.writer.session.choices.reports)
 
     def _needs_restart(self) -> bool:
         camera = self._hardware.camera
@@ -154,12 +181,14 @@ class Appliance:
         self.writer.post(work).add_done_callback(_log_failure)
 
     def _pressed(self, gesture: Gesture) -> None:
-        self._later(lambda: carry_out(gesture, self.writer))
+        if not self._trial.takes_press():
+            self._later(lambda: carry_out(gesture, self.writer))
 
     def _expect_sighting(self) -> Deliver:
         epoch = self.writer.epoch
 
         def deliver(sighting: Sighting, crops: Crops) -> None:
+            self._footage.note(sighting)
             self._await(self.writer.post(lambda: self.writer.session.see(sighting, crops, epoch)))
 
         return deliver

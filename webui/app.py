@@ -13,7 +13,7 @@ from engine.game.words import sentence
 from webui import guards, phones
 from webui.classroom import routes as classroom
 from webui.ports import Services
-from webui.routes import access, archive, camera, play
+from webui.routes import access, archive, camera, play, upkeep
 from webui.state import StateEncoder
 
 STATUSES = {"malformed": 400, "forbidden": 403, "not-found": 404, "stale": 409, "refused": 422, "busy": 429}
@@ -30,6 +30,7 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
         access.routes(services, encoder),
         archive.routes(services),
         camera.routes(services),
+        upkeep.routes(services),
         classroom.routes(services),
     ):
         app.register_blueprint(routes, url_prefix="/api")

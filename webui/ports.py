@@ -9,6 +9,7 @@ from engine.game.snapshot import PictureNote, Snapshot
 from engine.match import Match
 from webui.camera_ports import Camera, PhotoReader
 from webui.classroom.ports import Studio
+from webui.upkeep_ports import Upkeep
 
 
 class Snapshots(Protocol):
@@ -44,5 +45,6 @@ class Services:
     photos: PhotoReader
     camera: Camera | None
     studio: Studio
+    upkeep: Upkeep
     host_secret: str
     public_link: Callable[[], str | None]  # for QR codes, where the host's own address is a loopback one

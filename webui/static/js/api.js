@@ -24,8 +24,8 @@ const reconnections = new EventTarget();
 // Whatever is hanging on the old connection is sent again now.
 export const reconnected = () => reconnections.dispatchEvent(new Event("back"));
 
-async function tryOnce(path, { method, body, patience, again }) {
-  const photo = body instanceof Blob;
+async function tryOnce(path, { method, body, patience, again, file }) {
+  const raw = body instanceof Blob;
   const giveUp = new AbortController();
   const timer = setTimeout(() => giveUp.abort(), patience);
   if (again) reconnections.addEventListener("back", () => giveUp.abort(), { signal: giveUp.signal });
@@ -34,10 +34,10 @@ async function tryOnce(path, { method, body, patience, again }) {
     response = await fetch(path, {
       method,
       signal: giveUp.signal,
-      headers: body ? { "Content-Type": photo ? body.type : "application/json" } : {},
-      body: photo ? body : JSON.stringify(body),
+      headers: body ? { "Content-Type": raw ? body.type : "application/json" } : {},
+      body: raw ? body : JSON.stringify(body),
     });
-    answer = await response.json();
+    answer = await (file && response.ok ? response.blob() : response.json());
   } catch {
     if (response?.status === 413) throw new Error("That is too large to send.");
     const doubt = method === "GET" ? "" : " Once it is back, check whether that was done.";
@@ -51,12 +51,13 @@ async function tryOnce(path, { method, body, patience, again }) {
 }
 
 // Answers the JSON of a success. Throws an Error whose message is meant for the person.
-// `again` says that the request does no harm if it arrives twice.
-export async function request(path, { method = "GET", body, patience = PATIENCE_MS, again = method === "GET" } = {}) {
+// `again` says that the request does no harm if it arrives twice. With `file`, the answer is a Blob.
+export async function request(path, options = {}) {
+  const { method = "GET", body, patience = PATIENCE_MS, again = method === "GET", file } = options;
   const lastTry = Date.now() + KEEPS_TRYING_MS;
   for (;;) {
     try {
-      return await tryOnce(path, { method, body, patience, again });
+      return await tryOnce(path, { method, body, patience, again, file });
     } catch (error) {
       if (!(again && wasUnreachable(error)) || Date.now() > lastTry) throw error;
     }
@@ -67,6 +68,9 @@ export async function request(path, { method = "GET", body, patience = PATIENCE_
 export const wasUnreachable = (error) => error instanceof Unreachable;
 
 export const refresh = async () => receive(await request("/api/view", { patience: QUICK_MS, again: false }));
+
+// One quick try, for polling. Answers null if it fails.
+export const glance = (path) => request(path, { patience: QUICK_MS, again: false }).catch(() => null);
 
 // Like request, but shows a failure to the person and answers null.
 export async function attempt(path, options) {

@@ -1,6 +1,9 @@
 // The controls that the sheets share.
 
 import { button, h } from "./dom.js";
+import { icon } from "./icons.js";
+
+export const tile = (symbol, label, onclick) => button([icon(symbol), label], onclick, { class: "tile" });
 
 export function option(type, name, label, detail, checked, onchange) {
   const input = h("input", { type, name, checked, onchange: () => onchange(input.checked) });

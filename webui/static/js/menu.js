@@ -3,21 +3,20 @@
 import { redraw, send } from "./api.js";
 import { openCamera } from "./camera.js";
 import { button, h } from "./dom.js";
-import { select, toggle } from "./forms.js";
+import { select, tile, toggle } from "./forms.js";
 import { openReview } from "./hints.js";
-import { icon } from "./icons.js";
 import { openBecomeHost, openPhones, openWatchLink } from "./joining.js";
 import { openDeal } from "./mend.js";
 import { prefer, preferences } from "./preferences.js";
+import { openReport } from "./report.js";
 import { atTable, isHost, thisMatch, thisTable } from "./roles.js";
 import { openPast } from "./scores.js";
 import { openHints, openRules, openSetup } from "./setup.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet, sendAndClose } from "./sheet.js";
 import { playTune, speak, wakeSound } from "./sound.js";
+import { openUpkeep } from "./upkeep.js";
 
 const THEMES = { auto: "As the phone", light: "Light", dark: "Dark" };
-
-const tile = (symbol, label, onclick) => button([icon(symbol), label], onclick, { class: "tile" });
 
 function turnTable() {
   prefer({ quarterTurns: (preferences.quarterTurns + 1) % 4 });
@@ -108,6 +107,7 @@ export function openMenu() {
       tile("sound", "Sound and colours", openPreferences),
       tile("eye", "Let others watch", openWatchLink),
       tile("sliders", "The referee", openDevice),
+      isHost(state) && [tile("spanner", "Upkeep", openUpkeep), tile("warning", "Report a fault", openReport)],
       !isHost(state) && tile("phone", "Become the host", openBecomeHost),
     ];
     return h("div", { class: "tiles" }, tiles);

@@ -1,6 +1,6 @@
 // The sheet that slides up over the table. One is open at a time.
 
-import { live, send } from "./api.js";
+import { glance, live, send } from "./api.js";
 import { button, draw, h, replace } from "./dom.js";
 import { icon } from "./icons.js";
 import { ignoreTapsBriefly, tap } from "./taps.js";
@@ -11,12 +11,30 @@ let shown = null;
 let onOwnEntry = Boolean(history.state?.sheet); // of the browser's history, so that Back closes the sheet
 
 dialog.addEventListener("click", (event) => event.target === dialog && closeSheet());
-dialog.addEventListener("close", () => dialog.open || (shown = null));
+dialog.addEventListener("close", () => dialog.open || show(null));
 window.addEventListener("popstate", () => {
   const wentBack = onOwnEntry && !location.hash;
   onOwnEntry = Boolean(history.state?.sheet);
   if (dialog.open) closeSheet();
   else if (wentBack && !onOwnEntry) history.back();
+});
+
+function show(sheet) {
+  const last = shown;
+  shown = sheet;
+  last?.handle.onClose?.();
+}
+
+// What the opener of a sheet is given. It may set `onClose`.
+const newHandle = () => ({
+  get open() {
+    return shown?.handle === this;
+  },
+  // Calls `step(read)` for as long as the sheet is open. `read(path)` answers null if it fails, or comes too late.
+  async poll(ms, step) {
+    const read = (path) => glance(path).then((answer) => (this.open ? answer : null));
+    while (await new Promise((resume) => setTimeout(() => resume(this.open), ms))) await step(read);
+  },
 });
 
 // `content(state)` draws the sheet. It is drawn again when `watch(state)` changes, and by redrawSheet.
@@ -25,7 +43,8 @@ export function openSheet(title, content, watch = () => null, about = () => null
   const body = h("div", { class: "sheet-body" });
   const heading = h("h2", { id: "sheet-title", tabindex: -1 }, title);
   const close = button(icon("close"), closeSheet, { class: "round", "aria-label": "Close" });
-  shown = { body, content, watch, about, granted: JSON.stringify(about(live.state)), closing: false };
+  const handle = newHandle();
+  show({ body, content, watch, about, granted: JSON.stringify(about(live.state)), closing: false, handle });
   dialog.replaceChildren(h("div", { class: "sheet-head" }, heading, close), body);
   followState(live.state);
   if (!dialog.open) dialog.showModal();
@@ -36,6 +55,7 @@ export function openSheet(title, content, watch = () => null, about = () => null
   onOwnEntry = true;
   dialog.scrollTop = 0;
   heading.focus();
+  return handle;
 }
 
 export function followState(state) {
@@ -62,7 +82,7 @@ export function redrawing(change) {
 }
 
 export function closeSheet() {
-  shown = null;
+  show(null);
   dialog.close();
   dialog.replaceChildren();
 }
