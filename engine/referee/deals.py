@@ -14,6 +14,7 @@ from engine.round import Pile
 from engine.rules import HAND_SIZE
 
 READABLE = 0.7
+OVERDUE = 0.3  # seconds after which the watcher has no second look at a deal coming
 DEAL_LOOKS, JOIN_LOOKS, JOIN_AFTER = 2, 3, 1.0  # looks, looks and seconds
 
 
@@ -22,22 +23,24 @@ class StartDetector:
 
     def __init__(self) -> None:
         self.first: Sighting | None = None  # in which the present start was seen
-        self.look_again: tuple[Spot, ...] = ()  # sides that hold up a join, since nothing has touched them
-        self._start: Deal | Position | None = None
+        self.look_again: tuple[Spot, ...] = ()  # sides that hold up a start, since nothing has touched them
+        self.pending: Deal | Position | None = None
         self._readings: set[tuple[Spot, int]] = set()
 
     def advance(self, sighting: Sighting, players: int, *, may_join: bool) -> Deal | Position | None:
         piles = {} if sighting.reaches else sighting.piles
         start = fresh_cross(piles) or (joined_round(piles, players) if may_join else None)
-        if start != self._start or self.first is None:
-            self._start, self.first, self._readings = start, sighting, set()
+        if start != self.pending or self.first is None:
+            self.pending, self.first, self._readings = start, sighting, set()
         self.look_again = ()
         if start is None:
             return None
         self._readings.update((spot, piles[spot].number) for spot in SIDES)
         looks = Counter(spot for spot, _ in self._readings)
         if isinstance(start, Deal):
-            return start if min(looks.values()) >= DEAL_LOOKS else None
+            short = tuple(side for side in SIDES if looks[side] < DEAL_LOOKS)
+            self.look_again = short if sighting.t - self.first.t >= OVERDUE else ()
+            return None if short else start
         self.look_again = tuple(side for side in SIDES if looks[side] < JOIN_LOOKS)
         return start if not self.look_again and sighting.t - self.first.t >= JOIN_AFTER else None
 

@@ -160,6 +160,11 @@ class Referee:
             kind = Kind.NOTHING
         if self._explains and follower and ((calls and spots) or (question and question.spots and question != asked)):
             self.weighed = follower.tracker.explanations()
-        # With nobody to say whose turn it is, an early join would only call fouls under guessed names.
-        look_again = follower.look_again if follower else self._starts.look_again * self._can_ask
+        look_again = self._holding_up_start(after) or (follower.look_again if follower else ())
         return Verdict(kind, after, calls, question, spots, withdrawn, look_again)
+
+    def _holding_up_start(self, match: Match) -> tuple[Spot, ...]:
+        start = self._starts.pending
+        # With nobody to say whose turn it is, an early join would only call fouls under guessed names.
+        wanted = start and self._is_new(start, match.round) and (self._can_ask or isinstance(start, Deal))
+        return self._starts.look_again if wanted else ()

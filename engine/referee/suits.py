@@ -27,10 +27,6 @@ class Suits:
 
     def note(self, sighting: Sighting) -> bool:
         """Whether some suit now looks otherwise."""
-        for shown in (each for reach in sighting.reaches for each in reach.shown):
-            # The pile may stay hidden. If it shows, its own reading replaces this.
-            for hidden in shown.spots - sighting.piles.keys():
-                self._lying[SPOT_INDEX[hidden]].setdefault(shown.glimpse.kind, _odds(shown.glimpse))
         changed = False
         for spot, view in ((SPOT_INDEX[spot], view) for spot, view in sighting.piles.items()):
             if view.number != self._numbers.get(spot):
@@ -39,6 +35,10 @@ class Suits:
                 self._lying[spot] = new = {k: KEPT * old.get(k, odds) + (1 - KEPT) * odds for k, odds in new.items()}
                 changed |= any(_lean(odds) != _lean(old[kind]) for kind, odds in new.items() if kind in old)
                 changed |= bool(old) and any(kind not in old for kind in list(new)[:-1])
+        for shown in (each for reach in sighting.reaches for each in reach.shown):
+            # The pile may stay hidden, or be read before the card shows on it. Its next reading replaces this.
+            for there in shown.spots:
+                self._lying[SPOT_INDEX[there]].setdefault(shown.glimpse.kind, _odds(shown.glimpse))
         return changed
 
     def added_to(self, match: Match) -> Match:

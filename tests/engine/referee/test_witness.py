@@ -42,7 +42,7 @@ def test_a_card_in_a_gap_is_counted_though_it_is_covered_at_once():
     table = SightedTable(fan="squared").deal("9S 8H QD 2C")
     table.play("E>N")
     table.play("5D>E 4S>E", shown={"5D": 0.0, "4S": 0.5})
-    assert (table.pile("E"), table.round.hands[0]) == ("5r 4S", 5)
+    assert (table.pile("E"), table.round.hands[0]) == ("5D 4S", 5)
 
 
 def test_a_card_that_only_hovered_is_not_played():
