@@ -1,10 +1,12 @@
-"""The thread that turns frames into sightings."""
+"""The two threads that turn frames into sightings: one tracks the table and the people, and one reads the cards."""
 
 import logging
+import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 
 from engine.errors import KingsCornerError
 from engine.game.card_mends import Misreading
@@ -15,17 +17,28 @@ from firmware.cameras import FrameSource
 from firmware.game.evidence import Crops
 from vision.frames import Frame, Pixels
 from vision.reader import CardReader, DeckMemory, learn_correction
+from vision.table.haste import Haste
+from vision.table.tracking import TrackedFrame
 from vision.table.watcher import TableWatcher
 from vision.video import VideoRecorder
 
 log = logging.getLogger(__name__)
 
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
-HELD_SECONDS = 0.1
+IDLE_SECONDS = 0.1
+BACKLOG = 6  # frames that may wait to be read. After that the camera drops them
 FAILURE_SECONDS = 5.0  # for which a failure stays on the page
 
 Deliver = Callable[[Sighting, Crops], None]
 Onlooker = Callable[[Frame, TableWatcher], None]
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    frame: Frame
+    tracked: TrackedFrame
+    deliver: Deliver
+    since: float = field(default_factory=time.monotonic)
 
 
 class Eye:
@@ -33,13 +46,14 @@ class Eye:
         self.source = source
         self.view = CameraView(source.name)
         self.recording_problem: str | None = None
-        self.alive_at = time.monotonic()
         self.held = False  # takes no frames, which makes a simulated table wait
-        self.onlookers: list[Onlooker] = []  # each is called after each frame's verdict, and may remove itself
+        self.onlookers: list[Onlooker] = []  # called after each tracked frame's verdict, and may remove itself
         self._reader = CardReader(memory)
         self._watcher = TableWatcher(self._reader)
         self._recorder = recorder
-        self._lock = threading.Lock()  # over the watcher and its reader
+        self._lock = threading.Lock()  # over the watcher's second half and its reader
+        self._backlog: queue.Queue[_Waiting] = queue.Queue(BACKLOG)
+        self._tracked_at = self._read_at = time.monotonic()
         self._newest: tuple[Frame, float] | None = None  # with the time at which it came
         self._crops: dict[Spot, tuple[PileView, Pixels]] = {}
         self._misreadings: list[Misreading] = []
@@ -48,17 +62,25 @@ class Eye:
         self._failure: str | None = None
         self._failed_at = 0.0
         self._closing = threading.Event()
-        self._thread: threading.Thread | None = None
+        self._threads: list[threading.Thread] = []
 
     def start(self, expect: Callable[[], Deliver]) -> None:
         """`expect` is called before each frame is looked at, and gives the function that takes its sighting."""
-        self._thread = threading.Thread(target=self._run, args=(expect,), name="eye", daemon=True)
-        self._thread.start()
+        self._threads = [
+            threading.Thread(target=self._track, args=(expect,), name="tracking", daemon=True),
+            threading.Thread(target=self._read, name="reading", daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
 
     def close(self) -> None:
         self._closing.set()
-        if self._thread:
-            self._thread.join(timeout=5)
+        for thread in self._threads:
+            thread.join(timeout=5)
+
+    @property
+    def alive_at(self) -> float:
+        return min(self._tracked_at, self._read_at)
 
     def now(self) -> float:
         """The camera's clock. It runs on when the frames stop."""
@@ -81,43 +103,66 @@ class Eye:
         with self._lock:
             yield self._watcher
 
-    def _run(self, expect: Callable[[], Deliver]) -> None:
+    def _track(self, expect: Callable[[], Deliver]) -> None:
         while not self._closing.is_set():
-            self.alive_at = time.monotonic()
+            self._tracked_at = time.monotonic()
             if self.held:
-                self._closing.wait(HELD_SECONDS)
+                self._closing.wait(IDLE_SECONDS)
                 continue
             deliver = expect()
-            frame = self.source.read()
-            try:
+            if frame := self.source.read():
+                self._newest = frame, time.monotonic()
+                with self._surviving():
+                    self._record(frame)
+                    if tracked := self._watcher.tracker.track(frame, self._haste()):
+                        self._queue(_Waiting(frame, tracked, deliver))
+
+    def _queue(self, waiting: _Waiting) -> None:
+        while not self._closing.is_set():
+            with suppress(queue.Full):
+                return self._backlog.put(waiting, timeout=IDLE_SECONDS)
+        return None
+
+    def _read(self) -> None:
+        while not self._closing.is_set():
+            self._read_at = time.monotonic()
+            with self._surviving(), suppress(queue.Empty):
                 self._learn_from_corrections()
-                if frame:
-                    self._look(frame, deliver)
-                    for onlooker in tuple(self.onlookers):
-                        onlooker(frame, self._watcher)
-            except Exception as error:  # one bad frame must not blind the referee for the rest of the match
-                if self._failure is None:
-                    log.exception("A frame could not be followed")
-                self._failure = f"The picture cannot be followed ({error}). Tap the moves in."
-                self._failed_at = time.monotonic()
+                self._look(waiting := self._backlog.get(timeout=IDLE_SECONDS))
+                for onlooker in tuple(self.onlookers):
+                    onlooker(waiting.frame, self._watcher)
             if time.monotonic() - self._failed_at > FAILURE_SECONDS:
                 self._failure = None
             self._note_status()
 
-    def _look(self, frame: Frame, deliver: Deliver) -> None:
-        self._newest = frame, time.monotonic()
-        self._record(frame)
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """One bad frame must not blind the referee for the rest of the match."""
+        try:
+            yield
+        except Exception as error:
+            if self._failure is None:
+                log.exception("A frame could not be followed")
+            self._failed_at = time.monotonic()
+            self._failure = f"The picture cannot be followed ({error}). Tap the moves in."
+
+    def _haste(self) -> Haste:
+        with self._backlog.mutex:
+            oldest = next(iter(self._backlog.queue), None)
+        return Haste.when_behind(time.monotonic() - oldest.since if oldest else 0.0)
+
+    def _look(self, waiting: _Waiting) -> None:
         with self._lock:
             while self._doubted:
                 self._watcher.look_again({self._doubted.pop()})
-            sighting = self._watcher.watch(frame)
+            sighting = self._watcher.observe(waiting.tracked, self._haste())
             if sighting is None:
                 return
             for spot, view in sighting.piles.items():
                 unchanged = spot in self._crops and self._crops[spot][0] is view
                 if not unchanged and (snapshot := self._watcher.snapshot(spot)):
                     self._crops[spot] = view, snapshot.pixels
-        deliver(
+        waiting.deliver(
             sighting, {spot: crop for spot, (view, crop) in self._crops.items() if view is sighting.piles.get(spot)}
         )
 
@@ -145,7 +190,7 @@ class Eye:
 
     def _note_status(self) -> None:
         status, source = self._watcher.status, self.source
-        ended = f"{source.name} has ended. Tap the moves in." if source.finished else None
+        ended = f"{source.name} has ended. Tap the moves in." if source.finished and self._backlog.empty() else None
         problem = source.problem or self._failure or ended
         advice = () if problem else status.advice
         t = self._newest[0].t if self._newest else 0.0

@@ -20,8 +20,8 @@ def held_out_and_drawn() -> dict[str, Deck]:
     return {**held_out_decks(), **DECKS}
 
 
-def mixed_stage(seed: int, decks: Mapping[str, Deck]) -> Stage:
-    return simulate_round(seed, mixed=True, decks=list(decks.values()))
+def mixed_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0) -> Stage:
+    return simulate_round(seed, mixed=True, decks=list(decks.values()), fps=fps)
 
 
 def careless_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0) -> Stage:

@@ -13,6 +13,7 @@ from engine.rules import STANDARD, Rules
 from engine.summary import summarise
 from vision.frames import Frame
 from vision.reader import CardReader
+from vision.table.tracking import TrackedFrame
 from vision.table.watcher import TableWatcher
 
 
@@ -89,7 +90,10 @@ class Replay(Rerun):
         return self.watcher.status.advice
 
     def show(self, frame: Frame) -> Verdict | None:
-        sighting = self.watcher.watch(frame)
+        return self.observe(self.watcher.tracker.track(frame))
+
+    def observe(self, tracked: TrackedFrame | None) -> Verdict | None:
+        sighting = self.watcher.observe(tracked) if tracked else None
         if sighting is None:
             return None
         if self.onlooker:

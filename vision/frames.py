@@ -24,9 +24,9 @@ class Thinning:
     def __init__(self) -> None:
         self._offered = self._taken = -inf
 
-    def takes(self, t: float) -> bool:
+    def takes(self, t: float, longest_step: float = LONGEST_STEP) -> bool:
         interval, self._offered = t - self._offered, t
-        if interval >= 0 and t + interval - self._taken < self.LONGEST_STEP:  # the next will come soon enough
+        if interval >= 0 and t + interval - self._taken < longest_step:  # the next will come soon enough
             return False
         self._taken = t
         return True

@@ -52,7 +52,7 @@ def watched(frames: Iterable[Frame], watcher: TableWatcher) -> Iterator[float]:
     """Shows it the frames, and gives the time of each one that it did not skip."""
     for frame in frames:
         watcher.watch(frame)
-        if watcher.view and watcher.view.t == frame.t:
+        if watcher.tracker.watched_at == frame.t:
             yield frame.t
 
 

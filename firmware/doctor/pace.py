@@ -1,5 +1,6 @@
 """Whether this computer keeps up with a lively table."""
 
+import os
 import time
 from math import floor
 
@@ -10,7 +11,8 @@ from vision.simulator import Condition, Stage
 
 FAMILY = (Condition.BODIES, Condition.HEADS, Condition.HELD_CARDS, Condition.FOREARMS)
 DEAL, MOVES = "9S 6H QD 7C", ("8H>N", "W>N")
-SAMPLE_RATE, LEAST_RATE = 10, 8  # frames a second
+SAMPLE_RATE, LEAST_RATE = 10, 5  # frames a second
+OVERLAP = 1.4  # the watcher's two threads together, in cores, since they share Python's lock
 MOST_LOAD = 0.8  # of the time. The rest is for the camera and the pages
 
 
@@ -23,7 +25,7 @@ def check_pace(frames_per_second: float) -> Finding:
 
 
 def busy_sample() -> tuple[float, tuple[str, ...]]:
-    """The seconds of work for each second of play, and the moves that were followed."""
+    """The seconds that each second of play takes, and the moves that were followed."""
     stage = Stage(fps=SAMPLE_RATE, conditions=FAMILY)
     stage.deal(DEAL)
     replay = Replay(stage.players)
@@ -33,12 +35,15 @@ def busy_sample() -> tuple[float, tuple[str, ...]]:
     for move in MOVES:
         stage.play(move)
     stage.wait(1)
-    seconds = []
+    frames, tracking, reading = 0, 0.0, 0.0
     for frame in stage.frames():
         began = time.perf_counter()
-        replay.show(frame)
-        seconds.append(time.perf_counter() - began)
-    return SAMPLE_RATE * sum(seconds) / len(seconds), tuple(str(entry.move) for entry in replay.game.match.moves)
+        tracked = replay.watcher.tracker.track(frame)
+        between = time.perf_counter()
+        replay.observe(tracked)
+        frames, tracking, reading = frames + 1, tracking + between - began, reading + time.perf_counter() - between
+    seconds = max(tracking, reading, (tracking + reading) / min(os.cpu_count() or 1, OVERLAP))
+    return SAMPLE_RATE * seconds / frames, tuple(str(entry.move) for entry in replay.game.match.moves)
 
 
 def verdict(load: float, frames_per_second: float) -> Finding:

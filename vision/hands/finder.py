@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from math import prod
 from pathlib import Path
 
 import cv2
@@ -16,7 +19,12 @@ from vision.reader.classifier import load_net
 MODELS = Path(__file__).parent / "models"
 FAINTEST = 0.15  # the chance of a hand, from which it is reported
 FAINTEST_CARD = -1.0  # a logit; the net often wavers between a back and a face
-CONTEXT, RIM = 4, 2  # cells around what has moved, and at the edge of a window, where the net sees too little
+CONTEXT, RIM = 2, 2  # cells around what has moved, and at the edge of a window, where the net sees too little
+A_PASS = 120  # what one costs before it has looked at anything, in cells
+_AROUND = np.indices((3, 3)).reshape(2, 9) - 1
+
+Box = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
+Span = tuple[slice, slice]  # the cells that the net is shown, and those of them that are kept
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Findings:
         rows, columns = self.cells.shape[1:]
         quarters = self.cells[planes.MASKS].reshape(-1, 2, 2, rows, columns)[number].transpose(2, 0, 3, 1)
         logits = cv2.resize(quarters.reshape(2 * rows, -1), None, fx=CELL // 2, fy=CELL // 2)
-        return np.asarray((logits[: self._shape[0], : self._shape[1]] > least_logit) * np.uint8(255))
+        return np.asarray((logits[: self._shape[0], : self._shape[1]] > least_logit).view(np.uint8) * np.uint8(255))
 
 
 class HandFinder:
@@ -50,15 +58,14 @@ class HandFinder:
         """`then` is the background, as far as it is known. It may be the picture itself."""
         return Findings(self._cells(now, then), now.shape)
 
-    def update(self, known: Findings, now: Pixels, then: Pixels, where: Pixels) -> Findings:
-        """Looks again only around what a mask holds."""
-        x, y, wide, high = cv2.boundingRect(where)
-        _, all_rows, all_columns = known.cells.shape
-        (rows, kept_rows), (columns, kept_columns) = _spans(y, high, all_rows), _spans(x, wide, all_columns)
-        window = np.s_[rows.start * CELL : rows.stop * CELL, columns.start * CELL : columns.stop * CELL]
-        fresh, cells = known.cells.copy(), known.cells.copy()
-        fresh[:, rows, columns] = self._cells(now[window], then[window])
-        cells[:, kept_rows, kept_columns] = fresh[:, kept_rows, kept_columns]
+    def update(self, known: Findings, now: Pixels, then: Pixels, where: Sequence[Box]) -> Findings:
+        """Looks again only in these boxes."""
+        cells = known.cells.copy()
+        for (rows, kept_rows), (columns, kept_columns) in _windows(where, cells.shape[1:]):
+            window = np.s_[rows.start * CELL : rows.stop * CELL, columns.start * CELL : columns.stop * CELL]
+            fresh = np.empty_like(cells)
+            fresh[:, rows, columns] = self._cells(now[window], then[window])
+            cells[:, kept_rows, kept_columns] = fresh[:, kept_rows, kept_columns]
         return Findings(cells, now.shape)
 
     def _cells(self, now: Pixels, then: Pixels) -> Pixels:
@@ -69,10 +76,33 @@ class HandFinder:
         return np.array(self._net.forward()[0])
 
 
-def _spans(start: int, length: int, whole: int) -> tuple[slice, slice]:
-    """In cells: what the net is shown, which is a whole number of its steps, and the part of that which is kept."""
-    step, first, last = SMALLEST_SIDE // CELL, start // CELL, -(-(start + length) // CELL)
-    shown = slice(max(first - CONTEXT, 0) // step * step, min(-(-(last + CONTEXT) // step) * step, whole))
+def _windows(where: Sequence[Box], shape: tuple[int, ...]) -> list[tuple[Span, Span]]:
+    """The rows and columns to look at. Two boxes share a window when that is less work."""
+
+    def spans(box: Box) -> tuple[Span, Span]:
+        return _span(box[1], box[3], shape[0]), _span(box[0], box[2], shape[1])
+
+    def work(box: Box) -> int:
+        return A_PASS + prod(shown.stop - shown.start for shown, _ in spans(box))
+
+    def joined(one: Box, other: Box) -> Box:
+        return min(one[0], other[0]), min(one[1], other[1]), max(one[2], other[2]), max(one[3], other[3])
+
+    boxes: list[Box] = []
+    for box in where:
+        while other := next((each for each in boxes if work(joined(each, box)) <= work(each) + work(box)), None):
+            boxes.remove(other)
+            box = joined(other, box)
+        boxes.append(box)
+    whole = reduce(joined, boxes)
+    return [spans(box) for box in ([whole] if work(whole) <= sum(map(work, boxes)) else boxes)]
+
+
+def _span(start: int, stop: int, whole: int) -> Span:
+    """From pixels to cells. The net is shown a whole number of its steps."""
+    step = SMALLEST_SIDE // CELL
+    first, last = max(start // CELL - CONTEXT, 0), min(-(-stop // CELL) + CONTEXT, whole)
+    shown = slice(first // step * step, -(-last // step) * step)
     return shown, slice(shown.start and shown.start + RIM, shown.stop - RIM * (shown.stop < whole))
 
 
@@ -80,16 +110,18 @@ def hands_in(cells: Pixels) -> list[Hand]:
     """Each peak, with what the cells around it say."""
     logits = cells[planes.HAND]
     heat = chance(logits)
-    peaks = np.argwhere((heat >= FAINTEST) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))))
+    rows, columns = np.nonzero((heat >= FAINTEST) & (logits >= cv2.dilate(logits, np.ones((3, 3), np.uint8))))
+    down, right = rows[:, None] + _AROUND[0], columns[:, None] + _AROUND[1]
+    within = down.clip(0, len(heat) - 1), right.clip(0, heat.shape[1] - 1)
+    weights = heat[within] * ((within[0] == down) & (within[1] == right))
+    weights /= weights.sum(1, keepdims=True)
+    said = (cells[:, within[0], within[1]] * weights).sum(2).T.tolist()
+    places = ((right + 0.5 + 1j * (down + 0.5)) * weights).sum(1).tolist()
     hands = []
-    for row, column in peaks.tolist():
-        top, left = max(row - 1, 0), max(column - 1, 0)
-        around, weights = cells[:, top : row + 2, left : column + 2], heat[top : row + 2, left : column + 2]
-        weights = weights / weights.sum()
-        said = (around * weights).sum(axis=(1, 2)).astype(float)
-        down, right = (np.indices(weights.shape) * weights).sum(axis=(1, 2))
-        place = complex(left + right + 0.5, top + down + 0.5) + complex(*said[planes.PLACE])
-        way = complex(*said[planes.TO_ELBOW]) or 1
+    for values, place, presence in zip(said, places, heat[rows, columns].tolist(), strict=True):
+        way = complex(*values[planes.TO_ELBOW]) or 1
         way /= abs(way)
-        hands.append(Hand((place - way * planes.PALM) * CELL - 0.5 - 0.5j, way, float(heat[row, column])))
+        hands.append(
+            Hand((place + complex(*values[planes.PLACE]) - way * planes.PALM) * CELL - 0.5 - 0.5j, way, presence)
+        )
     return sorted(hands, key=lambda hand: -hand.presence)

@@ -33,7 +33,7 @@ def transformed(homography: Pixels, points: Points) -> Points:
 
 def as_pairs(points: Points) -> Pixels:
     """As OpenCV takes them."""
-    return np.stack([points.real, points.imag], -1).astype(np.float32)
+    return np.array(points, np.complex64, order="C")[..., None].view(np.float32)
 
 
 def as_points(pairs: Pixels) -> Points:

@@ -24,16 +24,14 @@ def size_of(pixels: Pixels) -> tuple[int, int]:
 
 def halved(pixels: Pixels) -> Pixels:
     """Averaged down to under twice the miniature, in steps of two, which OpenCV does several times faster."""
+    height, width = pixels.shape[:2]
+    if min(height, width) >= 4 * SHORT_SIDE:  # fetching a whole frame from memory costs more than all the rest
+        pixels = cv2.resize(pixels[::2], (width // 2, height // 4), interpolation=cv2.INTER_LINEAR)
+        pixels = cv2.resize(pixels, (width // 4, height // 4), interpolation=cv2.INTER_LINEAR)
     while min(pixels.shape[:2]) >= 2 * SHORT_SIDE:
         pixels = cv2.resize(pixels, (pixels.shape[1] // 2, pixels.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     # Detail finer than the miniature would alias, and shimmer like motion whenever the camera sways.
     return cv2.GaussianBlur(pixels, (3, 3), ANTIALIAS * min(pixels.shape[:2]) / SHORT_SIDE)
-
-
-def thumbnail(pixels: Pixels) -> Pixels:
-    """Sampled, not averaged: just enough to tell that nothing at all has changed."""
-    width, height = size_of(pixels)
-    return cv2.blur(cv2.resize(pixels, (width // 2, height // 2), interpolation=cv2.INTER_LINEAR), (3, 3))
 
 
 def logarithm(picture: Pixels) -> Pixels:

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.frames import Frame, Pixels
 from vision.table.geometry import Points, as_pairs, as_points, transformed
-from vision.table.miniature import grown, halved, logarithm, size_of, strongest, thumbnail
+from vision.table.miniature import halved, logarithm, size_of
 
-NOTICEABLE = 11  # grey levels, in the thumbnail
 CORNERS, CORNERS_APART, FEWEST = 90, 8, 8
 # In pixels of the miniature.
 AGREES, AGREES_ROUGHLY, JITTER = 0.45, 1.5, 0.08
@@ -19,6 +18,8 @@ DRIFT, FAR_FROM_THE_KEY = 3.0, 25.0  # after which the miniature is cut anew, an
 WORN = 0.45  # the share of a key frame's corners in view that must still agree
 MOST, CLEARLY = 0.7, 1.5  # unless this share of the corners agrees, a move wins that has so many times more
 STIFFNESS = 0.02  # against shear and perspective, which a few corners in the middle cannot vouch for
+_AROUND_PEOPLE, _BACKWARDS = np.ones((7, 7), np.uint8), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+_STIFF = np.diag([1e-10] * 4 + [STIFFNESS] * 4)
 
 
 @dataclass(frozen=True)
@@ -38,44 +39,41 @@ class Registration:
     def __init__(self, frame: Frame) -> None:
         self._size = size_of(frame.pixels)
         self._enlarge = _scaling(self._size, frame.pixels.shape[1::-1])
+        self._reduce = np.linalg.inv(self._enlarge)
+        self._to_half = _scaling(self._size, halved(frame.pixels).shape[1::-1])
         width, height = self._size
         self._rim = np.array([0, width, width + 1j * height, 1j * height])
         # Homographies from the reference view, at the size of the miniature.
         self._to_now = self._to_held = self._to_key = np.eye(3)
         self._key: tuple[Pixels, Points] | None = None
         self._banded = False  # as the key frame was
-        self._last: tuple[Pixels, View] | None = None
+        self._share = 1.0  # of its corners that agreed in the last frame
 
     def advance(self, frame: Frame, people: Pixels, *, banded: bool = False) -> View:
         """`people` is a mask of the last miniature. What they cover says nothing about the camera."""
-        small = thumbnail(frame.pixels)
-        if self._last and np.count_nonzero(strongest(cv2.absdiff(small, self._last[0])) > NOTICEABLE) < 3:
-            return replace(self._last[1], t=frame.t, pixels=frame.pixels, shift=None, still=True)
         half = halved(frame.pixels)
-        picture = cv2.resize(half, self._size)
         if banded != self._banded:
             self._key, self._banded = None, banded
-        self._follow(_texture(picture, banded), grown(people, 4))
+        self._follow(_texture(half, self._size, banded), cv2.dilate(people, _AROUND_PEOPLE))
         shift, held_to_now = None, self._to_now @ np.linalg.inv(self._to_held)
         if (offset := self._largest_move(held_to_now)) > DRIFT:
             shift, held_to_now, self._to_held = held_to_now, np.eye(3), self._to_now
-        elif offset > JITTER:
-            matrix, flags = (
-                _scaling(self._size, half.shape[1::-1]) @ held_to_now,
-                cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
-            )
-            picture = cv2.warpPerspective(half, matrix, self._size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        from_reference = self._enlarge @ self._to_now @ np.linalg.inv(self._enlarge)
-        self._last = small, View(frame.t, frame.pixels, from_reference, picture, self._enlarge @ held_to_now, shift)
-        return self._last[1]
+        if shift is None and offset > JITTER:
+            matrix = self._to_half @ held_to_now
+            picture = cv2.warpPerspective(half, matrix, self._size, flags=_BACKWARDS, borderMode=cv2.BORDER_REPLICATE)
+        else:
+            picture = cv2.resize(half, self._size)
+        from_reference = self._enlarge @ self._to_now @ self._reduce
+        return View(frame.t, frame.pixels, from_reference, picture, self._enlarge @ held_to_now, shift)
 
     def _follow(self, texture: Pixels, people: Pixels) -> None:
-        move, share = self._move_from_key(texture, people)
+        move, self._share = self._move_from_key(texture, people)
         if move is not None:
             self._to_now = move @ self._to_key
-        if move is None or share < WORN or self._largest_move(move) > FAR_FROM_THE_KEY:
+        if move is None or self._share < WORN or self._largest_move(move) > FAR_FROM_THE_KEY:
             corners = cv2.goodFeaturesToTrack(texture, CORNERS, 0.004, CORNERS_APART, mask=cv2.bitwise_not(people))
             self._key, self._to_key = None if corners is None else (texture, as_points(corners)), self._to_now
+            self._share = 1.0
 
     def _move_from_key(self, texture: Pixels, people: Pixels) -> tuple[Pixels | None, float]:
         """The homography, if there is one, and the share of the corners in view that agree with it."""
@@ -92,7 +90,7 @@ class Registration:
         corners, expected = corners[in_view], expected[in_view]
         # Nearby first. Coarse levels lose a checked cloth's pattern, and would jump by one check after any shadow.
         step, agreeing = _step(*_tracked(key, texture, corners, expected, levels=0))
-        if agreeing < MOST * len(expected):
+        if agreeing < MOST * self._share * len(expected):
             far = _step(*_tracked(key, texture, corners, expected, levels=3))
             step, agreeing = far if far[1] > CLEARLY * agreeing else (step, agreeing)
         share = agreeing / len(expected)
@@ -120,7 +118,7 @@ def _tracked(key: Pixels, texture: Pixels, corners: Points, expected: Points, le
 
 def _step(before: Points, after: Points) -> tuple[Pixels, int]:
     """The camera's move, and how many corners agree. In doubt it has not moved, since a pile that is slid has."""
-    step, agree = np.eye(3), np.abs(after - before) < AGREES
+    step, moved, agree = np.eye(3), before, np.abs(after - before) < AGREES
     if len(before) >= FEWEST and agree.mean() < MOST:
         pairs = as_pairs(before), as_pairs(after)
         similarity, inliers = cv2.estimateAffinePartial2D(*pairs, ransacReprojThreshold=AGREES_ROUGHLY, maxIters=200)
@@ -128,9 +126,11 @@ def _step(before: Points, after: Points) -> tuple[Pixels, int]:
             agree = inliers.reshape(-1) == 1
     for _ in range(2):
         if agree.sum() >= FEWEST:
-            step = _homography(before[agree], after[agree])
-            agree = np.abs(transformed(step, before) - after) < AGREES
-    if not agree.any() or np.abs(transformed(step, before) - before)[agree].mean() < JITTER:
+            step, fitted = _homography(before[agree], after[agree]), agree
+            moved = transformed(step, before)
+            if np.array_equal(agree := np.abs(moved - after) < AGREES, fitted):
+                break
+    if not agree.any() or np.abs(moved - before)[agree].mean() < JITTER:
         step = np.eye(3)
     return step, int(agree.sum())
 
@@ -139,9 +139,10 @@ def _homography(before: Points, after: Points) -> Pixels:
     """By least squares, for a small move, and drawn towards a similarity."""
     middle, unit = before.mean(), 100
     z, moved = (before - middle) / unit, (after - before) / unit
-    basis = np.stack([z**0, 1j * z**0, z, 1j * z, z.conj(), 1j * z.conj(), z * z.real, z * z.imag], 1)
-    normal = (basis.conj().T @ basis).real + np.diag([0] * 4 + [STIFFNESS * len(z)] * 4) + 1e-9 * np.eye(8)
-    x, y, grow, turn, stretch, shear, lean_x, lean_y = np.linalg.solve(normal, (basis.conj().T @ moved).real)
+    one, mirrored = np.ones_like(z), z.conj()
+    basis = np.array([one, 1j * one, z, 1j * z, mirrored, 1j * mirrored, z * z.real, z * z.imag]).view(float)
+    normal = basis @ basis.T + len(z) * _STIFF
+    x, y, grow, turn, stretch, shear, lean_x, lean_y = np.linalg.solve(normal, basis @ moved.view(float)).tolist()
     small = np.array(
         [[1 + grow + stretch, shear - turn, x], [shear + turn, 1 + grow - stretch, y], [-lean_x, -lean_y, 1]]
     )
@@ -149,9 +150,9 @@ def _homography(before: Points, after: Points) -> Pixels:
     return np.asarray(enlarge @ small @ np.linalg.inv(enlarge))
 
 
-def _texture(picture: Pixels, banded: bool) -> Pixels:
+def _texture(picture: Pixels, size: tuple[int, int], banded: bool) -> Pixels:
     """Each pixel as a ratio to its surroundings, so that exposure and shade drop out."""
-    grey = logarithm(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY))
+    grey = logarithm(cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), size))
     if banded:  # Bands would drag corners along. Rows and then columns lose them, but track a turn less exactly.
         grey = cv2.addWeighted(grey, 1, cv2.blur(grey, (15, 1)), -1, 128)
     return cv2.addWeighted(grey, 1.5, cv2.blur(grey, (1, 15) if banded else (31, 31)), -1.5, 128)

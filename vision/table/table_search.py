@@ -16,10 +16,11 @@ from vision.table.observations.observer import Observer
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.card_map import CardMap
 from vision.table.piles.layout import Layout
-from vision.table.piles.layout_detector import SCALES, LayoutDetector, Survey, fit_of
+from vision.table.piles.layout_detector import LayoutDetector, Survey, fit_of
+from vision.table.piles.sweep import SCALES, Sweep
 from vision.table.registration import View
 
-SOON, IDLY = 0.4, 3.0  # seconds between surveys after a change, and of the whole picture
+SOON, IDLY = 0.4, 3.0  # seconds between surveys after a change, and with none
 BETTER, FAR_BETTER = 0.5, 1.5  # piles more that a new layout must account for; the second round the same middle
 STILL_THERE = 2.6  # piles that lie in their places, with which a layout of four sides stands
 SAME_MIDDLE = 40.0  # mm
@@ -29,14 +30,14 @@ SIDE_CARD = 100.0  # mm from the stock, as a rule
 class TableSearch:
     def __init__(self, reader: CardReader) -> None:
         self.advice: tuple[str, ...] = ()  # on why the last survey found no game
-        self._detector = LayoutDetector(reader)
+        self._reader, self._detector = reader, LayoutDetector(reader)
         self._placed: tuple[complex, complex] | None = None
         self._by_hand = False  # so the layout is kept when the cards have gone
         self._north = -1j
         self.restart()
 
     def restart(self) -> None:
-        self._surveyed_at = self._searched_at = -inf
+        self._surveyed_at, self._sweep = -inf, Sweep(self._reader)
         self._owed = len(SCALES)
 
     def place(self, stock: complex, north: complex) -> None:
@@ -47,29 +48,32 @@ class TableSearch:
     ) -> CardMap | None:
         """The cards to follow from now on: the observer's, those of a new layout, or none."""
         known, t = observer.cards if observer else None, view.t
-        everywhere = (lost or observer is None) and t - self._searched_at >= IDLY
-        if not self._due(t, occlusion, observer, everywhere=everywhere):
-            return known
+        seeking, leads = lost or observer is None, None
+        if not self._due(t, occlusion, observer, seeking=seeking):
+            leads = self._sweep.advance(view, colourless=colourless) if seeking and not self._owed else None
+            if leads is None:
+                return known
         self._surveyed_at, self._owed = t, max(self._owed - 1, 0)
-        self._searched_at = t if everywhere else self._searched_at
-        survey = self._detector.survey(view, occlusion, everywhere=everywhere, colourless=colourless)
+        survey = self._detector.survey(view, occlusion, leads, colourless=colourless)
         if found := self._as_placed(view, survey) or self._as_found(view, survey, observer):
             self._north, self._owed = found.layout.outward(Spot.N), 0
             return found
         if observer and (self._by_hand or not observer.cleared):
             return known
-        if everywhere or survey.rank_height or observer:
+        if survey.rank_height or observer or not self._owed or not self.advice:
             self.advice = advice.without_layout(view.pixels, survey)
         return None
 
-    def _due(self, t: float, occlusion: Occlusion, observer: Observer | None, *, everywhere: bool) -> bool:
+    def _due(self, t: float, occlusion: Occlusion, observer: Observer | None, *, seeking: bool) -> bool:
         if cv2.countNonZero(occlusion.changed) and (observer is None or observer.in_doubt):
             self._owed = 1 if observer else len(SCALES)
-        if observer and (observer.strays or (observer.looked and observer.cleared and not self._by_hand)):
+        if observer and (
+            (observer.strays and not observer.stands) or (observer.looked and observer.cleared and not self._by_hand)
+        ):
             self._owed = 1
         if self._owed:  # an arm hides piles, and carries cards about
             return t - self._surveyed_at >= (IDLY if observer and observer.reaches else SOON)
-        return everywhere
+        return seeking and t - self._surveyed_at >= IDLY
 
     def _as_placed(self, view: View, survey: Survey) -> CardMap | None:
         if self._placed is None:

@@ -9,13 +9,14 @@ from math import inf
 from engine.cards import Card
 from engine.referee import Glimpse, Shown
 from vision.table.observations.dwells import Dwell, Step
-from vision.table.piles.cards import SeenCard
+from vision.table.piles.cards import BEYOND_DOUBT, SeenCard
 
 SHOWS = 0.85  # certainty
 UNHURRIED = 750.0  # mm a second; any faster, and an index is a smear
 SAME_PLACE = 3.0  # mm
 BLINK = 0.25  # seconds between two frames
 ON_ITS_WAY = 0.12  # seconds before a hand leaves one pile, from which a card in it may be for the next
+NEXT_CARD = 0.25  # seconds before a hand that has shown one plainly could show another
 RESTING_LOOK = 0.5  # seconds between glances at a hand that stays there
 
 
@@ -25,14 +26,15 @@ class CarriedCards:
     def __init__(self) -> None:
         self.shown: dict[Card, tuple[float, Glimpse]] = {}  # by kind: when it first showed, and its best reading
         self._place: complex | None = None
-        self._t = -inf
+        self._t, self._pause = -inf, 0.0
 
     def due(self, t: float, place: complex, speed: float) -> bool:
         moved = self._place is None or abs(place - self._place) > SAME_PLACE
-        return speed < UNHURRIED and (moved or t - self._t > RESTING_LOOK)
+        return speed < UNHURRIED and t - self._t > (self._pause if moved else RESTING_LOOK)
 
     def note(self, t: float, place: complex, cards: Sequence[SeenCard]) -> None:
         self._t, self._place = t, place
+        self._pause = NEXT_CARD if any(card.glimpse.certainty >= BEYOND_DOUBT for card in cards) else 0.0
         for glimpse in (card.glimpse for card in cards if card.glimpse.certainty >= SHOWS):
             since, best = self.shown.get(glimpse.kind, (t, glimpse))
             self.shown[glimpse.kind] = since, max(best, glimpse, key=lambda each: each.certainty * max(each.suits))

@@ -22,11 +22,7 @@ from vision.table.piles.cards import SeenCard
 from vision.table.piles.stock import StockTracker
 
 ARM_WIDTH, ARM_LENGTH, CARRIED = 170.0, 900.0, 20.0  # mm; the last is ahead of the fingers
-STIRS, COMES, AT_HOME = (
-    15.0,
-    120.0,
-    45.0,
-)  # mm, which are more than a tremble, than a fidget, and than a shift of weight
+STIRS, COMES, AT_HOME = 15.0, 120.0, 45.0  # mm: more than a tremble, than a fidget, and than a shift of weight
 NEAR, TOSSES = 45.0, 210.0  # mm from a pile
 PALM, UNDER_THE_PALM = 62.0, 25.0  # mm behind the fingers, and from there
 RESTING = 1.8  # seconds after which a hand that stays put, or stays away from a pile, is done there
@@ -35,6 +31,7 @@ PLAIN = 0.7  # the presence of a hand that counts though it was not seen to come
 JUST_IN, SETTLES = 1.5, 0.8  # seconds since it was first seen
 AT_THE_RIM = 70.0  # mm from the edge of the picture
 HOLDS_ON = 8.0  # seconds for which a resting hand may still hold a pile in the air
+TREMBLES = 0.5  # pixels of the miniature
 LONGEST_VISIT = 600  # frames
 
 
@@ -59,6 +56,7 @@ class ReachDetector:
         self._steps: list[Step] = []  # the last few
         self._entry: Step | None = None  # where it was first seen
         self._gripped: tuple[Hand, Grip] | None = None
+        self._placed: tuple[Areas, Step] | None = None  # that grip on the table
         self._rest: Step | None = None  # where it last stirred
         self._home: Step | None = None  # where it was first seen, or has lain between visits
         self._among_piles_at = -inf
@@ -80,6 +78,9 @@ class ReachDetector:
         if home and at_home and t - home.t > SETTLES:  # one that lies beside a pile is doing nothing there
             step = replace(step, spots=frozenset())
         self._steps, self._entry, self._rest, self._home = [*self._steps[-4:], step], entry, rest, home
+        if at_home and self.record is None:
+            self.among_piles, self.handled = False, set()
+            return None
         arm = cv2.bitwise_and(around.people, _band(hand, areas))
         self.among_piles = not at_home and (nearest < NEAR or overlap(arm, areas.zone) > 0)
         if self.record is None and stirs and not at_home and (self.among_piles or nearest < TOSSES):
@@ -135,15 +136,20 @@ class ReachDetector:
     def _step(self, hand: Hand, around: Surroundings) -> Step:
         """Only a hand that has moved, near the piles, gets a close look."""
         areas, projection = around.areas, around.areas.projection
-        if self._gripped is None or abs(hand.fingers - self._gripped[0].fingers) > 0.5:
+        shift = abs(hand.fingers - self._gripped[0].fingers) if self._gripped else inf
+        if self._gripped is None or shift > (TREMBLES if self.record else areas.px_per_mm * STIRS / 2):
             rough = complex(projection.from_miniature(np.array(hand.fingers)))
             near = self.record or min(*areas.distances(rough).values(), abs(rough - areas.stock_at)) < TOSSES
             self._gripped = hand, around.grip(hand) if near else Grip(hand.fingers, 0.0)
+        elif self._placed and self._placed[0] is areas:
+            return replace(self._placed[1], t=around.t)
         grip = self._gripped[1]
         place, behind = projection.from_miniature(np.array([grip.fingers, grip.fingers + hand.to_elbow])).tolist()
         at, to_elbow = place - areas.stock_at, (behind - place) / abs(behind - place)
         spots = areas.touched_at(place) if abs(at) > ON_THE_STOCK else frozenset()
-        return Step(around.t, at, spots, grip.holds_back, abs(at + to_elbow * PALM) < UNDER_THE_PALM, place, to_elbow)
+        step = Step(around.t, at, spots, grip.holds_back, abs(at + to_elbow * PALM) < UNDER_THE_PALM, place, to_elbow)
+        self._placed = areas, step
+        return step
 
     def _follow(self, record: ReachRecord, step: Step, around: Surroundings) -> None:
         last, stock = record.path[-1] if record.path else None, around.stock

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -27,6 +28,7 @@ from vision.table.registration import View
 SCALES = (1.0, 0.85, 1.15)  # each search of a pile takes the next, so that they do not all miss the same index
 AROUND_A_HAND = 62.0  # mm to every side of a carried card's likely centre
 SURE = 0.8  # the strength of an index
+PLAIN = 0.99  # the certainty of a buried card that needs no second look
 SAME_INDEX = 2.5  # mm
 
 
@@ -96,11 +98,16 @@ class CardMap:
 
     def read_again(self, reader: TableReader, spots: Collection[Spot], region: Pixels | None) -> None:
         """Another look at the same cards and, given a region, a search of it for any that were missed."""
-        for tracks in (self._tracks_of([spot]) for spot in SPOTS if spot in spots):
-            self._indices.confirm(tracks, reader.classify([track.index for track in tracks]))
+        renewed: dict[int, IndexTrack] = {}
+        for pile in (self.piles[spot] for spot in SPOTS if spot in spots):
+            doubted = (card for card in pile if card is pile[-1] or card.whole or card.glimpse.certainty < PLAIN)
+            tracks = [track for card in doubted for track in card.tracks]
+            averaged = self._indices.confirm(tracks, reader.classify([track.index for track in tracks]))
+            renewed.update(zip(map(id, tracks), averaged, strict=True))
         if region is not None:
             self._search(reader, region)
-        self._sort()
+        if not self._renew(renewed) or (region is not None and self._unsorted()):
+            self._sort()
         self._seek_far_ends(reader, spots)
 
     def settle(self, spots: Collection[Spot]) -> None:
@@ -186,10 +193,27 @@ class CardMap:
             self._indices.add(found)
             self._sort()
 
+    def _renew(self, tracks: Mapping[int, IndexTrack]) -> bool:
+        """Puts newer tracks, each by its forerunner's id, in the cards. False if one no longer reads as it did."""
+        piles, alike = {}, True
+        for spot, pile in self.piles.items():
+            piles[spot] = list(pile)
+            for number, card in enumerate(pile):
+                if any(id(track) in tracks for track in card.tracks):
+                    new = replace(card, tracks=tuple(tracks.get(id(track), track) for track in card.tracks))
+                    sure = min(track.strength for each in (card, new) for track in each.tracks) > SURE
+                    piles[spot][number], alike = new, alike and sure and new.glimpse.kind == card.glimpse.kind
+        self.piles = piles if alike else self.piles
+        return alike
+
+    def _unsorted(self) -> bool:
+        """Whether any index is in no pile, or the reverse."""
+        return set(map(id, self._indices.all)) != set(map(id, self._tracks_of(SPOTS)))
+
     def _sort(self) -> None:
-        self.piles = sort_into_piles(
-            cards_of(self._indices.all, self.calibrator.deck), self.layout, self.piles, self._on_paper
-        )
+        known = [card for pile in self.piles.values() for card in pile]
+        cards = cards_of(self._indices.all, self.calibrator.deck, known)
+        self.piles = sort_into_piles(cards, self.layout, self.piles, self._on_paper)
         self._areas = None
 
 

@@ -46,7 +46,7 @@ class SeenCard:
         """From the end that shows towards the one that may be buried."""
         return self.tracks[0].down
 
-    @property
+    @cached_property
     def centre(self) -> complex:
         return sum(self.centres) / len(self.centres)
 
@@ -72,8 +72,11 @@ def centres_of(track: IndexTrack, shape: DeckShape) -> tuple[complex, ...]:
     return (left, track.place + complex(shape.along, shape.across) * track.down) if shape.four_indices else (left,)
 
 
-def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
-    """Join the indices that lie as one card's do. Those that read differently must lie exactly so."""
+def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape, known: Sequence[SeenCard] = ()) -> list[SeenCard]:
+    """Join the indices that lie as one card's do. Those that read differently must lie exactly so.
+
+    A card that comes out just as one of those `known` is that one, which has worked out its glimpse already.
+    """
     links = []
     places = np.array([track.place for track in tracks], complex)
     for a, b in np.argwhere(np.triu(_could_be_one_card(np.abs(places - places[:, None]), shape), 1)).tolist():
@@ -88,7 +91,9 @@ def cards_of(tracks: Sequence[IndexTrack], shape: DeckShape) -> list[SeenCard]:
         fits = len(groups[a]) + len(groups[b]) <= (4 if shape.four_indices else 2)
         if fits if read_alike else lone and _one_is_doubtful(tracks[a], tracks[b]):
             groups.join(a, b)
-    cards = [_card([tracks[n] for n in group], shape) for group in groups.all]
+    same = {(card.centres, *map(id, card.tracks)): card for card in known}
+    joined = (_card([tracks[n] for n in group], shape) for group in groups.all)
+    cards = [same.get((card.centres, *map(id, card.tracks)), card) for card in joined]
     tops = [card for card in cards if card.whole and card.glimpse.certainty >= BEYOND_DOUBT]
     return _tucked_under([card for card in cards if not any(_is_art_of(card, top, shape) for top in tops)])
 

@@ -52,12 +52,13 @@ class IndexTracker:
         gone = set(map(id, tracks))
         self.all = [track for track in self.all if id(track) not in gone]
 
-    def confirm(self, tracks: Sequence[IndexTrack], readings: Sequence[Index]) -> None:
-        """Average in another look at each of these tracks."""
+    def confirm(self, tracks: Sequence[IndexTrack], readings: Sequence[Index]) -> list[IndexTrack]:
+        """Average in another look at each of these tracks. Gives what they have become, kept or not."""
         self.forget(tracks)
-        averaged = (_averaged(track, reading) for track, reading in zip(tracks, readings, strict=True))
+        averaged = [_averaged(track, reading) for track, reading in zip(tracks, readings, strict=True)]
         for track in averaged:
             self._keep(track)
+        return averaged
 
     def add(self, readings: Sequence[Index]) -> None:
         """Note the indices that are not known yet."""

@@ -25,11 +25,9 @@ from vision.table.piles.index_tracks import IndexTrack
 from vision.table.piles.layout import CORNER_FURTHER, Layout
 from vision.table.piles.sorting import link_costs
 from vision.table.piles.stock import stacks_of_backs
+from vision.table.piles.sweep import SCALES, SMALLEST_RANK, Leads, rank_height
 from vision.table.registration import View
 
-USUAL_RANK = 1 / 80  # of the picture's short side, when the table fills it
-SCALES = (1.0, 1.65, 0.7, 2.7)
-SMALLEST_RANK = 8.0  # pixels
 LEGIBLE = 0.7  # certainty
 SAME_FAN = 22.0  # a cost of `link_costs`
 NEAREST, FURTHEST = 50.0, 310.0  # mm from the middle to the first card of a pile
@@ -60,12 +58,12 @@ class LayoutDetector:
         self._rank_height: float | None = None
         self._mirrored = False
 
-    def survey(self, view: View, occlusion: Occlusion, *, everywhere: bool, colourless: bool) -> Survey:
-        """Unless it is to look `everywhere`, it looks only at what seems to be the faces of cards."""
-        pixels, mask = view.pixels, None
-        if not everywhere:
-            mask = cv2.resize(grown(occlusion.faces, 5), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
-        height = self._rank_height or min(pixels.shape[:2]) * USUAL_RANK * SCALES[self._tries % len(SCALES)]
+    def survey(self, view: View, occlusion: Occlusion, leads: Leads | None, *, colourless: bool) -> Survey:
+        """It looks only at what seems to be the faces of cards, and where a sweep has found any."""
+        pixels, where = view.pixels, cv2.bitwise_or(occlusion.faces, leads.where) if leads else occlusion.faces
+        mask = cv2.resize(grown(where, 5), pixels.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+        guess = leads.rank_height if leads else rank_height(pixels, SCALES[self._tries % len(SCALES)])
+        height = self._rank_height or guess
         indices, found = self._read(pixels, mask, height, colourless)
         if found and not 0.8 < found / height < 1.25:
             indices, found = self._read(pixels, mask, found, colourless)
@@ -89,13 +87,11 @@ class LayoutDetector:
         layout = find_layout(cards, stacks_of_backs(occlusion, projection, face_up))
         return Survey(found, calibrator, tracks, cards, layout)
 
-    def _read(
-        self, pixels: Pixels, mask: Pixels | None, height: float, colourless: bool
-    ) -> tuple[list[Index], float | None]:
+    def _read(self, pixels: Pixels, mask: Pixels, height: float, colourless: bool) -> tuple[list[Index], float | None]:
         """In pixels of the frame, mirrored or not, with their usual height if there are any."""
         for last_try in (False, True):
             shown = cv2.flip(pixels, 1) if self._mirrored else pixels
-            within = cv2.flip(mask, 1) if self._mirrored and mask is not None else mask
+            within = cv2.flip(mask, 1) if self._mirrored else mask
             indices = self._reader.read_region(shown, max(height, SMALLEST_RANK), mask=within, colourless=colourless)
             if last_try or not self._reader.is_mirrored(shown, indices):
                 break

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from itertools import cycle
 
 from engine.moves import SPOTS, Spot
 
-# Seconds after a pile has settled, and whether to search it for new indices or only to read the known ones again.
+# Seconds after a pile has come to rest, and whether to search it for new indices or only to read the known ones again.
 LOOKS = ((0.0, True), (0.08, False), (0.28, True), (0.68, False), (1.18, False), (1.98, True), (3.18, False))
-ENOUGH = 5  # looks; if an arm hides the pile before it has had these, they begin again
+ENOUGH = 4  # looks at a pile that is settled; if an arm hides one before it has had these, they begin again
+AT_ONCE = 4  # piles that are read afresh in one frame, so that none takes long
+WAITS = 0.3  # seconds by which haste may put off a look, for each that the pile has had
 ROUTINE = 5.0  # seconds between looks at one more pile, when nothing is happening
 
 
@@ -25,21 +27,29 @@ class ReadScheduler:
     def begin_again(self, spots: Iterable[Spot], t: float) -> None:
         self._series.update(dict.fromkeys(spots, (t, 1)))
 
-    def due(self, t: float, hidden: Set[Spot]) -> tuple[set[Spot], dict[Spot, bool]]:
+    def due(
+        self, t: float, hidden: Set[Spot], is_settled: Callable[[Spot], bool], *, hurried: bool
+    ) -> tuple[set[Spot], dict[Spot, bool]]:
         """The piles to read afresh, and those to read again, each with whether to search it."""
-        afresh = self.stale - hidden
+        afresh = set([spot for spot in SPOTS if spot in self.stale and spot not in hidden][:AT_ONCE])
         self.stale -= afresh
         again = {}
         for spot in SPOTS:
             began, number = self._series[spot]
             if spot in afresh:
                 self._series[spot] = (t, 1)
-            elif spot in hidden:
+            elif spot in hidden or spot in self.stale:
                 if number < ENOUGH:
                     self._series[spot] = (t, 1)
-            elif number < len(LOOKS) and t - began >= LOOKS[number][0]:
-                self._series[spot], again[spot] = (began, number + 1), LOOKS[number][1]
-        if not (afresh or again) and t - self._last >= ROUTINE and (spot := next(self._routine)) not in hidden:
+            elif number < len(LOOKS) and t - began >= LOOKS[number][0] + WAITS * number * hurried:
+                settled = is_settled(spot)
+                self._series[spot] = began, len(LOOKS) if settled and number + 1 >= ENOUGH else number + 1
+                again[spot] = LOOKS[number][1] and not settled
+        if (
+            not (afresh or again or hurried)
+            and t - self._last >= ROUTINE
+            and (spot := next(self._routine)) not in hidden
+        ):
             again[spot] = True
         if afresh or again:
             self._last = t

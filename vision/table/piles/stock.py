@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 
 import cv2
@@ -22,7 +22,8 @@ SQUARE, ROUGHLY_SQUARE = 0.85, 0.7  # the share of its box that it fills; a mug'
 FAINTEST_OUTLINE = 24  # in hundredths of a natural logarithm
 SMALLEST, LARGEST = 0.35, 1.7  # in cards' areas; a hand of cards that is laid down is spread wider
 SAME_PLACE, CREEPS, CENTRE = 45.0, 6.0, 22.0  # mm; the last is the radius of what is surely back
-SMOOTHING, ROUTINE = 0.15, 0.25  # of its place at each look, and seconds between looks
+SMOOTHING = 0.25  # of its place at each look
+SOON, ROUTINE = 0.25, 1.0  # seconds between looks while something goes on at the stock, and elsewhere
 FADED = 0.12  # a natural logarithm
 LIES, CARRIED_FOR = 0.45, 8.0  # seconds: in a new place before it counts, and between going and turning up
 
@@ -36,7 +37,7 @@ class StockTracker:
         self.moved_at = -inf
         self.confirmed = False  # by a draw or by a person, so it is no player's hand
         self._seen_at = self._looked_at = -inf
-        self._drift, self._unlooked = 0j, True
+        self._drift, self._pause = 0j, 0.0  # the second until the next look
         self._others: Sequence[complex] = ()  # the stacks that lay elsewhere while it was still there
         self._heir: tuple[complex, float] | None = None  # the stack that it may have become, and since when
 
@@ -45,20 +46,22 @@ class StockTracker:
         """Whether it has gone from its place, and seems to lie in another."""
         return self.missing and self._heir is not None
 
-    def note_change(self) -> None:
-        self._unlooked = True
+    def note_change(self, *, near: bool) -> None:
+        unsure = near or self.missing or not self.confirmed
+        self._pause = min(self._pause, 0.0 if not self.in_view else SOON if unsure else ROUTINE)
 
     def due(self, t: float) -> bool:
-        """Whether it is worth a look. While it lies in plain view, a few a second are enough."""
-        return (self._unlooked or self._heir is not None) and (not self.in_view or t - self._looked_at >= ROUTINE)
+        return t - self._looked_at >= (self._pause if self._heir is None else min(self._pause, SOON))
 
-    def advance(self, stacks: Sequence[complex], people: Pixels, surface: Surface, view: View) -> None:
+    def advance(
+        self, find_stacks: Callable[[], Sequence[complex]], people: Pixels, surface: Surface, view: View
+    ) -> None:
         areas, t = surface.areas, view.t
-        self._looked_at, self._unlooked = t, False
+        self._looked_at, self._pause = t, inf
         self.in_view = not overlap(people, centre := areas.around_stock(CENTRE))
         if not self.in_view:
             return
-        stacks = sorted(stacks, key=lambda at: abs(at - areas.layout.middle))
+        stacks = sorted(find_stacks(), key=lambda at: abs(at - areas.layout.middle))
         here = next((at for at in stacks if abs(at - self.place) < SAME_PLACE), None)
         colour = np.array(cv2.mean(view.picture, centre)[:3])
         # Backs can be of any design, so it has gone only where its colour has, and the table shows.
@@ -87,7 +90,7 @@ class StockTracker:
             self._heir = heirs[0], t
         elif t - self._heir[1] >= LIES:
             self.place, self.moved_at, self.missing = heirs[0], t, False
-            self._heir, self._drift, self._unlooked = None, 0j, True
+            self._heir, self._drift, self._pause = None, 0j, SOON
 
     def _creep(self, seen_at: complex) -> None:
         self._drift += (seen_at - self.place - self._drift) * SMOOTHING

@@ -1,0 +1,76 @@
+"""The work that the watcher leaves out, and that it misses nothing by it."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+import pytest
+
+from engine.moves import SPOTS, Spot
+from tests.vision.table.watched_stage import CAMERA, WatchedStage, reader
+from vision.frames import Frame
+from vision.simulator import Setting, Stage
+from vision.table.haste import Haste
+from vision.table.miniature import is_near
+from vision.table.motion_gate import Motion, MotionGate
+from vision.table.piles.read_scheduler import AT_ONCE, ENOUGH, LOOKS, ReadScheduler
+from vision.table.piles.sweep import Sweep
+from vision.table.watcher import TableWatcher
+
+CHECKS = np.dstack([(np.indices((1080, 1920)) // 25).sum(0) % 2 * 200 + 30] * 3).astype(np.uint8)
+
+
+def test_the_gate_thins_out_a_swaying_table_and_lets_a_plain_arm_on_a_checked_cloth_through_at_once():
+    gate = MotionGate(Frame(0, CHECKS))
+    swaying = [gate.admit(Frame(n / 10, np.roll(CHECKS, n % 3 * 3, 1)), None) for n in range(1, 41)]
+    assert set(swaying[20:]) <= {None, Motion.NONE, Motion.TREMOR}
+    assert 3 <= sum(motion is not None for motion in swaying[20:]) <= 5
+    arm = cv2.rectangle(CHECKS.copy(), (0, 400), (300, 540), (130, 130, 130), cv2.FILLED)
+    assert gate.admit(Frame(4.1, arm), None) is Motion.MOVE
+
+
+@pytest.mark.parametrize(("settled", "looks"), [(True, ENOUGH), (False, len(LOOKS))])
+def test_a_pile_is_read_only_until_it_is_settled(settled, looks):
+    schedule, others = ReadScheduler(0), set(SPOTS) - {Spot.N}
+    schedule.changed([Spot.N])
+    due = [schedule.due(n / 10, others, lambda _: settled, hurried=False) for n in range(45)]
+    assert sum(bool(afresh or again) for afresh, again in due) == looks
+    assert any(again.get(Spot.N) for _, again in due) != settled
+
+
+def test_haste_puts_off_further_looks_but_never_the_first_and_no_frame_reads_every_pile():
+    schedule = ReadScheduler(0)
+    schedule.changed(SPOTS)
+    due = [schedule.due(n / 10, set(), lambda _: True, hurried=True) for n in range(3)]
+    assert [(len(afresh), again) for afresh, again in due] == [(AT_ONCE, {}), (len(SPOTS) - AT_ONCE, {}), (0, {})]
+    assert set(schedule.due(0.5, set(), lambda _: True, hurried=True)[1]) == set(SPOTS)
+
+
+def test_a_watcher_that_is_far_behind_tracks_half_of_the_frames_and_still_follows_the_game():
+    table, tracked_at = WatchedStage(under="bodies forearms"), []
+    for move in ("8H>N", "W>N"):
+        table.stage.play(move)
+    table.stage.draw()
+    table.stage.wait(2)
+    watcher = table.replay.watcher
+    for frame in table.stage.frames():
+        if tracked := watcher.tracker.track(frame, Haste.MUCH):
+            tracked_at.append(frame.t)
+            if sighting := watcher.observe(tracked, Haste.MUCH):
+                table.replay.see(sighting)
+    assert min(later - earlier for earlier, later in pairwise(tracked_at)) > 0.15
+    assert (table.moves, table.faults()) == ("8H>N W>N end", [])
+
+
+def test_the_sweep_finds_cards_with_no_help_from_the_people_net():
+    stage = Stage(setting=Setting(camera=CAMERA))
+    stage.deal("9S 6H QD 7C")
+    stage.wait(10)
+    watcher, sweep = TableWatcher(reader()), Sweep(reader())
+    for frame in stage.frames():
+        watcher.watch(frame)
+        if leads := sweep.advance(watcher.view, colourless=False):
+            break
+    anchors = watcher.cards.projection.to_miniature(np.array([watcher.cards.layout.anchors[s] for s in SPOTS[:4]]))
+    assert all(is_near(leads.where, at) for at in anchors.tolist())
+    assert cv2.countNonZero(leads.where) < leads.where.size / 2
