@@ -8,28 +8,33 @@ from pathlib import Path
 import click
 
 from firmware.replay import Replay
-from tests.benchmarks.reference_net import reference_seconds
 from tests.benchmarks.stage_clock import StageClock
 from vision.video import Video
 
 LEAST_SHARE = 0.95  # of plays and turn ends
-MOST_PASSES = {"crowded": 1.5}  # of the reference net, for each second of play
+# In passes of the reference net: for each second of play, the same for `plain`, and in any one thread's busiest second.
+MOST_PASSES, MOST_ON_PLAIN, BUSIEST = 0.8, 0.4, 0.6
 
 
 @click.command()
 @click.argument("measuring_set", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
-def main(measuring_set, names):
+@click.option("--untimed", is_flag=True, help="Print the cost, but do not hold it, as on a machine that others share.")
+def main(measuring_set, names, untimed):
     """MEASURING_SET holds score.py and evenings/. NAMES are those of its films to run; all, if there are none."""
-    scorer, reference = runpy.run_path(str(measuring_set / "score.py")), reference_seconds()
-    films = [film for film in sorted(measuring_set.glob("evenings/*/*.mp4")) if film.stem in names or not names]
-    if unknown := set(names) - {film.stem for film in films}:
-        raise click.UsageError(f"no such film: {', '.join(sorted(unknown))}")
-    met = [_run(film, scorer, reference) for film in films]
+    scorer = runpy.run_path(str(measuring_set / "score.py"))
+    met = [_run(film, scorer, untimed) for film in films_named(measuring_set, names)]
     sys.exit(not (met and all(met)))
 
 
-def _run(film, scorer, reference):
+def films_named(measuring_set, names):
+    films = [film for film in sorted(measuring_set.glob("evenings/*/*.mp4")) if film.stem in names or not names]
+    if unknown := set(names) - {film.stem for film in films}:
+        raise click.UsageError(f"no such film: {', '.join(sorted(unknown))}")
+    return films
+
+
+def _run(film, scorer, untimed):
     truth = json.loads(film.with_suffix(".json").read_text())
     replay, clock = Replay(truth["players"]), StageClock()
     with clock.attached():
@@ -39,13 +44,19 @@ def _run(film, scorer, reference):
     counts, delays = scorer["score_film"](truth, said)
     piles = all(scorer["same_pile"](pile, said["piles"][spot]) for spot, pile in truth["piles"].items())
     share = (counts["plays_right"] + counts["ends_right"]) / (counts["plays"] + counts["ends"])
-    stages = {stage: seconds / truth["seconds"] / reference for stage, seconds in clock.stages.most_common()}
-    passes = sum(stages.values())
-    met = piles and share >= LEAST_SHARE and passes <= MOST_PASSES.get(film.stem, passes)
+    stages = {stage: passes / truth["seconds"] for stage, passes in clock.by_stage().items()}
+    passes, threads = sum(stages.values()), clock.by_second()
+    cheap = passes <= (MOST_ON_PLAIN if film.stem == "plain" else MOST_PASSES)
+    even = max(map(max, threads.values())) <= BUSIEST
+    met = piles and share >= LEAST_SHARE and (untimed or (cheap and even))
     print(f"{film.stem}: piles {'right' if piles else 'wrong'}, {scorer['describe_film'](counts, delays)}", end=", ")
-    print(f"{len(said['questions'])} questions, {passes:.2f} passes a second" + ("" if met else "  MISSED"))
-    shares = ", ".join(f"{stage} {share:.2f}" for stage, share in stages.items())
-    print(f"    {shares}; the busiest second {max(clock.seconds.values()) / reference:.1f}", flush=True)
+    print(f"{len(said['questions'])} questions" + ("" if met else "  MISSED"))
+    print(f"    {passes:.2f} passes a second: " + ", ".join(f"{stage} {each:.2f}" for stage, each in stages.items()))
+    busiest = (
+        f"{thread} {max(each):.2f} (at {each.index(max(each))} s; {sum(one > BUSIEST for one in each)} over)"
+        for thread, each in threads.items()
+    )
+    print(f"    the busiest second: {', '.join(busiest)}", flush=True)
     return met
 
 

@@ -19,13 +19,14 @@ LEAST_SHARE, LONGEST_SILENCE = 0.98, 5.0  # of plays; and seconds
 @click.option("--rounds", default=40, show_default=True)
 @click.option("--first-seed", default=23000, show_default=True)
 @click.option("--drawn-decks", is_flag=True, help="Use only the simulator's own decks, so that no art is fetched.")
+@click.option("--fps", default=10.0, show_default=True, help="Fewer stand for a machine that drops frames.")
 @click.option("--save", type=click.Path(file_okay=False, path_type=Path), help="A folder for the observations.")
-def main(rounds, first_seed, drawn_decks, save):
+def main(rounds, first_seed, drawn_decks, fps, save):
     cv2.setNumThreads(1)
     decks = DECKS if drawn_decks else held_out_and_drawn()
     reader, total, longest = CardReader(), Score(), 0.0
     for seed in range(first_seed, first_seed + rounds):
-        stage = mixed_stage(seed, decks)
+        stage = mixed_stage(seed, decks, fps)
         with rehearsing(stage, reader, save and save / f"mixed-{seed}.jsonl") as replay:
             silence = longest_silent_blindness(stage, replay)
         truth, said = stage.truth(), replay.summary()
@@ -35,6 +36,7 @@ def main(rounds, first_seed, drawn_decks, save):
         outcome = (
             f"plays {score.counts['plays right']}/{score.counts['plays']}, silent {silence:.1f} s, {score.outcome}"
         )
+        outcome += f", false alarms {score.counts['false alarms']}" * bool(score.counts["false alarms"])
         print(f"{seed} ({' '.join(truth['conditions'])}): {outcome}", flush=True)
     plays = total.counts
     met = report(

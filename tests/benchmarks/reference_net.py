@@ -103,7 +103,12 @@ def cpu_seconds(work, repeats=7):
 
 
 def reference_seconds():
-    """The CPU time of one pass. Leaves OpenCV on one thread."""
+    """The CPU time of one pass."""
+    return cpu_seconds(reference_pass())
+
+
+def reference_pass():
+    """A function that makes one, warmed up. Leaves OpenCV on one thread."""
     cv2.setNumThreads(1)
     net = cv2.dnn.readNetFromONNX(np.frombuffer(build()[0], np.uint8))
     picture = np.random.default_rng(0).random((1, 3, SIDE, SIDE), np.float32)
@@ -112,7 +117,8 @@ def reference_seconds():
         net.setInput(picture)
         net.forward(net.getUnconnectedOutLayersNames())
 
-    return cpu_seconds(one_pass)
+    one_pass()
+    return one_pass
 
 
 if __name__ == "__main__":

@@ -1,50 +1,71 @@
-"""Where the CPU time of a replay goes, by stage and by second of play."""
+"""Where the CPU time of a replay goes, in passes of the reference net: by stage, and by thread and second of play."""
 
+import statistics
 import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from firmware.replay import Rerun
+from firmware.replay import Replay, Rerun
+from tests.benchmarks.reference_net import reference_pass
 from vision.quality import QualityMonitor
-from vision.table.bands import BandFilter
+from vision.table.motion_gate import MotionGate
 from vision.table.observations.observer import Observer
 from vision.table.observations.reach_log import ReachLog
 from vision.table.occlusion.detector import OcclusionDetector
 from vision.table.occlusion.hand_tracker import HandTracker
 from vision.table.registration import Registration
 from vision.table.table_search import TableSearch
+from vision.table.tracking import FrameTracker
 
+# Each stage's methods, and the thread that runs them at a live table.
 STAGES = {
-    "registration": [(Registration, "advance")],
-    "people": [(OcclusionDetector, "advance")],
-    "hands": [(HandTracker, "advance"), (ReachLog, "advance")],
-    "reading": [(Observer, "sight"), (TableSearch, "advance")],
-    "stock and hiding": [(Observer, "advance")],
-    "picture faults": [(QualityMonitor, "advance"), (BandFilter, "advance")],
-    "referee": [(Rerun, "see")],
+    "motion gate": ("tracking", [(MotionGate, "admit")]),
+    "registration": ("tracking", [(FrameTracker, "track"), (Registration, "advance")]),
+    "people": ("tracking", [(OcclusionDetector, "advance")]),
+    "hands": ("reading", [(HandTracker, "advance"), (ReachLog, "advance")]),
+    "piles": ("reading", [(Observer, "sight")]),
+    "survey": ("reading", [(TableSearch, "advance")]),
+    "stock and hiding": ("reading", [(Observer, "advance")]),
+    "picture faults": ("reading", [(QualityMonitor, "advance"), (Replay, "show")]),
+    "referee": ("game", [(Rerun, "see")]),
 }
+REFERENCE_EVERY = 10.0  # seconds of play, so that a machine whose speed wanders is measured fairly
 
 
 class StageClock:
     def __init__(self):
-        self.stages, self.seconds = Counter(), Counter()
-        self._inside = ["other"]
+        self._stages, self._seconds = Counter(), Counter()
+        self._inside, self._t = [], 0.0
+        self._pass, self._passes = reference_pass(), []
 
     @contextmanager
     def attached(self):
         with ExitStack() as patches:
-            for stage, methods in STAGES.items():
+            for stage, (_, methods) in STAGES.items():
                 for owner, name in methods:
                     patches.enter_context(patch.object(owner, name, self._timed(stage, getattr(owner, name))))
             yield
 
     def show(self, replay, frame):
-        began = time.thread_time()
+        self._t = frame.t
+        if frame.t >= REFERENCE_EVERY * len(self._passes):
+            began = time.thread_time()
+            self._pass()
+            self._passes.append(time.thread_time() - began)
         replay.show(frame)
-        spent = time.thread_time() - began
-        self.stages["other"] += spent
-        self.seconds[int(frame.t)] += spent
+
+    def by_stage(self):
+        reference = statistics.median(self._passes)
+        return {stage: self._stages[stage] / reference for stage in STAGES}
+
+    def by_second(self):
+        """For each thread, every second of play."""
+        reference, threads = statistics.median(self._passes), dict.fromkeys(thread for thread, _ in STAGES.values())
+        return {
+            thread: [self._seconds[thread, second] / reference for second in range(int(self._t) + 1)]
+            for thread in threads
+        }
 
     def _timed(self, stage, method):
         def timed(*args, **keywords):
@@ -54,7 +75,12 @@ class StageClock:
                 return method(*args, **keywords)
             finally:
                 spent = time.thread_time() - began
-                self.stages[self._inside.pop()] += spent
-                self.stages[self._inside[-1]] -= spent
+                self._book(self._inside.pop(), spent)
+                if self._inside:
+                    self._book(self._inside[-1], -spent)
 
         return timed
+
+    def _book(self, stage, seconds):
+        self._stages[stage] += seconds
+        self._seconds[STAGES[stage][0], int(self._t)] += seconds

@@ -9,29 +9,12 @@ import urllib.request
 COMMAND = [sys.executable, "-m", "firmware"]
 
 
-class Product:
-    def __init__(self, *arguments, port=0, **options):
-        command = [*COMMAND, *map(str, arguments), "--host", "127.0.0.1", "--port", str(port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
-        found = next(filter(None, (re.search(r"(http://\S+:(\d+)/)#host=(\S+)", line) for line in self.process.stdout)))
-        self.host_link, self.link, self.port, self.secret = found[0], found[1], int(found[2]), found[3]
+class Client:
+    def __init__(self, link, secret):
+        self.link, self.secret = link, secret
         self._opener = urllib.request.build_opener(
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
-
-    def stop(self):
-        self.process.terminate()
-        try:
-            return self.process.wait(30)
-        finally:
-            self.process.kill()
-            self.process.stdout.close()
 
     def fetch(self, path, body=None):
         content = None if body is None else json.dumps(body).encode()
@@ -50,3 +33,26 @@ class Product:
         return json.loads(
             self.fetch("commands", {"type": command, "version": version or self.state["version"], **fields})
         )
+
+
+class Product(Client):
+    def __init__(self, *arguments, port=0, **options):
+        command = [*COMMAND, *map(str, arguments), "--host", "127.0.0.1", "--port", str(port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options)
+        found = next(filter(None, (re.search(r"(http://\S+:(\d+)/)#host=(\S+)", line) for line in self.process.stdout)))
+        super().__init__(found[1], found[3])
+        self.host_link, self.port = found[0], int(found[2])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            return self.process.wait(30)
+        finally:
+            self.process.kill()
+            self.process.stdout.close()
