@@ -1,6 +1,9 @@
 """Nobody sees another's hand, and a watcher changes nothing. The sweeps go over every route and every command."""
 
+import gzip
+import io
 import re
+import zipfile
 
 import pytest
 
@@ -40,12 +43,20 @@ def paths(table, method):
     return [re.sub("<.*>", "after", rule.replace("<match_id>", match)) for rule in rules]
 
 
+def unpacked(response):
+    if response.mimetype != "application/zip":
+        return response.data
+    with zipfile.ZipFile(io.BytesIO(response.data)) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    return b" ".join(gzip.decompress(member) if name.endswith(".gz") else member for name, member in members.items())
+
+
 def all_that_it_can_read(table, phone):
     answers = []
     for path in paths(table, "GET"):
         with phone.client.get(path) as response:
-            answers.append(next(response.iter_encoded()) if path == "/api/stream" else response.data)
-    return b" ".join(answers).decode()
+            answers.append(next(response.iter_encoded()) if path == "/api/stream" else unpacked(response))
+    return b" ".join(answers).decode(errors="replace")
 
 
 def cards_in(text):
