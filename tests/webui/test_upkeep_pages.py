@@ -53,6 +53,7 @@ def test_a_backup_is_downloaded_and_restored_and_half_of_it_is_not(table, open_s
 
 
 def test_settings_are_mended_and_the_parts_are_tried(table, open_screen, tmp_path):
+    table.appliance._panel._mock = False  # the page offers no test of mock pins
     table.dealt()
     screen = as_host(open_screen, table)
     screen.tap("More", "Upkeep", "Settings")

@@ -71,10 +71,9 @@ export async function openChecks() {
   if (!findings) return;
   const content = () => [
     findingList(findings),
-    parts.length > 0 && button("Test the lights, buzzer and button", () => openTrial(parts), { class: "primary" }),
-    parts.length > 0 &&
-      live.state.panel.mock &&
-      h("p", { class: "quiet" }, "These are mock pins, so only the page shows them."),
+    live.state.panel.mock || parts.length === 0
+      ? h("p", { class: "quiet" }, "This computer has no lights, buzzer or button to test.")
+      : button("Test the lights, buzzer and button", () => openTrial(parts), { class: "primary" }),
   ];
   openSheet("Checks", content, undefined, isHost);
 }
