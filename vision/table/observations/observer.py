@@ -35,6 +35,7 @@ from vision.table.registration import View
 
 HEARTBEAT = 0.35  # seconds between sightings when there is no news, since the referee has no clock of its own
 STOCK_WAITS = 0.3  # seconds more, in haste
+LANDING = 0.25  # seconds after a pile has come into view, in which its new card may yet show
 STANDS = 4  # piles
 UPHEAVAL = 6  # piles that change at once, which puts the layout itself in doubt
 CHANGES, A_CARD = 12, 60  # pixels
@@ -56,6 +57,7 @@ class Observer:
         self._schedule.changed(SPOTS)
         self._changed = np.zeros_like(cards.areas.all)  # what has been put down or taken away, and not read yet
         self._sighted_at = self._last_t = -inf
+        self._unread_at: dict[Spot, float] = {}
         self._unchanged_at: dict[Spot, float] = {}  # when each pile was last in view, as it had been read
 
     @property
@@ -118,7 +120,8 @@ class Observer:
         t = view.t
         self.looked, self.strays = self._look(view, occlusion, quality), False
         unread = self.hidden | self._schedule.stale
-        self._unchanged_at |= {spot: t for spot in SPOTS if spot not in unread}
+        self._unread_at |= dict.fromkeys(unread, t)
+        self._unchanged_at |= {spot: t for spot in SPOTS if t - self._unread_at.get(spot, -inf) > LANDING}
         self._last_t = t
         if not self._schedule.stale and cv2.countNonZero(self._changed):
             outside = cv2.subtract(cv2.bitwise_and(self._changed, occlusion.faces), grown(self.cards.areas.all, 3))

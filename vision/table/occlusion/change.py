@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.miniature import contrast, logarithm
+from vision.table.miniature import contrast, logarithm, strongest
 
-FAINTEST_EDGE = 12  # in hundredths of a natural logarithm
+FAINTEST_EDGE, ANOTHER_COLOUR = 12, 16  # in hundredths of a natural logarithm
 EDGE_OVER_NOISE = 2.8
 SLIP = 0.5  # of an edge that both pictures have, which a fraction of a pixel's slip can account for
 SMALLEST_THING = 14  # pixels
@@ -36,6 +36,15 @@ class Appearance:
         mask = cv2.threshold(unexplained, min(max(FAINTEST_EDGE, EDGE_OVER_NOISE * noise), 30), 255, 0)[1]
         # One noisy pixel makes a 3x3 edge, so anything real has more than that around it.
         return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (7, 7)), 255 * SMALLEST_THING / 49, 255, 0)[1])
+
+    def unlike(self, other: Appearance, within: Pixels) -> Pixels:
+        """Where the colour is another, with or without an edge. Light counts too."""
+        x, y, wide, high = cv2.boundingRect(within)
+        window, mask = np.s_[y : y + high, x : x + wide], np.zeros_like(within)
+        if wide:
+            difference = strongest(cv2.absdiff(self.logs[window], other.logs[window]))
+            mask[window] = cv2.threshold(difference, ANOTHER_COLOUR, 255, cv2.THRESH_BINARY)[1] & within[window]
+        return mask
 
     def patched(self, other: Appearance, where: Pixels) -> Appearance:
         return Appearance(

@@ -65,13 +65,13 @@ class OcclusionDetector:
             self._moved_at = shifted(self._moved_at, view.shift, self._moved_at)
             background = shifted(background, view.shift, view.picture)
         moving = self._nothing if view.still else now.differs(self._last)
-        self._last, self._pending = now, cv2.countNonZero(moving) > 0
+        before, self._last, self._pending = self._last, now, cv2.countNonZero(moving) > 0
         self._moved_at[moving > 0] = view.t
         background = _relit(background, view.picture, cv2.bitwise_not(last.people))
         if refresh or view.shift is not None:
             self._found, self._refreshed_at = self._finder.find(view.picture, background), view.t
             self._unlooked, self._tidied_at = self._nothing, view.t
-        elif news := self._news(view.t, moving, attention):
+        elif news := self._news(view.t, moving, now.unlike(before, last.people), attention):
             self._found = self._finder.update(self._found, view.picture, background, news)
         people = grown(self._people(view.t, now, background), MARGIN)
         clear = cv2.bitwise_not(grown(cv2.bitwise_or(people, moving), 1))
@@ -85,10 +85,13 @@ class OcclusionDetector:
         self.occlusion = Occlusion(people, moving, changed, self._found.backs, self._found.faces, background, hands)
         return self.occlusion
 
-    def _news(self, t: float, moving: Pixels, attention: Pixels | None) -> list[Box]:
-        """Where the net should look now. Slivers along the outline of somebody at rest, and fidgeting, can wait."""
+    def _news(self, t: float, moving: Pixels, left: Pixels, attention: Pixels | None) -> list[Box]:
+        """Where the net should look now. Slivers along the outline of somebody at rest, and fidgeting, can wait.
+
+        `left` is where somebody was and the colour has changed. A plain arm that has gone shows only there.
+        """
         last = self.occlusion
-        broad = cv2.morphologyEx(moving, cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
+        broad = cv2.morphologyEx(moving | left, cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
         thin = cv2.morphologyEx(cv2.bitwise_or(moving, last.changed), cv2.MORPH_OPEN, disc(1))
         self._unlooked = union([self._unlooked, broad, cv2.subtract(thin, last.people)])
         if tidying := t - self._tidied_at >= TIDIES:
@@ -100,7 +103,6 @@ class OcclusionDetector:
             x, y, wide, high = cv2.boundingRect(part)
             window = np.s_[y : y + high, x : x + wide]
             near = attention is None or overlap(news[window], attention[window]) > 0
-            # An arm that leaves may show only its outline, and would stay behind as a ghost.
             broad_area, goes_on = cv2.countNonZero(broad[window]), overlap(moving[window], self._followed[window]) > 0
             if urgent := near or goes_on or broad_area >= A_HAND:
                 followed[window] = 255 * (broad_area >= A_HAND / 2)
