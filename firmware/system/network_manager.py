@@ -1,5 +1,6 @@
 """NetworkManager, through nmcli. Profiles are named by their UUIDs, and never by anything that a user typed."""
 
+import re
 import uuid
 from dataclasses import dataclass
 from enum import StrEnum
@@ -69,7 +70,8 @@ class NetworkManager:
         """The strongest first. Names come in hexadecimal, since anybody in range can put any bytes in one."""
         found: dict[str, Network] = {}
         rows = self._rows("SSID-HEX,SIGNAL,SECURITY", "device", "wifi", "list", "ifname", RADIO, "--rescan", "yes")
-        for digits, signal, security in sorted(rows, key=lambda row: -int(row[1])):
+        named = (row for row in rows if re.fullmatch("([0-9A-Fa-f]{2})+", row[0]) and row[1].isdecimal())
+        for digits, signal, security in sorted(named, key=lambda row: -int(row[1])):
             name = bytes.fromhex(digits).decode(errors="replace")
             if is_network_name(name) and "\ufffd" not in name:
                 found.setdefault(name, Network(name, int(signal), _security(security)))

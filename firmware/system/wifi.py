@@ -23,6 +23,7 @@ from firmware.system.programs import ProgramError, Run
 log = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 1  # for the answer to a request to reach the phone
+SETTLED_SECONDS = 20  # between readings while all is well, since each costs a run of nmcli
 OFFLINE_SECONDS = 60  # with no network, after which it offers its own
 LOOK_SECONDS = 120  # between looks for a known network, each of which takes the hotspot away for a moment
 IDLE_SECONDS = 600  # for which the hotspot must have been unused before that: phones sleep between turns
@@ -71,7 +72,7 @@ class WifiKeeper:
         self._active: str | None = None
         self._trial: _Trial | None = None
         self._online_at = self._looked_at = clock()
-        self._used_at = self._asked_at = -inf
+        self._used_at = self._asked_at = self._read_at = -inf
 
     def scan(self) -> None:
         self._ask("Looking for networks…", self._scan_for_a_person)
@@ -95,6 +96,9 @@ class WifiKeeper:
     def tick(self) -> None:
         """Call it every few seconds, from one thread."""
         request = self._request if self._clock() >= self._asked_at + ANSWER_SECONDS else None
+        settled = (self._active or self.status.cable) and not (request or self._trial or self.status.hotspot)
+        if settled and self._clock() < self._read_at + SETTLED_SECONDS:
+            return
         try:
             self._read()
             if request:
@@ -131,7 +135,7 @@ class WifiKeeper:
             self.status = replace(self.status, **changes)  # type: ignore[arg-type]
 
     def _read(self, *, changed: bool = False) -> None:
-        links = self._manager.links()
+        links, self._read_at = self._manager.links(), self._clock()
         if self._profiles is None:  # a power cut may have interrupted a trial
             for profile in self._manager.profiles():
                 if profile.title == ON_TRIAL:
@@ -178,10 +182,9 @@ class WifiKeeper:
 
     def _find_a_network(self) -> None:
         """NetworkManager gives a network up after a few failures, so each that is in range is tried here."""
-        self._scan()
-        names = {network.name for network in self.status.nearby}
-        in_range = [each for each in self._known() if each.automatic and (each.hidden or each.network in names)]
-        self._connect(*(profile.uuid for profile in in_range))
+        heard = self._scan()
+        in_range = [each for each in self._known() if heard is None or each.hidden or each.network in heard]
+        self._connect(*(profile.uuid for profile in in_range if profile.automatic))
 
     def _connect(self, *choices: str | None) -> None:
         """By the first profile that works, or else the hotspot."""
@@ -194,9 +197,13 @@ class WifiKeeper:
         self._looked_at = self._clock()
         self._read(changed=True)
 
-    def _scan(self) -> None:
-        with suppress(ProgramError):  # the hotspot must come back all the same
+    def _scan(self) -> set[str] | None:
+        """None if the radio would not, as when it is still changing its mode. The Pi must get connected anyway."""
+        try:
             self._show(nearby=tuple(self._manager.scan()))
+        except ProgramError:
+            return None
+        return {network.name for network in self.status.nearby}
 
     def _scan_for_a_person(self) -> None:
         if self.status.hotspot:  # one radio cannot listen while it serves

@@ -103,4 +103,11 @@ PYTHON
 kings-corner uninstall
 check "uninstalling leaves only the data" \
     test -z "$(find /etc /opt /boot /usr/local -name '*kings-corner*')" -a -s $DATA/games.sqlite3
+
+"$NEW/systemd/install.sh" >/dev/null
+check "a fresh install has a hotspot in waiting" \
+    test "$(grep -cxE 'ssid=Kings Corner|autoconnect=false|pmf=1|psk=.{12}' $PROFILE)" -eq 4
+start
+check "and takes the games up again" test "$(get state | jq --raw-output '.moves[-1]')" = '5C>E'
+stop
 echo "The upgrade passed."

@@ -28,7 +28,7 @@ class FakePi:
         self.profiles = {"own": {"con-name": "kings-corner-hotspot", "ssid": OWN, "connection.autoconnect": "no"}}
         for number, (name, password) in enumerate((known or {}).items()):
             self.profiles[f"known-{number}"] = {"con-name": f"pre:{number}", "ssid": name, "wifi-sec.psk": password}
-        self.radio, self.cable, self.power = True, False, []
+        self.radio, self.scans, self.cable, self.power = True, True, False, []
         self.phones_on = set()  # the networks on which a phone has the page open
         self.drops = 0  # of the hotspot
         self.boot()
@@ -112,6 +112,8 @@ class FakePi:
             case "device", "show", "wlan0":
                 return [{"IP4.ADDRESS": f"{self.address}/24" if self.active else ""}]
             case "device", "wifi", "list", "ifname", "wlan0", "--rescan", "yes":
+                if not self.scans:
+                    raise ProgramError("Scanning not allowed while unavailable.")
                 heard = {OWN: Router(OWN_PASSWORD, signal=0)} if self.active == "own" else self.routers
                 return [
                     {

@@ -41,8 +41,11 @@ def test_a_known_network_or_a_cable_leaves_the_hotspot_off():
     assert pi.network == OWN
 
 
-def test_it_goes_back_to_a_router_that_started_later_than_it_did():
-    pi, keeper = switched_on({}, {"Home": PASSWORD}, 400)
+@pytest.mark.parametrize("scans", [True, False])
+def test_it_goes_back_to_a_router_that_started_later_than_it_did(scans):
+    pi, keeper = switched_on({}, {"Home": PASSWORD})
+    pi.scans = scans
+    waits(pi, keeper, 400)
     assert pi.network == OWN
     pi.routers["Home"] = Router(PASSWORD)
     assert waits(pi, keeper, 125).network == pi.network == "Home"
