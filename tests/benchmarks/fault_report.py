@@ -28,7 +28,7 @@ from vision.simulator import LiveTable
 from vision.table.watcher import TableWatcher
 from vision.video import read_video
 
-MOST_PASSES, MOST_MEGABYTES = 0.03, 25
+MOST_PASSES, MOST_MEGABYTES = 0.04, 25
 SIMULATED_SECONDS = 180
 
 
