@@ -126,8 +126,7 @@ function showWifi(wifi, joining) {
       ".",
     );
   const content = () => [
-    trouble(wifi.problem),
-    h("p", {}, whereItIs(wifi)),
+    trouble(wifi.problem) ?? h("p", {}, whereItIs(wifi)),
     h("p", { role: "status" }, h("b", {}, wifi.busy ?? wifi.outcome)),
     joining && (wifi.busy || wifi.network === joining) && directions(joining, wifi.link),
     wifi.radio && !wifi.busy && choices(wifi),
