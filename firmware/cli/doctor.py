@@ -16,7 +16,7 @@ from firmware.doctor.findings import Finding, State
 
 
 @click.command()
-@click.option("--camera", default="auto", show_default=True, metavar="auto|pi|none|INDEX|VIDEO")
+@click.option("--camera", default="auto", show_default=True, metavar="auto|pi|none|INDEX|VIDEO|URL")
 @click.option("--no-questions", is_flag=True, help="Blink and beep, but do not ask what was seen.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object, and no questions.")
 @port_option

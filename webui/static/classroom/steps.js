@@ -90,7 +90,7 @@ function crops(take) {
 
 function calledRightly({ staged, verdict }) {
   const [call] = verdict.calls;
-  const gist = (move) => move.replace(/[DH]>/, "r>").replace(/(?<=[\dAJQK])[CS]>/, "b>");
+  const gist = (move) => move.replace(/[DH]>/, "r>").replace(/([\dAJQK])[CS]>/, "$1b>");
   return verdict.calls.length === 1 && gist(call.move) === gist(staged.move) && verdict.kind === staged.ruling.answer;
 }
 

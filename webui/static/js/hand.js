@@ -4,28 +4,12 @@ import { attempt, live } from "./api.js";
 import { RANKS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf, spotButtons, toggled } from "./cards.js";
 import { button, draw, h, plural, row } from "./dom.js";
 import { hintBox, hintButton, hintData } from "./hints.js";
-import { icon } from "./icons.js";
+import { photoButton, shrunk } from "./photo.js";
 import { isSeated, listOf, myName, myTurn, tapping, thisRound, thisTable } from "./roles.js";
 import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 import { toast } from "./toast.js";
 
-const PHOTO_SIDE = 2000;
-
 const highFirst = (cards) => [...cards].sort((a, b) => RANKS.indexOf(rankOf(b)) - RANKS.indexOf(rankOf(a)));
-
-// A phone's photo is far larger than the reader needs, and may be in a format that only the phone knows.
-async function shrunk(file) {
-  const picture = h("img", { src: URL.createObjectURL(file) });
-  try {
-    await picture.decode();
-  } finally {
-    URL.revokeObjectURL(picture.src);
-  }
-  const scale = Math.min(1, PHOTO_SIDE / Math.max(picture.width, picture.height));
-  const canvas = h("canvas", { width: Math.round(picture.width * scale), height: Math.round(picture.height * scale) });
-  canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
-  return new Promise((done) => canvas.toBlob(done, "image/jpeg", 0.9));
-}
 
 async function cardsInPhoto(file) {
   const body = await shrunk(file).catch(() => toast("That file is not a photo."));
@@ -43,9 +27,7 @@ function openHand() {
   let cards = live.state.you.hand ?? [];
   let note = live.state.you.conflict ?? null;
   const pick = redrawing((card) => (cards = toggled(cards, card)));
-  async function readPhoto(event) {
-    const [file] = event.target.files;
-    if (!file) return;
+  async function readPhoto(file) {
     note = "Reading the photo…";
     redrawSheet();
     const found = await cardsInPhoto(file);
@@ -59,11 +41,9 @@ function openHand() {
     const names = listOf(lying.map((card) => `the ${cardName(card)}`));
     if (lying.length) note = `On the table, and so left out: ${names}. Check the rest against your hand.`;
     const wanted = state.hands[myName(state)];
-    const photo = h("input", { type: "file", accept: "image/*", capture: "environment", onchange: readPhoto });
-    const save = () => sendAndClose("enter-hand", { cards });
     return [
       row(
-        h("label", { class: "button" }, icon("camera"), "Use a photo", photo),
+        photoButton("Use a photo", readPhoto),
         state.you.hand?.length > 0 && button("Forget my hand", confirmForget),
       ),
       note && [
