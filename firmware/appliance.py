@@ -33,11 +33,13 @@ from firmware.server import Server
 from firmware.settings import Settings
 from firmware.store import Store
 from firmware.system.client import HelperClient
+from firmware.tracking_process import TrackingProcess
 from firmware.upkeep.backups import Backups
 from firmware.upkeep.device import DeviceUpkeep
 from firmware.upkeep.panel_trial import PanelTrial
 from firmware.watchdog import Watchdog
 from vision.reader import DeckMemory
+from vision.table.tracking import Tracker
 from vision.video import VideoRecorder
 from webui.app import create_app
 from webui.ports import Services
@@ -59,6 +61,7 @@ class Hardware:
     problems: tuple[str, ...] = ()
     simulated: bool = False
     seed: int = 0  # of the simulated table, and so of the classroom's lesson
+    tracker: Tracker | None = None  # in place of a process of its own
 
 
 class Appliance:
@@ -71,13 +74,19 @@ class Appliance:
         self._health = HealthMonitor(hardware.camera)
         self._watchdog = Watchdog()
         self._deck = DeckMemory(data_dir)
-        self._eye = Eye(hardware.camera, self._deck, hardware.recorder) if hardware.camera else None
+        tracking = TrackingProcess()
+        self._eye = (
+            Eye(hardware.camera, self._deck, hardware.tracker or tracking, hardware.recorder)
+            if hardware.camera
+            else None
+        )
         self._photos = HandPhotos(self._deck)
         self._controls = CameraControls(self._eye, self._deck, self._photos, data_dir) if self._eye else None
         self._problems = list(hardware.problems)
         self.host_secret = _host_secret(data_dir, self.report)
         with ExitStack() as parts:
             self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
+            parts.callback(tracking.close)
             self._trial = PanelTrial(self._panel, settings, hardware.pins)
             self._footage = parts.enter_context(closing(Footage()))
             worker = parts.enter_context(HintWorker())
@@ -194,7 +203,7 @@ class Appliance:
         return deliver
 
     def _await(self, done: Future[Snapshot]) -> None:
-        """While the eye waits for the verdict the camera drops frames, so sightings can never pile up."""
+        """The eye reads no more until it has the verdict, so sightings can never pile up."""
         while not (done.done() or self._stopping):
             wait([done], timeout=REPORT_SECONDS)
         if not self._stopping:

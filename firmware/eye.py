@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.errors import KingsCornerError
 from engine.game.card_mends import Misreading
@@ -18,15 +18,16 @@ from firmware.game.evidence import Crops
 from vision.frames import Frame, Pixels
 from vision.reader import CardReader, DeckMemory, learn_correction
 from vision.table.haste import Haste
-from vision.table.tracking import TrackedFrame
+from vision.table.tracking import TrackedFrame, Tracker
 from vision.table.watcher import TableWatcher
 from vision.video import VideoRecorder
 
 log = logging.getLogger(__name__)
 
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
-IDLE_SECONDS = 0.1
-BACKLOG = 6  # frames that may wait to be read. After that the camera drops them
+IDLE_SECONDS, BRIEFLY = 0.1, 0.005
+# Frames that may wait to be read, and how many of them whole. Beyond that the camera drops them.
+BACKLOG, WHOLE_FRAMES = 25, 6
 FAILURE_SECONDS = 5.0  # for which a failure stays on the page
 
 Deliver = Callable[[Sighting, Crops], None]
@@ -35,21 +36,23 @@ Onlooker = Callable[[Frame, TableWatcher], None]
 
 @dataclass(frozen=True)
 class _Waiting:
-    frame: Frame
+    frame: Frame | None  # unless it had to be shed
     tracked: TrackedFrame
     deliver: Deliver
     since: float = field(default_factory=time.monotonic)
 
 
 class Eye:
-    def __init__(self, source: FrameSource, memory: DeckMemory, recorder: VideoRecorder | None = None) -> None:
+    def __init__(
+        self, source: FrameSource, memory: DeckMemory, tracker: Tracker, recorder: VideoRecorder | None
+    ) -> None:
         self.source = source
         self.view = CameraView(source.name)
         self.recording_problem: str | None = None
         self.held = False  # takes no frames, which makes a simulated table wait
         self.onlookers: list[Onlooker] = []  # called after each tracked frame's verdict, and may remove itself
         self._reader = CardReader(memory)
-        self._watcher = TableWatcher(self._reader)
+        self._watcher = TableWatcher(self._reader, tracker)
         self._recorder = recorder
         self._lock = threading.Lock()  # over the watcher's second half and its reader
         self._backlog: queue.Queue[_Waiting] = queue.Queue(BACKLOG)
@@ -118,6 +121,12 @@ class Eye:
                         self._queue(_Waiting(frame, tracked, deliver))
 
     def _queue(self, waiting: _Waiting) -> None:
+        """A live camera does not wait while the referee thinks, and a hand that is not followed is lost for good."""
+        while not self._closing.is_set() and sum(each.frame is not None for each in self._waiting()) >= WHOLE_FRAMES:
+            if not self.source.waits:
+                waiting = replace(waiting, frame=None, tracked=waiting.tracked.shed())
+                break
+            self._closing.wait(BRIEFLY)
         while not self._closing.is_set():
             with suppress(queue.Full):
                 return self._backlog.put(waiting, timeout=IDLE_SECONDS)
@@ -129,8 +138,9 @@ class Eye:
             with self._surviving(), suppress(queue.Empty):
                 self._learn_from_corrections()
                 self._look(waiting := self._backlog.get(timeout=IDLE_SECONDS))
-                for onlooker in tuple(self.onlookers):
-                    onlooker(waiting.frame, self._watcher)
+                if waiting.frame:
+                    for onlooker in tuple(self.onlookers):
+                        onlooker(waiting.frame, self._watcher)
             if time.monotonic() - self._failed_at > FAILURE_SECONDS:
                 self._failure = None
             self._note_status()
@@ -146,16 +156,19 @@ class Eye:
             self._failed_at = time.monotonic()
             self._failure = f"The picture cannot be followed ({error}). Tap the moves in."
 
-    def _haste(self) -> Haste:
+    def _waiting(self) -> list[_Waiting]:
         with self._backlog.mutex:
-            oldest = next(iter(self._backlog.queue), None)
-        return Haste.when_behind(time.monotonic() - oldest.since if oldest else 0.0)
+            return list(self._backlog.queue)
+
+    def _haste(self) -> Haste:
+        oldest = self._waiting()[:1]
+        return Haste.when_behind(time.monotonic() - oldest[0].since if oldest and not self.source.waits else 0.0)
 
     def _look(self, waiting: _Waiting) -> None:
         with self._lock:
             while self._doubted:
                 self._watcher.look_again({self._doubted.pop()})
-            sighting = self._watcher.observe(waiting.tracked, self._haste())
+            sighting = self._watcher.observe(waiting.tracked, self._haste() if waiting.frame else Haste.UTMOST)
             if sighting is None:
                 return
             for spot, view in sighting.piles.items():

@@ -20,7 +20,7 @@ class PacedFrames(FrameSource):
         super().__init__(name)
         self.speed = speed
         self._frames = iter(frames)
-        self._keep_all, self._opening = keep_all, opening
+        self.waits, self._opening = keep_all, opening
         self._thread.start()
 
     def _produce(self) -> None:
@@ -43,7 +43,7 @@ class PacedFrames(FrameSource):
             previous = frame.t
             # A late frame moves the schedule: a burst to catch up would only be dropped.
             due = max(due + step, time.monotonic())
-            if self._keep_all or number <= self._opening:
+            if self.waits or number <= self._opening:
                 with self._changed:
                     self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
             if self._closing.wait(max(0.0, due - time.monotonic())):

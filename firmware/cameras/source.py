@@ -22,6 +22,7 @@ class FrameSource:
         self.name = name
         self.problem: str | None = None
         self.dropped = 0
+        self.waits = False  # for a slow reader, so that no frame is lost
         self._newest: Frame | None = None
         self._read_times: deque[float] = deque(maxlen=256)
         self._ended = False

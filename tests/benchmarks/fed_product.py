@@ -8,6 +8,7 @@ import re
 import sys
 import tempfile
 from contextlib import redirect_stdout, suppress
+from functools import partial
 from importlib import import_module
 from io import TextIOBase
 from pathlib import Path
@@ -15,11 +16,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from firmware import server
+from firmware import tracking_process
 from firmware.appliance import Hardware
 from firmware.cameras import FrameSource
 from firmware.cli.serving import serve
 from firmware.panel import mock_pins
+from tests.benchmarks.slow_cores import run_slowly, slow_down
 from tests.firmware.processes import Client
 from vision.frames import Frame
 
@@ -27,13 +29,13 @@ SHAPE, SLOTS = (1080, 1920, 3), 4
 
 
 class FedProduct(Client):
-    def __init__(self, *, keep_all=False):
-        """With `keep_all`, `show` waits for the product, and no frame is dropped."""
+    def __init__(self, *, keep_all=False, slowdown=None):
+        """With `keep_all`, `show` waits for the product, and no frame is dropped. `slowdown` is a shared double."""
         context = multiprocessing.get_context("spawn")
         self._folder, self._keep_all, self._shown = tempfile.TemporaryDirectory(), keep_all, 0
         slots, (self._pipe, theirs) = context.RawArray("B", SLOTS * int(np.prod(SHAPE))), context.Pipe()
         self._slots = _as_frames(slots)
-        self.process = context.Process(target=_run, args=(self._folder.name, slots, theirs, keep_all))
+        self.process = context.Process(target=_run, args=(self._folder.name, slots, theirs, keep_all, slowdown))
         self.process.start()
         theirs.close()
         super().__init__(*self._pipe.recv())
@@ -59,14 +61,14 @@ class FedProduct(Client):
 class _FedCamera(FrameSource):
     def __init__(self, slots, pipe, keep_all):
         super().__init__("the film")
-        self._slots, self._pipe, self._keep_all = _as_frames(slots), pipe, keep_all
+        self._slots, self._pipe, self.waits = _as_frames(slots), pipe, keep_all
         self._thread.start()
 
     def _produce(self):
         with suppress(EOFError, OSError):
             while True:
                 t, slot = self._pipe.recv()
-                if self._keep_all:
+                if self.waits:
                     with self._changed:
                         self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
                     self._offer(Frame(t, self._slots[slot].copy()))
@@ -87,14 +89,15 @@ class _Greeting(TextIOBase):
         return len(text)
 
 
-def _run(folder, slots, pipe, keep_all):
+def _run(folder, slots, pipe, keep_all, slowdown):
     def open_hardware(_, opened):
         return Hardware(opened.enter_context(_FedCamera(slots, pipe, keep_all)), mock_pins())
 
     sys.modules["__main__"] = import_module("firmware.__main__")  # or the hint process would import the benchmark
     cv2.setNumThreads(1)
-    if not keep_all:  # idle threads cost nothing, but each would wake whenever the process is stopped
-        server.MOST_STREAMS, server.SPARE_THREADS = 0, 3
+    if slowdown is not None:
+        tracking_process.serve = partial(run_slowly, slowdown, "firmware.tracking_process:serve")
+        slow_down(slowdown)
     with redirect_stdout(_Greeting(pipe)):
         serve("127.0.0.1", 0, Path(folder), open_hardware, None)
 

@@ -86,11 +86,11 @@ def _keep_open(product):
             Client(product.link, None).fetch("stream")
 
 
-def _megabytes(pid):
-    """Resident, of a process and its children. Libraries that they share are counted for each."""
-    tasks = Path(f"/proc/{pid}/task").glob("*/children")
-    own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 1e6
-    return own + sum(_megabytes(child) for task in tasks for child in task.read_text().split())
+def _megabytes(pid, counted="Rss"):
+    """All that a process has resident, and what its children have of their own. Shared pages thus count once."""
+    kilobytes = re.findall(rf"^{counted}:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)
+    children = (child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split())
+    return sum(map(int, kilobytes)) * 1024 / 1e6 + sum(_megabytes(child, r"Private_\w+") for child in children)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
 """The evenings through the running product, slowed to a Pi 4's pace, and timed from outside through /api/state.
 
-Its process is stopped and continued many times a second, so that each core gives it 0.6 passes of the reference net
-a second. Threads contend for Python's lock as they really do. This is wall-clock time: keep the machine quiet.
+Each of its threads gets 0.6 passes of the reference net a second, and they contend for Python's lock as they really
+do. The net is timed again all through the film, since a shared machine's speed wanders. This is wall-clock time.
 """
 
 import json
-import os
+import multiprocessing
 import runpy
-import signal
+import statistics
 import sys
 import threading
 import time
 from collections import Counter
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -20,12 +21,14 @@ import click
 from engine.record import read_record
 from tests.benchmarks.evenings import films_named
 from tests.benchmarks.fed_product import FedProduct
-from tests.benchmarks.reference_net import reference_seconds
+from tests.benchmarks.reference_net import cpu_seconds, reference_pass
 from tests.benchmarks.scoring import p95
+from vision.frames import Frame
 from vision.video import Video
 
 PI_PASSES = 0.6  # a second, on each core
-PERIOD, POLL, AFTERWARDS = 0.07, 0.1, 2.0  # seconds
+CALIBRATES, POLL, AFTERWARDS = 4.0, 0.2, 2.0  # seconds
+BEFOREHAND = 8.0  # seconds for which the first frame is shown, as the product is up before people play
 LATEST_MOVE, LATEST_FOUL = 1.0, 2.0
 
 
@@ -37,48 +40,44 @@ def main(measuring_set, names):
     scorer, films = runpy.run_path(str(measuring_set / "score.py")), films_named(measuring_set, names)
     perfect, moves, fouls = 0, [], []
     for film in films:
-        truth, share = json.loads(film.with_suffix(".json").read_text()), PI_PASSES * reference_seconds()
-        said, dropped = _follow(film, truth["players"], share)
+        truth = json.loads(film.with_suffix(".json").read_text())
+        said, dropped, slowdown = _follow(film, truth["players"])
         counts, delays = scorer["score_film"](truth, said)
         perfect += counts["perfect_rounds"]
         for wanted, kept in ((False, moves), (True, fouls)):
             events = [event for event in said["events"] if bool(event["illegal"]) == wanted]
             kept += scorer["score_film"](truth, said | {"events": events})[1]
         described = scorer["describe_film"](counts, delays)
-        print(f"{film.stem}: {described}, {dropped} frames dropped, slowed {1 / share:.1f} times", flush=True)
+        print(f"{film.stem}: {described}, {dropped} frames dropped, slowed {slowdown:.1f} times", flush=True)
     print(f"perfect {perfect}/{len(films)}; p95 delay {p95(moves):.2f} s for a move and {p95(fouls):.2f} s for a foul")
     sys.exit(perfect < len(films) or p95(moves) > LATEST_MOVE or p95(fouls) > LATEST_FOUL)
 
 
-def _follow(film, players, share):
-    with FedProduct() as product:
+def _follow(film, players):
+    """What was said, the frames that were dropped, and the usual slowdown."""
+    slowdown, one_pass, factors, states = multiprocessing.RawValue("d", 1), reference_pass(), [], []
+
+    def calibrate():
+        factors.append(1 / (PI_PASSES * cpu_seconds(one_pass, repeats=1)))
+        slowdown.value = max(statistics.median(factors[-5:]), 1)
+        time.sleep(CALIBRATES)
+
+    def poll():
+        state = product.state
+        states.append((time.monotonic() - began, state))
+        time.sleep(POLL)
+
+    with FedProduct(slowdown=slowdown) as product:
         product.does("new-match", players=players)
-        states, began = [], time.monotonic() + 1
-
-        def poll():
-            state = product.state
-            states.append((time.monotonic() - began, state))
-            time.sleep(POLL)
-
-        def govern():
-            start = time.monotonic()
-            os.kill(product.process.pid, signal.SIGCONT)
-            time.sleep(PERIOD * share)
-            os.kill(product.process.pid, signal.SIGSTOP)
-            time.sleep((time.monotonic() - start) * max(1 / share - 1, 0))  # longer, if it has overslept
-
-        try:
-            with _repeating(govern), _repeating(poll):
-                for frame in Video(film):
-                    time.sleep(max(began + frame.t - time.monotonic(), 0))
-                    product.show(frame)
-                time.sleep(AFTERWARDS)
-        finally:
-            os.kill(product.process.pid, signal.SIGCONT)
-        match = read_record(product.fetch("matches/current/record"))
-        return states[-1][1] | {"events": _events(states, match)}, json.loads(product.fetch("view"))["health"][
-            "dropped"
-        ]
+        began = time.monotonic() + BEFOREHAND
+        with _repeating(calibrate), _repeating(poll):
+            first = next(frames := iter(Video(film)))
+            for frame in chain((Frame(t / 10, first.pixels) for t in range(-round(10 * BEFOREHAND), 1)), frames):
+                time.sleep(max(began + frame.t - time.monotonic(), 0))
+                product.show(Frame(frame.t + BEFOREHAND, frame.pixels))
+            time.sleep(AFTERWARDS)
+        said = states[-1][1] | {"events": _events(states, read_record(product.fetch("matches/current/record")))}
+        return said, json.loads(product.fetch("view"))["health"]["dropped"], statistics.median(factors)
 
 
 def _events(states, match):

@@ -21,7 +21,7 @@ from vision.table.tracking import FrameTracker
 # Each stage's methods, and the thread that runs them at a live table.
 STAGES = {
     "motion gate": ("tracking", [(MotionGate, "admit")]),
-    "registration": ("tracking", [(FrameTracker, "track"), (Registration, "advance")]),
+    "registration": ("tracking", [(FrameTracker, "follow"), (Registration, "advance")]),
     "people": ("tracking", [(OcclusionDetector, "advance")]),
     "hands": ("reading", [(HandTracker, "advance"), (ReachLog, "advance")]),
     "piles": ("reading", [(Observer, "sight")]),

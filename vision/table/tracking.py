@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -30,6 +31,13 @@ class TrackedFrame:
     first: bool  # of a camera, or of a recording that has begun again
     after_gap: bool
 
+    def with_pixels(self, pixels: Pixels) -> TrackedFrame:
+        return replace(self, view=replace(self.view, pixels=pixels))
+
+    def shed(self) -> TrackedFrame:
+        """A fifth of the memory, and good only for `Haste.UTMOST`."""
+        return self.with_pixels(np.broadcast_to(np.uint8(0), self.view.pixels.shape))
+
 
 @dataclass
 class _Stages:
@@ -40,26 +48,40 @@ class _Stages:
     bands: BandFilter | None = None  # only while there are any
 
 
-class FrameTracker:
+class Tracker(ABC):
     def __init__(self) -> None:
         # What the other half has found out: whether the lamp flickers, and a mask of where the piles are.
         self.banded = False
         self.attention: Pixels | None = None
         self.watched_at = -inf  # the time of the last frame that was looked at, if only to see that nothing moves
-        self._finder, self._thinning = HandFinder(), Thinning()
-        self._stages: _Stages | None = None
+        self._thinning = Thinning()
 
     def track(self, frame: Frame, haste: Haste = Haste.NONE) -> TrackedFrame | None:
         """None for a frame that is not worth it."""
         if not self._thinning.takes(frame.t, HURRIED_STEP if haste is Haste.MUCH else Thinning.LONGEST_STEP):
             return None
-        stages, unwatched, self.watched_at = self._stages, frame.t - self.watched_at, frame.t
+        self.watched_at = frame.t
+        return self.follow(frame)
+
+    @abstractmethod
+    def follow(self, frame: Frame) -> TrackedFrame | None:
+        """The same with no thinning."""
+
+
+class FrameTracker(Tracker):
+    def __init__(self) -> None:
+        super().__init__()
+        self._finder, self._last_t = HandFinder(), -inf
+        self._stages: _Stages | None = None
+
+    def follow(self, frame: Frame) -> TrackedFrame | None:
+        stages, unwatched, self._last_t = self._stages, frame.t - self._last_t, frame.t
         if first := stages is None or stages.as_lit.pixels.shape != frame.pixels.shape or unwatched < 0:
             stages = self._stages = self._start(frame)
         assert stages
         people, attention = stages.occlusion.occlusion.people, self.attention
         attention = attention if attention is not None and attention.shape == people.shape else None
-        if (motion := stages.gate.admit(frame, attention)) is None:
+        if (motion := stages.gate.admit(frame, attention)) is None:  # never after a gap, nor for a first frame
             return None
         if motion is Motion.NONE:
             view = stages.as_lit = replace(stages.as_lit, t=frame.t, pixels=frame.pixels, shift=None, still=True)

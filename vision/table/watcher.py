@@ -30,7 +30,7 @@ from vision.table.piles.surface import Surface
 from vision.table.piles.table_reader import PileSnapshot
 from vision.table.registration import View
 from vision.table.table_search import TableSearch
-from vision.table.tracking import FrameTracker, TrackedFrame
+from vision.table.tracking import FrameTracker, TrackedFrame, Tracker
 
 ADVISES = 1.0  # seconds between words on piles that are hidden, and so are not looked at
 BLIND = 3.5  # seconds with next to no pile in view, after which it says so
@@ -57,9 +57,9 @@ class _Stages:
 
 
 class TableWatcher:
-    def __init__(self, reader: CardReader) -> None:
+    def __init__(self, reader: CardReader, tracker: Tracker | None = None) -> None:
         self.status = TableStatus()
-        self.tracker = FrameTracker()
+        self.tracker = tracker or FrameTracker()
         self._reader, self._grips = reader, GripReader()
         self._search = TableSearch(reader)
         self._stages: _Stages | None = None
@@ -88,9 +88,10 @@ class TableWatcher:
         if observer:
             observer.advance(view, occlusion, stages.hands.tracks, faults, haste)
         colourless = PictureFault.NO_COLOUR in faults
-        cards = self._search.advance(
-            view, occlusion, observer, lost=self.status.lost and not haste, colourless=colourless
-        )
+        cards = observer.cards if observer else None
+        if haste is not Haste.UTMOST:
+            lost = self.status.lost and not haste
+            cards = self._search.advance(view, occlusion, observer, lost=lost, colourless=colourless)
         if cards is None:
             observer = None
         elif observer is None or cards is not observer.cards:

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.moves import SPOTS, Spot
 from engine.referee import Glimpse, PileView, Sighting
-from vision.hands import GripReader
+from vision.hands import Grip, GripReader
 from vision.quality import PictureFault, QualityMonitor
 from vision.reader import CardReader
 from vision.table.haste import Haste
@@ -102,10 +102,15 @@ class Observer:
         around = Surroundings(
             t, occlusion.people, areas, cards.stock, grip, lambda at: cards.new_cards_around(reader(), at)
         )
+        if blind := haste is Haste.UTMOST:
+            around = replace(around, grip=lambda hand: Grip(hand.fingers, 0.0), new_cards=lambda _: [])
         self.reaches.advance(tracks, around)
         in_hand, proven = self.reaches.in_hand(t), set(self._visibility.proven)
         self.hidden = frozenset(
-            self._visibility.hidden(occlusion, cards, lambda region: cards.cards_in(reader(), region)) | in_hand
+            self._visibility.hidden(
+                occlusion, cards, None if blind else lambda region: cards.cards_in(reader(), region)
+            )
+            | in_hand
         )
         self._schedule.changed(in_hand | (self._visibility.proven - proven))
         if cv2.countNonZero(occlusion.changed):
@@ -161,6 +166,8 @@ class Observer:
         cards.stock.advance(stacks, occlusion.people, Surface(view.picture, occlusion, areas), view)
 
     def _look(self, view: View, occlusion: Occlusion, quality: QualityMonitor) -> bool:
+        if self._haste is Haste.UTMOST:
+            return False
         afresh, again = self._schedule.due(view.t, self.hidden, self._is_settled, hurried=bool(self._haste))
         if not (afresh or again):
             return False

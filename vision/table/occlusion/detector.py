@@ -22,6 +22,7 @@ LIKELY_HAND, PLAIN_HAND = 0.3, 0.85  # presence
 CAME = 16  # the mean difference from the background, in hundredths of a natural logarithm
 SMALLEST_PART, EDGE, MARGIN = 30, 3, 2  # pixels: of area, from the picture's edge, and around people
 TREMOR, A_HAND = 6, 200  # pixels of width, and of area
+BUSY = 2  # times as long between those looks while an arm moves, when frames cost most
 TIDIES = 1.0  # seconds between looks at what could wait
 RELIT = 0.03  # the change of exposure that the background follows
 _SLIVER, _AROUND_NEWS = np.ones((7, 7), np.uint8), np.ones((17, 17), np.uint8)
@@ -55,7 +56,8 @@ class OcclusionDetector:
     def advance(self, view: View, attention: Pixels | None = None) -> Occlusion:
         """Outside the mask `attention`, small changes may wait."""
         last = self.occlusion
-        refresh = view.t - self._refreshed_at >= REFRESH and cv2.countNonZero(last.people) > 0
+        patience = BUSY if self._followed.any() else 1
+        refresh = view.t - self._refreshed_at >= REFRESH * patience and cv2.countNonZero(last.people) > 0
         if view.still and not (refresh or self._pending):
             self.occlusion = replace(last, moving=self._nothing, changed=self._nothing)
             return self.occlusion
@@ -91,10 +93,10 @@ class OcclusionDetector:
         `left` is where somebody was and the colour has changed. A plain arm that has gone shows only there.
         """
         last = self.occlusion
-        broad = cv2.morphologyEx(moving | left, cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
+        broad = cv2.morphologyEx(cv2.bitwise_or(moving, left), cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
         thin = cv2.morphologyEx(cv2.bitwise_or(moving, last.changed), cv2.MORPH_OPEN, disc(1))
         self._unlooked = union([self._unlooked, broad, cv2.subtract(thin, last.people)])
-        if tidying := t - self._tidied_at >= TIDIES:
+        if tidying := t - self._tidied_at >= TIDIES * (BUSY if self._followed.any() else 1):
             news, self._tidied_at = self._unlooked, t
         else:
             news = cv2.bitwise_or(broad, cv2.subtract(thin, cv2.dilate(last.people, _SLIVER)))

@@ -25,8 +25,10 @@ class Visibility:
         self.proven: set[Spot] = set()  # somebody rests on or beside these, but their top cards show, or none is left
         self._try_at: dict[Spot, float] = {}
 
-    def hidden(self, occlusion: Occlusion, cards: CardMap, read: Callable[[Pixels], list[SeenCard]]) -> set[Spot]:
-        """`read` gives the cards within a mask."""
+    def hidden(
+        self, occlusion: Occlusion, cards: CardMap, read: Callable[[Pixels], list[SeenCard]] | None
+    ) -> set[Spot]:
+        """`read` gives the cards within a mask, if any can be read in this frame."""
         areas, occupied, t = cards.areas, cards.occupied, cards.projection.view.t
         if not (cv2.countNonZero(occlusion.people) or cv2.countNonZero(occlusion.moving)):
             self.proven, self._try_at = set(), {}
@@ -41,6 +43,8 @@ class Visibility:
         self.proven &= covered - moving
         self._try_at = {spot: self._try_at.get(spot, t + LIES_STILL) for spot in covered - moving}
         for spot in (spot for spot in SPOTS if t >= self._try_at.get(spot, np.inf)):
+            if read is None:
+                break
             # The cards that somebody lies on may have gone since they were read, so the spot itself counts too.
             place = areas.spot(spot, 0)
             if overlap(occlusion.faces, areas.piles[spot] | place) > GRAZES:

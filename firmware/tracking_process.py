@@ -1,0 +1,92 @@
+"""Runs the watcher's first half in another process, where neither reading nor the referee can hold Python's lock."""
+
+from __future__ import annotations
+
+import multiprocessing
+import pickle
+import signal
+from contextlib import suppress
+from math import prod
+from multiprocessing.connection import Connection
+from typing import Any
+
+import cv2
+import numpy as np
+
+from firmware.heap import tune_heap
+from vision.frames import Frame, Pixels
+from vision.table.tracking import FrameTracker, TrackedFrame, Tracker
+
+# Frames and answers go through shared memory. A pipe takes them in pieces, and waits for the lock after each.
+ANSWER_BYTES = 8 * 2**20
+_NO_PIXELS: Pixels = np.empty(0, np.uint8)
+
+
+class TrackingProcess(Tracker):
+    """For one thread. The process starts with the first frame, and again if it dies or the frames change size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._child: _Child | None = None
+
+    def follow(self, frame: Frame) -> TrackedFrame | None:
+        if self._child is None or self._child.pixels.shape != frame.pixels.shape:
+            self.close()
+            self._child = _Child(frame.pixels.shape)
+        try:
+            tracked = self._child.track(frame, self.banded, self.attention)
+        except (EOFError, OSError):
+            self.close()
+            raise RuntimeError("the tracking process has stopped") from None
+        return tracked and tracked.with_pixels(frame.pixels)
+
+    def close(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.close()
+
+
+class _Child:
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        context = multiprocessing.get_context("spawn")  # a fork would copy the server's threads in any state
+        shared = context.RawArray("B", prod(shape) + ANSWER_BYTES)
+        self.pixels, self._answer = _parts(shared, shape)
+        self._pipe, theirs = context.Pipe()
+        self._process = context.Process(target=serve, args=(theirs, shared, shape), name="tracking", daemon=True)
+        with theirs:
+            self._process.start()
+
+    def track(self, frame: Frame, banded: bool, attention: Pixels | None) -> TrackedFrame | None:
+        np.copyto(self.pixels, frame.pixels)
+        self._pipe.send((frame.t, banded, attention))
+        answer: TrackedFrame | Exception | None = pickle.loads(self._answer[: self._pipe.recv()])
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._pipe.close()
+
+
+def serve(pipe: Connection, shared: Any, shape: tuple[int, ...]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    tune_heap()
+    cv2.setNumThreads(1)
+    tracker, (pixels, answer) = FrameTracker(), _parts(shared, shape)
+    with suppress(EOFError, OSError):  # the parent has gone
+        while True:
+            t, tracker.banded, tracker.attention = pipe.recv()
+            try:
+                tracked = tracker.follow(Frame(t, pixels))
+                said = pickle.dumps(tracked and tracked.with_pixels(_NO_PIXELS), pickle.HIGHEST_PROTOCOL)
+            except Exception as error:
+                said = pickle.dumps(RuntimeError(error))
+            answer[: len(said)] = said
+            pipe.send(len(said))
+
+
+def _parts(shared: Any, shape: tuple[int, ...]) -> tuple[Pixels, memoryview]:
+    memory = memoryview(shared).cast("B")
+    return np.frombuffer(memory, np.uint8, prod(shape)).reshape(shape), memory[prod(shape) :]
