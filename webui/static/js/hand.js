@@ -41,6 +41,7 @@ function openHand() {
     const names = listOf(lying.map((card) => `the ${cardName(card)}`));
     if (lying.length) note = `On the table, and so left out: ${names}. Check the rest against your hand.`;
     const wanted = state.hands[myName(state)];
+    const save = () => sendAndClose("enter-hand", { cards });
     return [
       row(
         photoButton("Use a photo", readPhoto),
