@@ -1,5 +1,6 @@
 """Moves that are tapped in, and plays and draws that were missed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -61,14 +62,15 @@ def with_missed_draw(match: Match, player: int) -> Match:
 
 
 def _placings(match: Match, player: int, move: Move) -> Iterator[Match]:
-    """Each way of putting the move in that loses no other play."""
+    """Each way of putting the move in that loses no other play, and that no pile stated since then overrides."""
+    cards = Counter([*table_of(match).table_cards(), *([move.card] if isinstance(move, Play) else [])])
     now, plays = len(match.events), _plays(match)
     tables = {position: match.steps[position].round for position in range(now, match.round_start, -1)}
     in_turn = [position for position, table in tables.items() if table and table.turn == player]
     for position in dict.fromkeys([*in_turn, now]):
         with suppress(Refusal, ImpossibleError):
             placed = match.mended(position, position, judged(table_of(match.rewound(position)), player, move))
-            if _plays(placed) > plays:
+            if _plays(placed) > plays and Counter(table_of(placed).table_cards()) == cards:
                 yield placed
 
 
