@@ -51,8 +51,9 @@ class Suits:
             # Of two alike in one pile, the upper one was read last.
             for kind, origin in {card.kind: origin for origin, card in zip(pile, cards, strict=True)}.items():
                 odds, identity = self._lying[spot].get(kind, 0.0), identities[origin]
-                if _lean(odds) or not _lean(self._remembered.get(identity, 0.0)):  # a covered suit is not forgotten
-                    self._remembered[identity] = odds or self._remembered.get(identity, 0.0)
+                # A suit that is half covered is misread far more often, so it overrides only a look that was less sure.
+                if abs(odds) >= abs(self._remembered.get(identity, 0.0)) or (origin == pile[-1] and _lean(odds)):
+                    self._remembered[identity] = odds
             for origin, card in zip(pile, cards, strict=True):
                 alike[card.kind].append((origin, card))
         odds_of = {origin: self._remembered.get(identity, 0.0) for origin, identity in identities.items()}

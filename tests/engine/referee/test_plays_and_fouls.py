@@ -111,7 +111,7 @@ def test_only_the_time_of_the_visit_tells_a_foul_from_three_quick_cards():
     quick.play("4H>W")
     slow.play("6D>W 5S>W 4H>W")
     assert quick.fouls == ["Ann 4H>W wrong-rank"]
-    assert (slow.fouls, slow.pile("W")) == ([], "7C 6D 5b 4H")
+    assert (slow.fouls, slow.pile("W")) == ([], "7C 6D 5S 4H")
 
 
 @pytest.mark.parametrize(
