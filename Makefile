@@ -7,8 +7,9 @@ BIN := .venv/bin
 demo: .venv/product
 	$(BIN)/kings-corner demo $(ARGS)
 
+# More workers than a small machine has cores, since the browser tests mostly wait.
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

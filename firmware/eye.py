@@ -85,6 +85,11 @@ class Eye:
     def alive_at(self) -> float:
         return min(self._tracked_at, self._read_at)
 
+    @property
+    def caught_up(self) -> bool:
+        """Whether every frame that has been tracked has had its verdict."""
+        return not self._backlog.unfinished_tasks
+
     def now(self) -> float:
         """The camera's clock. It runs on when the frames stop."""
         newest = self._newest
@@ -135,12 +140,16 @@ class Eye:
     def _read(self) -> None:
         while not self._closing.is_set():
             self._read_at = time.monotonic()
-            with self._surviving(), suppress(queue.Empty):
+            with self._surviving():
                 self._learn_from_corrections()
-                self._look(waiting := self._backlog.get(timeout=IDLE_SECONDS))
-                if waiting.frame:
-                    for onlooker in tuple(self.onlookers):
-                        onlooker(waiting.frame, self._watcher)
+            with suppress(queue.Empty):
+                waiting = self._backlog.get(timeout=IDLE_SECONDS)
+                with self._surviving():
+                    self._look(waiting)
+                    if waiting.frame:
+                        for onlooker in tuple(self.onlookers):
+                            onlooker(waiting.frame, self._watcher)
+                self._backlog.task_done()
             if time.monotonic() - self._failed_at > FAILURE_SECONDS:
                 self._failure = None
             self._note_status()
@@ -203,7 +212,7 @@ class Eye:
 
     def _note_status(self) -> None:
         status, source = self._watcher.status, self.source
-        ended = f"{source.name} has ended. Tap the moves in." if source.finished and self._backlog.empty() else None
+        ended = f"{source.name} has ended. Tap the moves in." if source.finished and self.caught_up else None
         problem = source.problem or self._failure or ended
         advice = () if problem else status.advice
         t = self._newest[0].t if self._newest else 0.0

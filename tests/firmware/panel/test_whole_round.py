@@ -11,6 +11,7 @@ from firmware.cameras import CameraTrouble, FrameSource
 from firmware.cameras.live import LiveCamera
 from tests.firmware.panel.bench import Bench
 from tests.firmware.running import Table
+from tests.firmware.waiting import wait_for
 from vision.simulator import Stage
 
 TICK, TURN, FOUL, UNDO, READY, WIN = ".", "..", "=", "-.", "...", "...-.-"
@@ -23,6 +24,7 @@ class ScriptedCamera(FrameSource):
 
     def __init__(self):
         super().__init__("table")
+        self.waits = True
         self._stages = queue.SimpleQueue()
         self._frames, self._all_seen = iter(()), threading.Event()
 
@@ -54,6 +56,7 @@ class Room(Table):
     def film(self, stage):
         stage.wait(1.5)
         self.camera.show(stage)
+        wait_for(lambda: self.appliance._eye.caught_up)
         return self.signals()
 
     def press(self, seconds=0.1):

@@ -1,0 +1,54 @@
+import threading
+from contextlib import closing
+
+from engine.moves import Spot
+from firmware.cameras import PacedFrames
+from firmware.eye import WHOLE_FRAMES, Eye
+from tests.firmware.waiting import wait_for
+from tests.vision.table.watched_stage import CAMERA
+from vision.reader import DeckMemory
+from vision.simulator import Setting, Stage
+from vision.table.tracking import FrameTracker
+
+
+class NeverDropping(PacedFrames):
+    """It waits, so that the test does not depend on time, but tells the eye that it would not."""
+
+    waits = property(lambda _: threading.current_thread().name == "camera", lambda *_: None)
+
+
+def test_hands_are_followed_while_the_referee_thinks_and_few_whole_frames_are_kept(tmp_path):
+    stage, thinking = Stage(setting=Setting(camera=CAMERA), fps=5), threading.Event()
+    sightings, whole, found = [], [], threading.Event()
+
+    def frames():
+        stage.deal("9S 6H QD 7C")
+        stage.wait(1)
+        yield from stage.frames()
+        found.wait()
+        thinking.set()
+        stage.wait(0.5)
+        stage.play("8H>N")
+        yield from stage.frames()
+        whole.append(sum(each.frame is not None for each in eye._waiting()))
+        thinking.clear()
+        wait_for(lambda: eye.caught_up)
+        stage.wait(2)
+        yield from stage.frames()
+
+    def deliver(sighting, _):
+        sightings.append(sighting)
+        if len(sighting.piles) == 8:
+            found.set()
+        wait_for(lambda: not thinking.is_set())
+
+    camera = NeverDropping(frames(), "table", speed=1000)
+    with camera, closing(eye := Eye(camera, DeckMemory(tmp_path), FrameTracker(), None)):
+        eye.start(lambda: deliver)
+        wait_for(lambda: camera.finished and eye.caught_up)
+    assert whole == [WHOLE_FRAMES]
+    assert not any(sighting.after_gap for sighting in sightings[1:])
+    assert any(
+        reach.left and reach.side is not None and Spot.N in reach.stops for s in sightings for reach in s.reaches
+    )
+    assert [str(glimpse.card) for glimpse in sightings[-1].piles[Spot.N].glimpses] == ["9S", "8H"]
