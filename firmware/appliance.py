@@ -24,6 +24,7 @@ from firmware.game.gestures import carry_out
 from firmware.game.session import Session
 from firmware.game.writer import Writer
 from firmware.health import HealthMonitor
+from firmware.heap import trim_heap
 from firmware.hint_worker import HintWorker
 from firmware.panel import Cue, Gesture, Panel
 from firmware.photos import HandPhotos
@@ -142,6 +143,7 @@ class Appliance:
                 now = time.monotonic()
                 if now >= health_at:
                     health, health_at = self._read_health(), now + HEALTH_SECONDS
+                    trim_heap()  # small things that last get between the frames, and the gaps would stay resident
                     if self._store.behind:
                         self.writer.commit()
                 if now >= report_at:

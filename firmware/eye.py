@@ -26,8 +26,8 @@ log = logging.getLogger(__name__)
 
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
 IDLE_SECONDS, BRIEFLY = 0.1, 0.005
-# Frames that may wait to be read, and how many of them whole. Beyond that the camera drops them.
-BACKLOG, WHOLE_FRAMES = 25, 6
+BACKLOG = 20  # frames that may wait to be read. Beyond that the camera drops them
+WHOLE_BYTES = 28 * 10**6  # of those frames' pixels, after which only their miniatures are kept
 FAILURE_SECONDS = 5.0  # for which a failure stays on the page
 
 Deliver = Callable[[Sighting, Crops], None]
@@ -127,7 +127,7 @@ class Eye:
 
     def _queue(self, waiting: _Waiting) -> None:
         """A live camera does not wait while the referee thinks, and a hand that is not followed is lost for good."""
-        while not self._closing.is_set() and sum(each.frame is not None for each in self._waiting()) >= WHOLE_FRAMES:
+        while not self._closing.is_set() and self._whole_bytes() >= WHOLE_BYTES:
             if not self.source.waits:
                 waiting = replace(waiting, frame=None, tracked=waiting.tracked.shed())
                 break
@@ -168,6 +168,9 @@ class Eye:
     def _waiting(self) -> list[_Waiting]:
         with self._backlog.mutex:
             return list(self._backlog.queue)
+
+    def _whole_bytes(self) -> int:
+        return sum(each.frame.pixels.nbytes for each in self._waiting() if each.frame)
 
     def _haste(self) -> Haste:
         oldest = self._waiting()[:1]

@@ -15,10 +15,11 @@ import numpy as np
 
 from firmware.heap import tune_heap
 from vision.frames import Frame, Pixels
+from vision.table.miniature import SHORT_SIDE
 from vision.table.tracking import FrameTracker, TrackedFrame, Tracker
 
 # Frames and answers go through shared memory. A pipe takes them in pieces, and waits for the lock after each.
-ANSWER_BYTES = 8 * 2**20
+ANSWER_PLANES = 16  # of the miniature's size, which hold three pictures and five masks
 _NO_PIXELS: Pixels = np.empty(0, np.uint8)
 
 
@@ -49,7 +50,7 @@ class TrackingProcess(Tracker):
 class _Child:
     def __init__(self, shape: tuple[int, ...]) -> None:
         context = multiprocessing.get_context("spawn")  # a fork would copy the server's threads in any state
-        shared = context.RawArray("B", prod(shape) + ANSWER_BYTES)
+        shared = context.RawArray("B", prod(shape) + ANSWER_PLANES * SHORT_SIDE**2 * max(shape[:2]) // min(shape[:2]))
         self.pixels, self._answer = _parts(shared, shape)
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=serve, args=(theirs, shared, shape), name="tracking", daemon=True)

@@ -25,7 +25,7 @@ from tests.benchmarks.slow_cores import run_slowly, slow_down
 from tests.firmware.processes import Client
 from vision.frames import Frame
 
-SHAPE, SLOTS = (1080, 1920, 3), 4
+SHAPE, SLOTS = (1080, 1920, 3), 3
 
 
 class FedProduct(Client):

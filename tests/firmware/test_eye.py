@@ -3,7 +3,7 @@ from contextlib import closing
 
 from engine.moves import Spot
 from firmware.cameras import PacedFrames
-from firmware.eye import WHOLE_FRAMES, Eye
+from firmware.eye import WHOLE_BYTES, Eye
 from tests.firmware.waiting import wait_for
 from tests.vision.table.watched_stage import CAMERA
 from vision.reader import DeckMemory
@@ -30,7 +30,7 @@ def test_hands_are_followed_while_the_referee_thinks_and_few_whole_frames_are_ke
         stage.wait(0.5)
         stage.play("8H>N")
         yield from stage.frames()
-        whole.append(sum(each.frame is not None for each in eye._waiting()))
+        whole.extend(each.frame.pixels.nbytes if each.frame else 0 for each in eye._waiting())
         thinking.clear()
         wait_for(lambda: eye.caught_up)
         stage.wait(2)
@@ -46,7 +46,8 @@ def test_hands_are_followed_while_the_referee_thinks_and_few_whole_frames_are_ke
     with camera, closing(eye := Eye(camera, DeckMemory(tmp_path), FrameTracker(), None)):
         eye.start(lambda: deliver)
         wait_for(lambda: camera.finished and eye.caught_up)
-    assert whole == [WHOLE_FRAMES]
+    assert 0 in whole
+    assert sum(whole) < WHOLE_BYTES + max(whole)
     assert not any(sighting.after_gap for sighting in sightings[1:])
     assert any(
         reach.left and reach.side is not None and Spot.N in reach.stops for s in sightings for reach in s.reaches

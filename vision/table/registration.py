@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -33,6 +33,10 @@ class View:
     to_frame: Pixels  # from the miniature
     shift: Pixels | None = None  # from the last miniature to this one, if the camera has drifted too far to hold it
     still: bool = False  # it shows just what the last one did
+
+    def shed(self) -> View:
+        """Without the memory of its full-size pixels, of which only the shape is left."""
+        return replace(self, pixels=np.broadcast_to(np.uint8(0), self.pixels.shape))
 
 
 class Registration:

@@ -36,7 +36,7 @@ class TrackedFrame:
 
     def shed(self) -> TrackedFrame:
         """A fifth of the memory, and good only for `Haste.UTMOST`."""
-        return self.with_pixels(np.broadcast_to(np.uint8(0), self.view.pixels.shape))
+        return replace(self, view=self.view.shed())
 
 
 @dataclass

@@ -47,7 +47,8 @@ class CardMap:
     @property
     def areas(self) -> Areas:
         if self._areas is None or self._areas.stock_at != self.stock.place:
-            self._areas = Areas(self.projection, self.layout, self.piles, self.stock.place)
+            projection = self.calibrator.projection(self.projection.view.shed())  # as areas outlast their frame
+            self._areas = Areas(projection, self.layout, self.piles, self.stock.place)
         return self._areas
 
     @property
