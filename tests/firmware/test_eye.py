@@ -1,9 +1,10 @@
 import threading
 from contextlib import closing
+from itertools import islice
 
 from engine.moves import Spot
 from firmware.cameras import PacedFrames
-from firmware.eye import WHOLE_BYTES, Eye
+from firmware.eye import BACKLOG, WHOLE_BYTES, Eye
 from tests.firmware.waiting import wait_for
 from tests.vision.table.watched_stage import CAMERA
 from vision.reader import DeckMemory
@@ -19,29 +20,31 @@ class NeverDropping(PacedFrames):
 
 def test_hands_are_followed_while_the_referee_thinks_and_few_whole_frames_are_kept(tmp_path):
     stage, thinking = Stage(setting=Setting(camera=CAMERA), fps=5), threading.Event()
-    sightings, whole, found = [], [], threading.Event()
+    sightings, whole = [], []
+
+    def in_step():
+        for frame in stage.frames():
+            wait_for(lambda: eye and eye.caught_up)
+            yield frame
 
     def frames():
         stage.deal("9S 6H QD 7C")
         stage.wait(1)
-        yield from stage.frames()
-        found.wait()
+        yield from in_step()
+        wait_for(lambda: sightings and len(sightings[-1].piles) == 8 and eye.caught_up)
         thinking.set()
-        stage.wait(0.5)
         stage.play("8H>N")
-        yield from stage.frames()
+        stage.wait(4)
+        yield from islice(stage.frames(), BACKLOG - 2)
         whole.extend(each.frame.pixels.nbytes if each.frame else 0 for each in eye._waiting())
         thinking.clear()
-        wait_for(lambda: eye.caught_up)
-        stage.wait(2)
-        yield from stage.frames()
+        yield from in_step()
 
     def deliver(sighting, _):
         sightings.append(sighting)
-        if len(sighting.piles) == 8:
-            found.set()
         wait_for(lambda: not thinking.is_set())
 
+    eye = None
     camera = NeverDropping(frames(), "table", speed=1000)
     with camera, closing(eye := Eye(camera, DeckMemory(tmp_path), FrameTracker(), None)):
         eye.start(lambda: deliver)
