@@ -48,6 +48,7 @@ class FedProduct(Client):
         self._pipe.close()
         self.process.terminate()
         self.process.join(30)
+        self.process.kill()
         self._folder.cleanup()
 
     def show(self, frame):
