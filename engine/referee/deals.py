@@ -15,6 +15,7 @@ from engine.rules import HAND_SIZE
 
 READABLE = 0.7
 OVERDUE = 0.3  # seconds after which the watcher has no second look at a deal coming
+DEALING = 10.0  # seconds. A cross with older cards in it may be a round under way, with its piles squared
 DEAL_LOOKS, JOIN_LOOKS, JOIN_AFTER = 2, 3, 1.0  # looks, looks and seconds
 
 
@@ -25,9 +26,14 @@ class StartDetector:
         self.first: Sighting | None = None  # in which the present start was seen
         self.look_again: tuple[Spot, ...] = ()  # sides that hold up a start, since nothing has touched them
         self.pending: Deal | Position | None = None
+        self._lying: dict[Spot, tuple[list[Card], float]] = {}  # what each side shows, and since when
         self._readings: set[tuple[Spot, int]] = set()
 
     def advance(self, sighting: Sighting, players: int, *, may_join: bool) -> Deal | Position | None:
+        for side in (side for side in SIDES if side in sighting.piles):
+            kinds = [glimpse.kind for glimpse in _readable(sighting.piles[side])]
+            if side not in self._lying or kinds != self._lying[side][0]:
+                self._lying[side] = kinds, sighting.t
         piles = {} if sighting.reaches else sighting.piles
         start = fresh_cross(piles) or (joined_round(piles, players) if may_join else None)
         if start != self.pending or self.first is None:
@@ -39,7 +45,8 @@ class StartDetector:
         looks = Counter(spot for spot, _ in self._readings)
         if isinstance(start, Deal):
             short = tuple(side for side in SIDES if looks[side] < DEAL_LOOKS)
-            self.look_again = short if sighting.t - self.first.t >= OVERDUE else ()
+            just_dealt = all(sighting.t - since <= DEALING for _, since in self._lying.values())
+            self.look_again = short if just_dealt and sighting.t - self.first.t >= OVERDUE else ()
             return None if short else start
         self.look_again = tuple(side for side in SIDES if looks[side] < JOIN_LOOKS)
         return start if not self.look_again and sighting.t - self.first.t >= JOIN_AFTER else None
