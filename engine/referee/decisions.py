@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import reduce
 from math import exp, fsum, inf
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +12,7 @@ from engine.match import Match
 from engine.moves import SPOT_INDEX, SPOTS
 from engine.referee.hypothesis import Account, Claim, Hypothesis, claim_at
 from engine.rejudging import counts_given
+from engine.steps import Step
 
 T = TypeVar("T")
 
@@ -183,25 +185,37 @@ def accusing_only(account: Account, called: Set[Claim]) -> Match:
         seen.update([claim] if claim else [])
         if claim is None or claim.what != "foul" or claim in called:
             events.append(match.events[position])
-            events += _kept_in_play(match, position) if corrected else []
+            events += _counts_as_after(match, position, events) if corrected and _empties_hand(match, position) else []
         elif any(isinstance(later, Moved) for later in match.events[position + 1 :]):
-            events += _as_corrections(match, position) + _kept_in_play(match, position)
+            events += _piles_as_after(match, position)
+            events += _counts_as_after(match, position, events)
             corrected = True
     return match.rewritten(events)
 
 
-def _as_corrections(match: Match, position: int) -> list[Event]:
+def _piles_as_after(match: Match, position: int) -> list[Event]:
     before, after = match.steps[position].round, match.steps[position + 1].round
     assert before is not None
     assert after is not None
-    piles: list[Event] = [SetPile(s, after.pile(s)) for s in SPOTS if after.pile(s) != before.pile(s)]
-    counts: list[Event] = [SetHand(seat, n) for seat, n in enumerate(after.hands) if n and n != before.hands[seat]]
-    return piles + counts + [SetStock(after.stock)] * (after.stock != before.stock)
+    return [SetPile(spot, after.pile(spot)) for spot in SPOTS if after.pile(spot) != before.pile(spot)]
 
 
-def _kept_in_play(match: Match, position: int) -> list[Event]:
-    """Nobody goes out because a foul was left out. Every later move would then be a foul."""
+def _empties_hand(match: Match, position: int) -> bool:
     moved, after = match.events[position], match.steps[position + 1].round
-    if not isinstance(moved, Moved) or after is None or after.over or after.hands[moved.player]:
-        return []
-    return counts_given(after, moved.player, 1)
+    return isinstance(moved, Moved) and after is not None and not after.over and not after.hands[moved.player]
+
+
+def _counts_as_after(match: Match, position: int, shown: Sequence[Event]) -> list[Event]:
+    """Against the table on show, where a turn whose foul was left out may have ended in a draw.
+
+    Nobody goes out because a foul was left out, since every later move would then be a foul.
+    """
+    step, now = match.steps[position + 1], match.rewritten(shown).round
+    for seat in range(len(match.players)):
+        if step.round and not (step.round.over or step.round.hands[seat]):
+            step = reduce(Step.after, counts_given(step.round, seat, 1), step)
+    after = step.round
+    assert after is not None
+    assert now is not None
+    counts: list[Event] = [SetHand(seat, n) for seat, n in enumerate(after.hands) if n and n != now.hands[seat]]
+    return counts + [SetStock(after.stock)] * (after.stock != now.stock)
