@@ -9,7 +9,7 @@ demo: .venv/product
 
 # More workers than a small machine has cores, since the browser tests mostly wait.
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

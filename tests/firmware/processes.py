@@ -19,7 +19,7 @@ class Client:
     def fetch(self, path, body=None):
         content = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(f"{self.link}api/{path}", content, {"Content-Type": "application/json"})
-        with self._opener.open(request, timeout=30) as response:
+        with self._opener.open(request, timeout=120) as response:
             return response.read()
 
     @property

@@ -225,6 +225,7 @@ class CameraCrawler(Crawler):
         def streaming(host, _):
             assert host.post("camera/stream", address=app.address()).status_code == 200
             wait_for(lambda: table.appliance.services().camera.jpeg() and not host.state["camera"]["problem"])
+            wait_for(lambda: host.state["camera"]["advice"])  # which would otherwise move a control under the finger
 
         typed = f"The stream’s address: {app.address(path='/video2')}"
         self.scenes = (streaming,)

@@ -22,6 +22,7 @@ class PatientCamera(ChosenCamera):
     def __init__(self, choice="auto"):
         self._t = 0.0
         super().__init__(choice, CameraSettings(frames_per_second=30), lambda: self._t)
+        self.waits = True
 
     def _open_first(self):
         raise CameraTrouble("No camera was found.")
