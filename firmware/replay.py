@@ -13,7 +13,6 @@ from engine.rules import STANDARD, Rules
 from engine.summary import summarise
 from vision.frames import Frame
 from vision.reader import CardReader
-from vision.table.tracking import TrackedFrame
 from vision.table.watcher import TableWatcher
 
 
@@ -90,10 +89,9 @@ class Replay(Rerun):
         return self.watcher.status.advice
 
     def show(self, frame: Frame) -> Verdict | None:
-        return self.observe(self.watcher.tracker.track(frame))
+        return self.follow(self.watcher.watch(frame))
 
-    def observe(self, tracked: TrackedFrame | None) -> Verdict | None:
-        sighting = self.watcher.observe(tracked) if tracked else None
+    def follow(self, sighting: Sighting | None) -> Verdict | None:
         if sighting is None:
             return None
         if self.onlooker:

@@ -12,7 +12,7 @@ from vision.simulator import Condition, Stage
 FAMILY = (Condition.BODIES, Condition.HEADS, Condition.HELD_CARDS, Condition.FOREARMS)
 DEAL, MOVES = "9S 6H QD 7C", ("8H>N", "W>N")
 SAMPLE_RATE, LEAST_RATE = 10, 5  # frames a second
-OVERLAP = 1.4  # the watcher's two threads together, in cores, since they share Python's lock
+OVERLAP = 1.4  # the cores' worth that the watcher's two halves are counted on to use together
 MOST_LOAD = 0.8  # of the time. The rest is for the camera and the pages
 
 
@@ -40,7 +40,8 @@ def busy_sample() -> tuple[float, tuple[str, ...]]:
         began = time.perf_counter()
         tracked = replay.watcher.tracker.track(frame)
         between = time.perf_counter()
-        replay.observe(tracked)
+        if tracked:
+            replay.follow(replay.watcher.observe(tracked))
         frames, tracking, reading = frames + 1, tracking + between - began, reading + time.perf_counter() - between
     seconds = max(tracking, reading, (tracking + reading) / min(os.cpu_count() or 1, OVERLAP))
     return SAMPLE_RATE * seconds / frames, tuple(str(entry.move) for entry in replay.game.match.moves)

@@ -56,8 +56,7 @@ class OcclusionDetector:
     def advance(self, view: View, attention: Pixels | None = None) -> Occlusion:
         """Outside the mask `attention`, small changes may wait."""
         last = self.occlusion
-        patience = BUSY if self._followed.any() else 1
-        refresh = view.t - self._refreshed_at >= REFRESH * patience and cv2.countNonZero(last.people) > 0
+        refresh = view.t - self._refreshed_at >= REFRESH * self._patience and cv2.countNonZero(last.people) > 0
         if view.still and not (refresh or self._pending):
             self.occlusion = replace(last, moving=self._nothing, changed=self._nothing)
             return self.occlusion
@@ -87,6 +86,10 @@ class OcclusionDetector:
         self.occlusion = Occlusion(people, moving, changed, self._found.backs, self._found.faces, background, hands)
         return self.occlusion
 
+    @property
+    def _patience(self) -> int:
+        return BUSY if self._followed.any() else 1
+
     def _news(self, t: float, moving: Pixels, left: Pixels, attention: Pixels | None) -> list[Box]:
         """Where the net should look now. Slivers along the outline of somebody at rest, and fidgeting, can wait.
 
@@ -96,7 +99,7 @@ class OcclusionDetector:
         broad = cv2.morphologyEx(cv2.bitwise_or(moving, left), cv2.MORPH_OPEN, np.ones((TREMOR, TREMOR), np.uint8))
         thin = cv2.morphologyEx(cv2.bitwise_or(moving, last.changed), cv2.MORPH_OPEN, disc(1))
         self._unlooked = union([self._unlooked, broad, cv2.subtract(thin, last.people)])
-        if tidying := t - self._tidied_at >= TIDIES * (BUSY if self._followed.any() else 1):
+        if tidying := t - self._tidied_at >= TIDIES * self._patience:
             news, self._tidied_at = self._unlooked, t
         else:
             news = cv2.bitwise_or(broad, cv2.subtract(thin, cv2.dilate(last.people, _SLIVER)))
