@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
 from engine.cards import Card
-from engine.moves import Move, Spot
+from engine.moves import CORNERS, SIDES, SPOTS, Move, Spot
 from engine.rules import HouseRule
 
 
@@ -21,9 +22,24 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Deal:
-    """A new round, with these cards on N, E, S and W."""
+    """A new round, with these cards on N, E, S and W. Under `kings-replaced`, Kings may lie in the corners too."""
 
     cards: tuple[Card, ...]
+    corners: tuple[tuple[Spot, Card], ...] = ()
+
+    @classmethod
+    def of(cls, cards: Mapping[Spot, Card]) -> Deal:
+        corners = tuple((corner, cards[corner]) for corner in CORNERS if corner in cards)
+        return cls(tuple(cards[side] for side in SIDES), corners)
+
+    @property
+    def by_spot(self) -> dict[Spot, Card]:
+        return dict((*zip(SIDES, self.cards, strict=True), *self.corners))
+
+    @property
+    def piles(self) -> tuple[tuple[Card, ...], ...]:
+        cards = self.by_spot
+        return tuple((cards[spot],) if spot in cards else () for spot in SPOTS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -165,18 +165,23 @@ class Match:
 
     @cached_property
     def round_scores(self) -> tuple[tuple[int, ...], ...]:
-        """The penalties of each round that was played to its end."""
+        """The points of each round that was played to its end."""
         last_steps = {step.number: step for step in self.steps}
-        return tuple(points for step in last_steps.values() if (points := step.penalties))
+        return tuple(points for step in last_steps.values() if (points := step.scores))
 
     @property
     def scores(self) -> tuple[int, ...]:
         return tuple(sum(points[seat] for points in self.round_scores) for seat in range(len(self.players)))
 
     @property
+    def pot(self) -> int | None:
+        """The chips that this round is played for, so far."""
+        return self.steps[-1].pot if self.scoring is Scoring.CHIPS else None
+
+    @property
     def undeclared(self) -> tuple[int, ...]:
         """The players whose left-over cards the scoring still needs."""
-        if self.round is None or not self.round.over or self.scoring is Scoring.CARDS:
+        if self.round is None or not self.round.over or not self.scoring.needs_cards:
             return ()
         said = self.steps[-1].points
         return tuple(seat for seat, held in enumerate(self.round.hands) if held and said[seat] is None)
@@ -206,9 +211,9 @@ class Match:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        """Those with the lowest total, once the match is over."""
-        scores = self.scores
-        return tuple(seat for seat, score in enumerate(scores) if score == min(scores)) if self.over else ()
+        """Those with the best total, once the match is over."""
+        best = self.scoring.best(self.scores)
+        return tuple(seat for seat, score in enumerate(self.scores) if score == best) if self.over else ()
 
     def _holding(self, events: tuple[Event, ...], steps: tuple[Step, ...]) -> Match:
         match = object.__new__(Match)  # the settings have been checked once already

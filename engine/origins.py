@@ -55,7 +55,7 @@ class Origins:
             return
         laid: dict[int, tuple[Card, ...]] = {}
         if isinstance(event, Deal | Position):
-            laid = dict(enumerate(event.piles if isinstance(event, Position) else ((card,) for card in event.cards)))
+            laid = dict(enumerate(event.piles))
         elif isinstance(event, SetPile):
             laid = {SPOT_INDEX[event.spot]: event.cards}
         for spot, cards in laid.items():
@@ -80,8 +80,8 @@ class Origins:
 
 def _with_card(event: Event, spot: int, place: int, card: Card) -> Event:
     match event:
-        case Deal(cards):
-            return Deal(with_item(cards, spot, card))
+        case Deal():
+            return Deal.of({**event.by_spot, SPOTS[spot]: card})
         case Position(piles):
             return replace(event, piles=with_item(piles, spot, with_item(piles[spot], place, card)))
         case SetPile(to, cards):

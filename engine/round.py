@@ -8,8 +8,9 @@ from itertools import chain, pairwise
 from typing import TypeAlias, TypeVar
 
 from engine.cards import DECK, KING, Card, first_repeat
+from engine.events import Deal
 from engine.fouls import Foul, IllegalMoveError, ImpossibleError, Reason, placing_sentence
-from engine.moves import SIDES, SPOT_INDEX, SPOTS, EndTurn, Move, Play, Shift, Spot
+from engine.moves import CORNERS, SIDES, SPOT_INDEX, SPOTS, EndTurn, Move, Play, Shift, Spot
 from engine.rules import HAND_SIZE, STANDARD, HouseRule, Rules
 
 Pile: TypeAlias = tuple[Card, ...]
@@ -36,17 +37,23 @@ class Round:
     played_card: bool = False  # ... and one from the hand
     drawn: bool = False  # this turn began with its draw
     disputed: bool = False  # an undecided foul of this turn lies on the table, so an empty hand wins nothing
+    just_drew: int | None = None  # who ended their turn with a draw, until anybody moves
 
     @classmethod
-    def deal(cls, players: Sequence[str], cards: Sequence[Card], rules: Rules = STANDARD, first: int = 0) -> Round:
-        """A fresh round, with `cards` turned up on N, E, S and W."""
-        if len(cards) != len(SIDES):
-            raise ImpossibleError(f"a deal turns up {len(SIDES)} cards, not {len(cards)}")
+    def deal(cls, players: Sequence[str], deal: Deal, rules: Rules = STANDARD, first: int = 0) -> Round:
+        if len(deal.cards) != len(SIDES):
+            raise ImpossibleError(f"a deal turns up {len(SIDES)} cards, not {len(deal.cards)}")
+        for corner, card in deal.corners:
+            if HouseRule.KINGS_REPLACED not in rules:
+                wanted = f"one each for N, E, S and W, or the house rule {HouseRule.KINGS_REPLACED}"
+                raise ImpossibleError(f"the deal has a card for the corner '{corner}'; expected {wanted}")
+            if card.rank != KING:
+                raise ImpossibleError(f"the deal has the {card.name} ({card}) in a corner; expected a King there")
+        cards = tuple(deal.by_spot.values())
         if repeat := first_repeat(cards):
             raise ImpossibleError(f"the deal has the {repeat.name} ({repeat}) once too often")
-        piles = tuple((card,) for card in cards) + ((),) * 4
         stock = len(DECK) - len(cards) - HAND_SIZE * len(players)
-        return cls(tuple(players), rules, piles, (HAND_SIZE,) * len(players), stock, first)._opened()
+        return cls(tuple(players), rules, deal.piles, (HAND_SIZE,) * len(players), stock, first)._opened()
 
     def pile(self, spot: Spot) -> Pile:
         return self.piles[SPOT_INDEX[spot]]
@@ -86,6 +93,17 @@ class Round:
         excused = self.played_card and HouseRule.DRAW_ONLY_IF_STUCK in self.rules
         return self.stock > 0 and not (self.drawn or excused or self.over)
 
+    def may_lay_king(self, player: int) -> bool:
+        """Whether `drawn-king-at-once` lets this player start a corner now, though the turn has moved on."""
+        allowed = player == self.just_drew and HouseRule.DRAWN_KING_AT_ONCE in self.rules
+        return allowed and not self.over and not all(map(self.pile, CORNERS))
+
+    def in_turn(self, move: Move, player: int) -> bool:
+        """Whether this is the player's moment for that move."""
+        if player != self.turn and isinstance(move, Play) and self.may_lay_king(player):
+            return move.card.rank == KING and move.to.is_corner and not self.pile(move.to)
+        return player == self.turn
+
     def carried(self, shift: Shift) -> Pile:
         """The cards that a shift picks up."""
         pile = self.pile(shift.source)
@@ -107,7 +125,7 @@ class Round:
         carried = self.carried(move) if isinstance(move, Shift) else ()
         if self.turn is None:
             return Reason.ROUND_OVER
-        if player is not None and player != self.turn:
+        if player is not None and not self.in_turn(move, player):
             return Reason.OUT_OF_TURN
         if isinstance(move, EndTurn):
             return None
@@ -122,10 +140,10 @@ class Round:
         reason = self.reason(move, player)
         if reason is None:
             return None
-        allowed_by = None
-        if reason in (Reason.PARTIAL_PILE, Reason.KING_FROM_HAND):
-            rule = HouseRule.SPLIT_PILES if reason is Reason.PARTIAL_PILE else HouseRule.KING_PILES_TO_CORNER
-            allowed_by = None if replace(self, rules=self.rules.adopting(rule)).reason(move) else rule
+        allowed_by = next(
+            (rule for rule in HouseRule if not replace(self, rules=self.rules.adopting(rule)).reason(move, player)),
+            None,
+        )
         mover = self._mover(player)
         return Foul(mover, self.canonical(move), reason, self._sentence(reason, move, mover), allowed_by)
 
@@ -233,6 +251,7 @@ class Round:
             self.stock - draws,
             turn=(mover + 1) % len(self.players),
             passes=self.passes + 1 if passed else 0,
+            just_drew=mover if draws else None,
         )._opened()
 
     def _sentence(self, reason: Reason, move: Move, mover: int) -> str:

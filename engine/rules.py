@@ -23,6 +23,8 @@ class HouseRule(StrEnum):
     DRAW_ONLY_IF_STUCK = "draw-only-if-stuck"
     FORCED_KINGS = "forced-kings"
     SPLIT_PILES = "split-piles"
+    KINGS_REPLACED = "kings-replaced"
+    DRAWN_KING_AT_ONCE = "drawn-king-at-once"
 
     @classmethod
     def parse(cls, text: str) -> HouseRule:
@@ -39,6 +41,8 @@ class HouseRule(StrEnum):
             HouseRule.DRAW_ONLY_IF_STUCK: "If you played a card, you do not draw.",
             HouseRule.FORCED_KINGS: "You may not end your turn holding a King.",
             HouseRule.SPLIT_PILES: "The upper part of a pile may move, if its lowest card fits.",
+            HouseRule.KINGS_REPLACED: "A King in the deal goes to a corner, and another card is turned up.",
+            HouseRule.DRAWN_KING_AT_ONCE: "Straight after your draw, you may lay one King in a corner.",
         }[self]
 
 
@@ -89,6 +93,7 @@ class Scoring(StrEnum):
     CARDS = "cards"
     KINGS_TEN = "kings-ten"
     PIPS = "pips"
+    CHIPS = "chips"
 
     @classmethod
     def parse(cls, text: str) -> Scoring:
@@ -98,10 +103,40 @@ class Scoring(StrEnum):
             raise NotationError(f"{quoted(text.strip())} is not a way of scoring; expected {', '.join(cls)}") from None
 
     @property
+    def description(self) -> str:
+        return {
+            Scoring.CARDS: "A point for each card left. The lowest total wins.",
+            Scoring.KINGS_TEN: "Ten points for a King left, and one for any other card. The lowest total wins.",
+            Scoring.PIPS: "Cards left count their rank, Ace 1 to King 13. The lowest total wins.",
+            Scoring.CHIPS: "Whoever goes out takes the pot of chips. The highest total wins.",
+        }[self]
+
+    @property
     def default_target(self) -> int:
-        return 100 if self is Scoring.PIPS else 25
+        return 100 if self in (Scoring.PIPS, Scoring.CHIPS) else 25
+
+    @property
+    def needs_cards(self) -> bool:
+        """Whether it matters which cards are left in a hand, and not only how many."""
+        return self in (Scoring.KINGS_TEN, Scoring.PIPS)
+
+    def best(self, totals: Iterable[int]) -> int:
+        return max(totals) if self is Scoring.CHIPS else min(totals)
 
     def penalty(self, cards: Iterable[Card]) -> int:
         if self is Scoring.PIPS:
             return sum(card.rank for card in cards)
         return sum(10 if self is Scoring.KINGS_TEN and card.rank == KING else 1 for card in cards)
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    title: str
+    rules: Rules
+    scoring: Scoring
+
+
+PRESETS = {
+    "standard": Preset("Standard", STANDARD, Scoring.CARDS),
+    "boxed": Preset("The boxed game", Rules.of(HouseRule.FORCED_KINGS, HouseRule.DRAWN_KING_AT_ONCE), Scoring.CHIPS),
+}

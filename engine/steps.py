@@ -26,7 +26,7 @@ from engine.events import (
     SetTurn,
 )
 from engine.fouls import Foul, ImpossibleError
-from engine.moves import SPOT_INDEX, SPOTS
+from engine.moves import SPOT_INDEX, SPOTS, EndTurn
 from engine.round import Round, with_item
 from engine.rules import Rules, Scoring
 
@@ -45,6 +45,8 @@ class Step:
     begun: bool = False  # a round that nobody has moved in is simply dealt again
     points: tuple[int | None, ...] = ()  # penalties that were declared for this round
     foul: Foul | None = None  # if the event was an illegal move
+    carried: int = 0  # chips, from rounds that nobody won
+    idle_turns: int = 0  # in this round, those that ended with no play
 
     def after(self, event: Event) -> Step:
         """Raises ImpossibleError for an event that makes no sense here."""
@@ -67,19 +69,37 @@ class Step:
         return replace(self, round=corrected, begun=self.begun or corrected.over, points=points, foul=None)
 
     @property
-    def penalties(self) -> tuple[int, ...] | None:
-        """Each player's points, once the round is over. Cards that nobody declared count one each."""
+    def scores(self) -> tuple[int, ...] | None:
+        """Each player's points for the round, once it is over."""
         if self.round is None or not self.round.over:
             return None
+        if self.scoring is Scoring.CHIPS:
+            return tuple(self.pot * (seat == self.round.winner) for seat in range(len(self.players)))
+        return self._penalties
+
+    @property
+    def pot(self) -> int:
+        """As `chips` counts it."""
+        return self.carried + len(self.players) + self.idle_turns + sum(self._penalties) if self.round else 0
+
+    @property
+    def _penalties(self) -> tuple[int, ...]:
+        """Once the round is over. Cards that nobody declared count one each."""
+        if self.round is None or not self.round.over:
+            return ()
         return tuple(held if said is None else said for held, said in zip(self.round.hands, self.points, strict=True))
 
     def _started(self, event: Deal | Position) -> Step:
         number = self.number + (self.begun or self.round is None)
         if isinstance(event, Deal):
-            started = Round.deal(self.players, event.cards, self.rules, (number - 1) % len(self.players))
+            started = Round.deal(self.players, event, self.rules, (number - 1) % len(self.players))
         else:
             started = self._joined(event)
-        return Step(self.players, self.scoring, self.rules, started, number, points=(None,) * len(self.players))
+        carried = self.carried  # a round that is given up scores nothing
+        if self.round and self.round.over:
+            carried = self.pot if self.round.winner is None else 0
+        points = (None,) * len(self.players)
+        return Step(self.players, self.scoring, self.rules, started, number, points=points, carried=carried)
 
     def _joined(self, event: Position) -> Round:
         if len(event.piles) != len(SPOTS) or len(event.hands) != len(self.players):
@@ -105,7 +125,10 @@ class Step:
             raise ImpossibleError(f"with '{event.move}' standing, there are more than two decks on the table")
         if foul is None or event.fate is not Fate.TAKEN_BACK:
             after = before.force(event.move, event.player, disputed=foul is not None and event.fate is Fate.LYING)
-        return Step(self.players, self.scoring, self.rules, after, self.number, True, self.points, foul)
+        idle = self.idle_turns + (isinstance(event.move, EndTurn) and after is not before and not before.moved)
+        return Step(
+            self.players, self.scoring, self.rules, after, self.number, True, self.points, foul, self.carried, idle
+        )
 
     def _declared(self, ended: Round, event: Leftovers | SetPoints) -> int:
         if not ended.over:

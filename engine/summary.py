@@ -36,6 +36,7 @@ def summarise(match: Match) -> dict[str, Any]:
         "scoring": match.scoring.value,
         "scores": dict(zip(names, match.scores, strict=True)),
         "round_scores": [dict(zip(names, points, strict=True)) for points in match.round_scores],
+        "pot": match.pot,
         "undeclared": [names[seat] for seat in match.undeclared],
         "match_winners": [names[seat] for seat in match.winners],
     }

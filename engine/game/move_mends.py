@@ -66,7 +66,7 @@ def _placings(match: Match, player: int, move: Move) -> Iterator[Match]:
     cards = Counter([*table_of(match).table_cards(), *([move.card] if isinstance(move, Play) else [])])
     now, plays = len(match.events), _plays(match)
     tables = {position: match.steps[position].round for position in range(now, match.round_start, -1)}
-    in_turn = [position for position, table in tables.items() if table and table.turn == player]
+    in_turn = [position for position, table in tables.items() if table and table.in_turn(move, player)]
     for position in dict.fromkeys([*in_turn, now]):
         with suppress(Refusal, ImpossibleError):
             placed = match.mended(position, position, judged(table_of(match.rewound(position)), player, move))

@@ -184,11 +184,10 @@ def _by_player(text: str, seats: Seats) -> list[tuple[int, str]]:
 
 def _deal(text: str) -> Deal:
     cards = {Spot.parse(spot): card for spot, card in _by_word(text)}
-    for spot in SPOTS:
-        if (spot in cards) == spot.is_corner:
-            fault = f"has a card for the corner '{spot}'" if spot.is_corner else f"has no card for '{spot}'"
-            raise NotationError(f"the deal {fault}; expected one each for N, E, S and W, such as N=9S")
-    return Deal(tuple(Card.parse(cards[spot]) for spot in SIDES))
+    for side in SIDES:
+        if side not in cards:
+            raise NotationError(f"the deal has no card for '{side}'; expected one each for N, E, S and W, such as N=9S")
+    return Deal.of({spot: Card.parse(card) for spot, card in cards.items()})
 
 
 def _position(text: str, seats: Seats) -> Position:

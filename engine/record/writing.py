@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from engine.cards import Card
+from engine.cards import KING, Card
 from engine.events import (
     AdoptRule,
     Deal,
@@ -24,7 +24,7 @@ from engine.events import (
     SetTurn,
 )
 from engine.match import Match
-from engine.moves import SIDES, SPOTS, EndTurn
+from engine.moves import SPOTS, EndTurn, Play
 from engine.record.words import SEAT_NUMBERS, quote
 from engine.rules import Scoring
 
@@ -57,7 +57,8 @@ def event_to_text(event: Event) -> str:
 def _same_turn(previous: Event | None, event: Event) -> bool:
     if not (isinstance(previous, Moved) and isinstance(event, Moved)):
         return False
-    return previous.player == event.player and not isinstance(previous.move, EndTurn)
+    drawn_king = isinstance(event.move, Play) and event.move.card.rank == KING and event.move.to.is_corner
+    return previous.player == event.player and (drawn_king or not isinstance(previous.move, EndTurn))
 
 
 def _cards(cards: Iterable[Card]) -> str:
@@ -68,8 +69,8 @@ def _line(event: Event, names: Sequence[str]) -> tuple[str, str]:
     match event:
         case Moved(player, move, fate):
             return names[player], str(move) if fate is Fate.TAKEN_BACK else f"{move} ({fate})"
-        case Deal(cards):
-            return "deal", " ".join(f"{spot}={card}" for spot, card in zip(SIDES, cards, strict=True))
+        case Deal():
+            return "deal", " ".join(f"{spot}={card}" for spot, card in event.by_spot.items())
         case Position(piles, hands, turn, stock):
             parts = [f"{spot}={_cards(pile)}" for spot, pile in zip(SPOTS, piles, strict=True) if pile]
             parts.append("hands=" + " ".join(map(str, hands)))

@@ -3,15 +3,16 @@
 from itertools import combinations
 from random import Random
 
-from engine.cards import DECK, parse_cards
-from engine.events import Deal, Moved
+from engine.cards import DECK, KING, parse_cards
+from engine.dealing import turned_up
+from engine.events import Moved
 from engine.match import Match
 from engine.moves import EndTurn, Play
 from engine.record import read_record
 from engine.rules import HouseRule, Rules
 
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
-RULE_SETS = [Rules(frozenset(house)) for size in range(6) for house in combinations(HouseRule, size)]
+RULE_SETS = [Rules(frozenset(house)) for size in range(len(HouseRule) + 1) for house in combinations(HouseRule, size)]
 EXAMPLE = """\
 # a comment
 players: Ann, Bo, Cy
@@ -39,7 +40,7 @@ def random_round(seed, rules=None, players=None, eagerness=0.75):
     rng = Random(seed)
     stock = rng.sample(DECK, len(DECK))
     match = Match(NAMES[: players or rng.randint(2, 5)], rules or rng.choice(RULE_SETS))
-    match = match.apply(Deal(tuple(stock.pop() for _ in range(4))))
+    match = match.apply(turned_up(stock, match.rules))
     hands = [[] for _ in match.players]
     while True:
         table = match.round
@@ -50,9 +51,14 @@ def random_round(seed, rules=None, players=None, eagerness=0.75):
             return
         moves = table.legal_shifts() + table.legal_plays(hands[table.turn])
         move = rng.choice(moves) if moves and rng.random() < eagerness else EndTurn()
+        player = table.turn
+        if table.just_drew is not None and table.may_lay_king(table.just_drew):
+            kings = table.legal_plays([card for card in hands[table.just_drew] if card.rank == KING])
+            if kings and rng.random() < eagerness:
+                player, move = table.just_drew, kings[-1]
         if isinstance(move, Play):
-            hands[table.turn].remove(move.card)
-        match = match.apply(Moved(table.turn, move))
+            hands[player].remove(move.card)
+        match = match.apply(Moved(player, move))
 
 
 def positions_to_play(seeds, every=1, **options):

@@ -51,7 +51,7 @@ def test_rules_read_back():
 
 
 def test_the_three_ways_of_scoring():
-    assert [scoring.penalty(parse_cards("KS 4D AC")) for scoring in Scoring] == [3, 12, 18]
+    assert [scoring.penalty(parse_cards("KS 4D AC")) for scoring in Scoring] == [3, 12, 18, 3]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 
 from engine.cards import DECK, KING, Card, parse_cards
+from engine.events import Deal
 from engine.fouls import IllegalMoveError, ImpossibleError, Reason
 from engine.moves import CORNERS, SPOTS, Shift, parse_move
 from engine.round import Round
@@ -19,7 +20,7 @@ def after(table, moves):
 
 
 def dealt(rules="standard", players=2):
-    return Round.deal(NAMES[:players], parse_cards("9S 6H KD 7C"), Rules.parse(rules))
+    return Round.deal(NAMES[:players], Deal(parse_cards("9S 6H KD 7C")), Rules.parse(rules))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 from engine.cards import DECK, KING
+from engine.dealing import turned_up
 from engine.moves import SPOTS, EndTurn, Play, Shift
 from engine.referee import Call
 from engine.referee.fitting import Truth
@@ -22,7 +23,7 @@ class NoisyRound:
         fan, self._rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
         self.table = NoisyTable(" ".join(names), self._rules, fan=fan, seed=seed)
         self.stock = rng.sample(DECK, len(DECK))
-        self.true = Round.deal(names, [self.stock.pop() for _ in range(4)], self.table.match.rules)
+        self.true = Round.deal(names, turned_up(self.stock, self.table.match.rules), self.table.match.rules)
         self.hands, self.made, self._times, self.won_early = [[] for _ in names], [], [], False
 
     def play(self):
