@@ -5,6 +5,7 @@ import { live } from "./api.js";
 import { drawBanner, drawPlayers, drawStatus } from "./banner.js";
 import { drawBoard } from "./board.js";
 import { drawView } from "./camera.js";
+import { followWins } from "./celebration.js";
 import { connect } from "./connection.js";
 import { draw, h } from "./dom.js";
 import { enter, noticeLostSeat } from "./entering.js";
@@ -48,6 +49,7 @@ function show(state, old) {
   followHint(state);
   for (const [id, drawRegion] of Object.entries(REGIONS)) drawRegion(document.getElementById(id), state, old);
   followState(state);
+  followWins(state.phase === "finished" ? "match" : state.winner && "round");
   noticeLostSeat(state, old);
   announce(state, old, missedSome);
   if (!old || missedSome) enter();
