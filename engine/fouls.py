@@ -57,7 +57,7 @@ def placing_sentence(reason: Reason, card: Card, to: Spot, top: Card | None) -> 
             return f"Only a King can start a corner. The {card.name} is not a King."
         if reason is Reason.KING_FROM_HAND:
             return f"The {card.name} stays where it is. Only a King from your hand can start a corner."
-        return f"The {card.name} cannot move to the empty {to.label} spot. Fill it with a card from your hand."
+        return f"The {card.name} cannot move to a gap. Fill it with a card from your hand."
     if reason is Reason.WRONG_COLOUR:
         fitting = Card(card.rank, not card.red)
         return f"The {card.name} is {card.colour}, and so is the {top.name}. Only a {fitting.name} goes there."

@@ -128,6 +128,11 @@ def allow_hints(players: list[int]) -> c.Command:
 
 
 @_builds
+def be_gentle(players: list[int]) -> c.Command:
+    return c.BeGentle(frozenset(players))
+
+
+@_builds
 def mute(on: bool) -> c.Command:
     return c.Mute(on)
 

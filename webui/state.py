@@ -140,7 +140,7 @@ def _log(snapshot: Snapshot, match: Match) -> list[Json]:
             foul = _foul_state(snapshot, match, entry) if entry.foul else None
             lines.append({"player": match.players[entry.player], "move": str(entry.move), "foul": foul})
         else:
-            lines.append({"words": event_words(match, event)})
+            lines.append({"words": event_words(match, position)})
     return lines
 
 

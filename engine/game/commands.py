@@ -105,6 +105,13 @@ class AllowHints:
 
 
 @dataclass(frozen=True)
+class BeGentle:
+    """With these players and no others. Their fouls are recorded as ever, and called softly."""
+
+    players: frozenset[int]
+
+
+@dataclass(frozen=True)
 class Mute:
     on: bool
 
@@ -119,7 +126,7 @@ class FreeSeat:
     player: int
 
 
-HostCommand: TypeAlias = NewMatch | AllowHints | Mute | Wipe | FreeSeat
+HostCommand: TypeAlias = NewMatch | AllowHints | BeGentle | Mute | Wipe | FreeSeat
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from engine.cards import Card
 from engine.game.roles import Roles
 from engine.match import Entry, Match
-from engine.moves import Spot
+from engine.moves import Move, Spot
 from engine.referee import Question
 
 if TYPE_CHECKING:
@@ -27,8 +28,32 @@ class PictureNote:
     has_before: bool
 
 
+class CallKind(StrEnum):
+    PLAY = "play"
+    TURN = "turn"
+    FOUL = "foul"
+    WIN = "win"
+    OVER = "over"  # with no winner
+    QUESTION = "question"
+    CORRECTION = "correction"
+
+
+@dataclass(frozen=True)
+class PublicCall:
+    """One thing that the referee has called, for whoever listens to the stream."""
+
+    kind: CallKind
+    words: str
+    player: str | None = None  # for a turn, whose it now is
+    move: Move | None = None
+    gentle: bool = False  # a foul by a gentle seat
+    quiet: bool = False  # it has no sound
+
+
 @dataclass(frozen=True)
 class Announcement:
+    """The calls of one change, in brief."""
+
     number: int  # counts up, so that a page sounds each once
     cue: str
     words: str
@@ -77,12 +102,15 @@ class Snapshot:
     sides: tuple[Spot, ...] = ()
     chosen_sides: tuple[Spot | None, ...] = ()
     hinted: frozenset[int] = frozenset()
+    gentle: frozenset[int] = frozenset()
     declined: frozenset[str] = frozenset()
     paused: bool = False
     can_undo: bool = False
     can_redo: bool = False
     question: Question | None = None
     announcement: Announcement | None = None
+    calls: tuple[PublicCall, ...] = ()  # the latest of them
+    calls_made: int = 0  # since the start
     pictures: Mapping[str, PictureNote] = field(default_factory=dict)  # by subject
     roles: Roles = field(default_factory=Roles)
     private: Mapping[int, Private] = field(default_factory=dict)

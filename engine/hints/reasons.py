@@ -8,6 +8,7 @@ from engine.cards import KING, Card
 from engine.hints.lines import Line
 from engine.hints.table import shift_sentence
 from engine.moves import Play, Shift
+from engine.naming import landing, pile_name
 from engine.rules import HouseRule
 
 
@@ -27,10 +28,10 @@ def nudge(start: Line, line: Line) -> tuple[str, str]:
             return "A pile can move.", "The bottom card of one pile fits on the top card of another."
         return "A pile can move.", "By your house rule, a King's pile may go to an empty corner."
     if table.pile(move.to):
-        return "One of your cards fits on a pile.", f"Look at the {move.to.label} pile."
+        return "One of your cards fits on a pile.", f"Look at what goes {landing(table.piles, move.to)}."
     if move.to.is_corner:
         return "You can start a corner.", "An empty corner takes a King from your hand."
-    return "There is an empty spot to fill.", "An empty side spot takes any card from your hand."
+    return "There is a gap to fill.", "A gap takes any card from your hand."
 
 
 def move_reasons(start: Line, line: Line) -> tuple[str, ...]:
@@ -61,7 +62,7 @@ def _play_reason(now: Line, move: Play, later: Sequence[Play | Shift], left: Seq
     elif move.to.is_corner:
         fact = f"The {card.name} can start a corner"
     else:
-        fact = f"The {card.name} can take the empty {move.to.label} spot"
+        fact = f"The {card.name} can fill {pile_name(now.table.piles, move.to)}"
     if len(now.hand) == 1:
         return f"{fact}, and it is your last card."
     if follower := _laid_on(now.then(move), card, later):
@@ -84,7 +85,7 @@ def _laid_on(now: Line, card: Card, later: Sequence[Play | Shift]) -> str | None
     """What the rest of the turn puts on this card, if anything."""
     for move in later:
         if now.table.top(move.to) == card:
-            return f"your {move.card.name}" if isinstance(move, Play) else f"the {move.source.label} pile"
+            return f"your {move.card.name}" if isinstance(move, Play) else pile_name(now.table.piles, move.source)
         now = now.then(move)
     return None
 
@@ -100,7 +101,7 @@ def _stop_reason(line: Line) -> str:
             return f"Keep the {card.name}: it would open a place for a {card.takes.name}, which you do not hold."
     for shift in table.legal_shifts():
         if not shift.from_card and not shift.source.is_corner:
-            return f"Leave the {shift.source.label} pile for now: the spot that it frees would take anybody's card."
+            return f"Leave {pile_name(table.piles, shift.source)} for now: its gap would take anybody's card."
     if kept:
         card = kept[0]
         if card.rank == KING:
@@ -109,7 +110,7 @@ def _stop_reason(line: Line) -> str:
             return f"Keep the {card.name} for later: nobody else holds a {card.kind.name} to take its place."
         return f"Keep the {card.name} for later: playing it now would not raise your chance of winning."
     if table.legal_plays(line.hand):
-        return "Leave the empty spot: filling it would not raise your chance of winning."
+        return "Leave the gap: filling it would not raise your chance of winning."
     return _nothing_fits(line)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from engine.cards import KING, Card
+from engine.cards import DECK, KING, Card
 from engine.moves import CORNERS, SIDES, SPOTS, Shift, Spot
 from engine.round import Round
 from engine.rules import HouseRule
@@ -22,7 +22,7 @@ class Fit:
 
     spot: Spot
     text: str  # "a red 8", "a King" or "any card"
-    card: Card | None  # the rank and colour, where the spot has a pile
+    cards: tuple[Card, ...]  # those of them that are not known to be on the table; none are listed for a gap
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ def shift_sentence(table: Round, shift: Shift) -> str:
     left = table.force(shift).top(shift.source)
     if left:
         return f"{why}, and moving it uncovers the {left.name}."
-    return f"{why}." if shift.source.is_corner else f"{why}, and that frees the {shift.source.label} spot for any card."
+    return f"{why}." if shift.source.is_corner else f"{why}, and that leaves a gap for any card."
 
 
 def _shifts(table: Round) -> tuple[OpenShift, ...]:
@@ -59,11 +59,13 @@ def _fit(table: Round, spot: Spot) -> Fit | None:
     top = table.top(spot)
     if top is not None:
         wanted = top.takes
-        return Fit(spot, f"a {wanted.name}", wanted) if wanted and not table.on_table(wanted) else None
-    if not spot.is_corner:
-        return Fit(spot, "any card", None)
-    kings_left = not (table.on_table(Card(KING, True)) and table.on_table(Card(KING, False)))
-    return Fit(spot, "a King", None) if kings_left else None
+        text, cards = f"a {wanted.name}" if wanted else "", [card for card in DECK if card.kind == wanted]
+    elif spot.is_corner:
+        text, cards = "a King", [card for card in DECK if card.rank == KING]
+    else:
+        return Fit(spot, "any card", ())
+    left = tuple(card for card in cards if not table.on_table(card))
+    return Fit(spot, text, left) if left else None
 
 
 def _stuck_kings(table: Round) -> tuple[Spot, ...]:

@@ -18,9 +18,9 @@ from engine.summary import summarise
 from firmware.classroom.staging import Shot, choose_shot, in_play, opening
 from firmware.classroom.takes import describe
 from firmware.classroom.tracing import Trace, Tracer
-from firmware.game.announcing import verdict_said
+from firmware.game.announcing import cues_of, move_calls, question_calls
 from firmware.game.writer import panel_view
-from firmware.panel import Cue, Panel, mock_pins
+from firmware.panel import Panel, mock_pins
 from firmware.settings import Settings
 from vision.frames import Frame
 from vision.reader import CardReader
@@ -97,8 +97,7 @@ def film(shot: Shot, setting: Setting, dials: Dials, seed: int) -> Trace:
     weighed = () if bench.referee.weighed is stale else bench.referee.weighed
     with Panel(Settings(), mock_pins(), lambda _: None, clock=lambda: 0.0) as panel:
         panel.show(panel_view(Snapshot("", 0, "", match=verdict.match, question=verdict.question)))
-        asked = [Cue.UNSURE] if verdict.question and not verdict.question.quiet else []
-        for cue in [cue for cue, _ in verdict_said(verdict) if cue] + asked:
+        for cue in cues_of(move_calls(verdict.match, verdict.calls) + question_calls(verdict.question, None)):
             panel.sound(cue)
         pins = panel.pins()
     return tracer.cut(frame, bench.watcher, weighed, verdict, asdict(pins), sounded=pins.soundings > 0)

@@ -1,60 +1,127 @@
-"""What a change is worth saying aloud. Undo and corrections never sound a play or a foul again."""
+"""The calls that a change is worth, and how they sound. Undo and corrections never sound a play or a foul again."""
 
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 
-from engine.fouls import Foul
-from engine.game.words import move_words, sentence
+from engine.game.snapshot import Announcement, CallKind, PublicCall
+from engine.game.words import foul_title, move_words, sentence, table_before
 from engine.match import Match
-from engine.moves import EndTurn, Move
-from engine.referee import Verdict
+from engine.moves import EndTurn
+from engine.referee import Question
+from engine.referee.verdict import Call
+from engine.round import Round
 from firmware.panel import Cue
 
 MOST_SPOKEN_MOVES = 3
-
-CORRECTION = "correction"  # what the page calls words that have no sound
-
-Said = tuple[Cue | None, str]
-
-
-class Call(Protocol):
-    @property
-    def move(self) -> Move: ...
-
-    @property
-    def foul(self) -> Foul | None: ...
+MOST_KEPT = 500  # calls, for a listener that has fallen behind. A round has about 70
+CUES = {
+    CallKind.PLAY: Cue.PLAY,
+    CallKind.TURN: Cue.TURN,
+    CallKind.FOUL: Cue.FOUL,
+    CallKind.WIN: Cue.WIN,
+    CallKind.QUESTION: Cue.UNSURE,
+}
 
 
-def verdict_said(verdict: Verdict) -> list[Said]:
-    """What changes an earlier announcement is put in words, with no sound."""
-    names, late = verdict.match.players, [call for call in verdict.calls if call.late and not call.foul]
-    struck = [f"{names[call.player]}'s {'foul' if call.foul else move_words(call.move)}" for call in verdict.withdrawn]
-    added = [f"{names[call.player]}'s {move_words(call.move)}" for call in late]
-    changes = [f"{what}: {', '.join(each)}." for what, each in (("Taken off", struck), ("Put in", added)) if each]
-    news = calls_said((call for call in verdict.calls if call not in late), verdict.match)
-    return [(None, " ".join(changes)), *news] if changes else news
+class Announcer:
+    """Numbers the calls and keeps the last ones. `latest` is what a page says of the last change."""
+
+    def __init__(self) -> None:
+        self.calls: tuple[PublicCall, ...] = ()
+        self.latest: Announcement | None = None
+        self.made = 0
+
+    def announce(self, calls: Sequence[PublicCall]) -> list[Cue]:
+        """All the calls of one change. Gives the buzzer's part."""
+        if calls:
+            self.calls, self.made = (*self.calls, *calls)[-MOST_KEPT:], self.made + len(calls)
+            words = " ".join(call.words for call in _in_brief(calls))
+            self.latest = Announcement(self.made, next(reversed(cues_of(calls)), CallKind.CORRECTION), words)
+        return cues_of(calls)
+
+    def forget(self) -> None:
+        self.calls, self.latest = (), None
 
 
-def calls_said(calls: Iterable[Call], match: Match) -> list[Said]:
-    """One sound of each kind, however many plays were made under one arm."""
-    calls = tuple(calls)
-    if fouls := [call.foul for call in calls if call.foul]:
-        return [(Cue.FOUL, f"Foul. {fouls[-1].sentence}")]
-    plays = [sentence(move_words(call.move)) for call in calls if not isinstance(call.move, EndTurn)]
-    said: list[Said] = []
-    if plays:
-        said.append((Cue.PLAY, " ".join(plays) if len(plays) <= MOST_SPOKEN_MOVES else f"{len(plays)} plays."))
-    if len(plays) < len(calls) and match.round and match.round.turn is not None:
-        said.append((Cue.TURN, f"{match.players[match.round.turn]}'s turn."))
-    return said
+def cues_of(calls: Sequence[PublicCall]) -> list[Cue]:
+    return [Cue.GENTLE if call.gentle else CUES[call.kind] for call in _in_brief(calls) if not call.quiet]
 
 
-def round_said(before: Match, after: Match) -> list[Said]:
-    table = after.round
+def move_calls(match: Match, calls: Sequence[Call], gentle: Container[int] = ()) -> list[PublicCall]:
+    """For moves that the match has just gained. One that belongs before others is left to `correction_calls`."""
+    made, names = [], match.players
+    for call, table in _with_tables(match, [call for call in calls if call.foul or not call.late]):
+        name = names[call.player]
+        if call.foul:
+            soft = call.player in gentle
+            words = f"{foul_title(call.foul, name, gentle=soft)}. {call.foul.sentence}"
+            made.append(PublicCall(CallKind.FOUL, words, name, call.move, gentle=soft))
+        elif not isinstance(call.move, EndTurn):
+            made.append(PublicCall(CallKind.PLAY, sentence(move_words(table, call.move)), name, call.move))
+        elif call is not calls[-1] or _turn(match):
+            following = names[(call.player + 1) % len(names)]
+            made.append(PublicCall(CallKind.TURN, f"{following}'s turn.", following, call.move))
+    return made
+
+
+def correction_calls(
+    before: Match, after: Match, calls: Sequence[Call], withdrawn: Sequence[Call], gentle: Container[int] = ()
+) -> list[PublicCall]:
+    """What changes an earlier call is put in words, with no sound."""
+    late = [call for call in calls if call.late and not call.foul]
+    made = []
+    for change, match, changed in (("Taken off", before, withdrawn), ("Put in", after, late)):
+        for call, table in _with_tables(match, changed):
+            name = match.players[call.player]
+            what = "the foul" if call.foul and call.player not in gentle else move_words(table, call.move)
+            made.append(PublicCall(CallKind.CORRECTION, f"{change} for {name}: {what}.", name, call.move, quiet=True))
+    return made
+
+
+def round_calls(before: Match, after: Match, made: Sequence[PublicCall] = ()) -> list[PublicCall]:
+    """A deal, the round's end, or a turn that has moved in a way that the calls `made` so far do not tell."""
+    table, name = after.round, _turn(after)
     if table is None:
         return []
-    if table.turn is not None and after.round_number > before.round_number:
-        return [(Cue.TURN, f"Round {after.round_number}. {after.players[table.turn]} starts.")]
-    if table.winner is not None and before.round and before.round.winner is None:
-        return [(Cue.WIN, f"{after.players[table.winner]} wins the round!")]
-    return []
+    if name and after.round_number > before.round_number:
+        which = "A new match" if after.round_number == 1 else f"Round {after.round_number}"
+        return [PublicCall(CallKind.TURN, f"{which}. {name} starts.", name)]
+    if name:
+        told = next((call.player for call in reversed(made) if call.kind is CallKind.TURN), _turn(before))
+        return [] if name == told else [PublicCall(CallKind.TURN, f"{name}'s turn.", name, quiet=True)]
+    if table.winner is None:
+        return [PublicCall(CallKind.OVER, "The round is over, with no winner.", quiet=True)] if _turn(before) else []
+    winner = after.players[table.winner]
+    known = before.round is None or before.round.winner is not None
+    return [] if known else [PublicCall(CallKind.WIN, f"{winner} wins the round!", winner)]
+
+
+def question_calls(question: Question | None, asked: Question | None) -> list[PublicCall]:
+    return (
+        [PublicCall(CallKind.QUESTION, question.text)] if question and question != asked and not question.quiet else []
+    )
+
+
+def _in_brief(calls: Sequence[PublicCall]) -> list[PublicCall]:
+    """One sound of each kind, however many plays were made under one arm. A foul is all that matters of them."""
+    last = {call.kind: call for call in calls}
+    plays = [call.words for call in calls if call.kind is CallKind.PLAY]
+    if plays:
+        words = " ".join(plays) if len(plays) <= MOST_SPOKEN_MOVES else f"{len(plays)} plays."
+        last[CallKind.PLAY] = replace(last[CallKind.PLAY], words=words)
+    left_out = {CallKind.CORRECTION, *((CallKind.PLAY, CallKind.TURN) if CallKind.FOUL in last else ())}
+    corrections = [call for call in calls if call.kind is CallKind.CORRECTION]
+    return corrections + [last[kind] for kind in CallKind if kind in last and kind not in left_out]
+
+
+def _with_tables(match: Match, calls: Sequence[Call]) -> Iterator[tuple[Call, Round]]:
+    """Each with the table before it. They are in the match's order, and the last of their like in it."""
+    entries, tables = reversed(match.entries), []
+    for call in reversed(calls):
+        entry = next(entry for entry in entries if (entry.player, entry.move) == (call.player, call.move))
+        tables.append(table_before(match, entry))
+    return zip(calls, reversed(tables), strict=True)
+
+
+def _turn(match: Match) -> str | None:
+    return None if match.round is None or match.round.turn is None else match.players[match.round.turn]

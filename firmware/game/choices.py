@@ -16,6 +16,7 @@ class Choices:
     paused: bool = False
     muted: bool | None = None  # None: as the settings file says
     reports: bool = True  # the last two minutes are kept in memory
+    gentle: frozenset[int] = frozenset()
 
     @classmethod
     def from_note(cls, note: Mapping[str, Any]) -> "Choices":
@@ -26,17 +27,22 @@ class Choices:
             bool(note.get("paused")),
             note.get("muted"),
             bool(note.get("reports", True)),
+            frozenset(note.get("gentle", ())),
         )
 
     def note(self) -> dict[str, Any]:
-        return {**vars(self), "unhinted": sorted(self.unhinted), "declined": sorted(self.declined)}
+        return {name: sorted(value) if isinstance(value, frozenset) else value for name, value in vars(self).items()}
 
     def for_new_match(self, old: Sequence[str], new: Sequence[str], sides: tuple[Spot | None, ...]) -> "Choices":
-        """A handicap follows its player's name. With hints off for all, they stay off for newcomers too."""
-        without = {name_key(name) for seat, name in enumerate(old) if seat in self.unhinted}
-        nobody = bool(old) and len(without) == len(old)
-        unhinted = frozenset(seat for seat, name in enumerate(new) if nobody or name_key(name) in without)
-        return Choices(sides, unhinted, muted=self.muted, reports=self.reports)
+        """A handicap and gentleness follow a player's name. With hints off for all, they are off for newcomers too."""
+
+        def moved(seats: frozenset[int]) -> frozenset[int]:
+            names = {name_key(name) for seat, name in enumerate(old) if seat in seats}
+            return frozenset(seat for seat, name in enumerate(new) if name_key(name) in names)
+
+        nobody = bool(old) and self.unhinted.issuperset(range(len(old)))
+        unhinted = frozenset(range(len(new))) if nobody else moved(self.unhinted)
+        return Choices(sides, unhinted, muted=self.muted, reports=self.reports, gentle=moved(self.gentle))
 
     def chosen_sides(self, players: int) -> tuple[Spot | None, ...]:
         return (self.sides + (None,) * players)[:players]

@@ -89,7 +89,7 @@ class Coach:
         if match.round is None or match.round.turn != seat:
             raise Refusal("Hints are for your own turn.")
         if match.lying:
-            raise Refusal("Put the foul right first.")
+            raise Refusal("Put the last move right first.")
         holding = own.hand.holding(match) if own else None
         if holding and holding.conflict:
             raise Refusal(f"{holding.conflict} Check your hand first.")

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from engine.game import commands as c
@@ -11,19 +11,12 @@ from engine.game.core import Game
 from engine.game.history import History
 from engine.game.refusals import Refusal, Stale, check_player
 from engine.game.roles import check_allowed
-from engine.game.snapshot import (
-    Announcement,
-    Device,
-    PictureNote,
-    Snapshot,
-    foul_subject,
-    question_subject,
-)
+from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject, question_subject
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Referee, Sighting, Verdict
-from engine.referee.verdict import spots_of
-from firmware.game.announcing import CORRECTION, Said, calls_said, round_said, verdict_said
+from engine.referee.verdict import Call, calls_between, spots_of
+from firmware.game.announcing import Announcer, correction_calls, move_calls, question_calls, round_calls
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
 from firmware.game.evidence import Crops, Evidence
@@ -68,7 +61,7 @@ class Session:
         self._boot = secrets.token_hex(4)
         self._changes = 0
         self._looked_away = False
-        self._announcement: Announcement | None = None
+        self._announcer = Announcer()
         self._effects = Effects()
         self._carried_out = deque[str](saved.notes.get("requests", ()), MOST_REMEMBERED)
         self._open(saved.match_id, saved.match, saved.history)
@@ -106,17 +99,16 @@ class Session:
         self.verdict = game.see(sighting)
         self.journal.saw(game, sighting)
         calls = self.verdict.calls
-        self._say(*verdict_said(self.verdict), *round_said(before, game.match))
         self._effects.look_again += self.verdict.look_again
         newest = {entry.move: entry for entry in game.match.fouls} if calls else {}
         for call in calls:
             if call.foul:
                 caption = f"Round {game.match.round_number}, {before.players[call.player]}: {call.foul.sentence}"
                 self._keep_picture(foul_subject(game.match, newest[call.move]), caption, spots_of(call.move))
-        self._put_question(asked)
+        self._picture_question(asked)
         self._evidence.agree(game.match, crops)
         self._changes += game.match != before or game.question != asked
-        self._rematch_if_due(before, game.match)
+        self._announce(before, asked, calls, self.verdict.withdrawn)
 
     def handle(self, request: c.Request, t: float) -> None:
         """Carries out a command at camera time `t`. A refused one changes nothing, and nor does one sent again."""
@@ -148,6 +140,7 @@ class Session:
 
     def snapshot(self, serial: int, device: Device) -> Snapshot:
         empty = Snapshot(self._boot, serial, self.version, roles=self._seating.roles, device=device)
+        empty = replace(empty, calls=self._announcer.calls, calls_made=self._announcer.made)
         if self._game is None:
             return empty
         game, players = self._game, len(self._game.match.players)
@@ -158,12 +151,13 @@ class Session:
             sides=self.choices.shown_sides(players, game.referee.seats if game.referee else {}),
             chosen_sides=self.choices.chosen_sides(players),
             hinted=self._hinted(),
+            gentle=self.choices.gentle,
             declined=self.choices.declined,
             paused=game.paused,
             can_undo=bool(game.history.done),
             can_redo=bool(game.history.undone),
             question=game.question,
-            announcement=self._announcement,
+            announcement=self._announcer.latest,
             pictures=dict(self._pictures),
             private=self._coach.private(game.match),
         )
@@ -197,13 +191,14 @@ class Session:
         self._evidence = Evidence()
         self._pictures = {}
 
-    def _rematch_if_due(self, before: Match, after: Match) -> None:
-        """Cards dealt after the last round of a match begin another, with no need for the host."""
+    def _rematch_if_due(self, before: Match, after: Match) -> tuple[Match, Match]:
+        """Cards dealt after the last round begin another match. Gives the one that is on, before and after."""
         if after.round_number > before.round_number and (ended := after.before_this_round).played_out:
             self._effects.ended.append(Saved(self._match_id, ended))
             match = replace(ended, rules=ended.rules_now).apply(after.events[after.round_start])
             self._arrange(c.NewMatch(match, self.choices.sides))
-            self._announcement = self._announcement and replace(self._announcement, words="A new match.")
+            return match.rewound(0), match
+        return before, after
 
     def _playing(self) -> Game:
         if self._game is None:
@@ -218,16 +213,16 @@ class Session:
         self.choices = replace(self.choices, paused=game.paused)
         if misread := misreading(before, command):
             self._effects.misreadings.append(misread)
+        self._picture_question(asked)
         if isinstance(command, c.Undo | c.Redo):
             self._effects.cues.append(Cue.UNDO)
+            self._say(replace(call, quiet=True) for call in round_calls(before, game.match))
         elif verdict:
-            self._say(*verdict_said(verdict), *round_said(before, game.match))
+            self._announce(before, asked, verdict.calls, verdict.withdrawn)
+        elif isinstance(command, c.MakeMove):
+            self._announce(before, asked, *calls_between(before, game.match))
         else:
-            tapped = game.match.entries[-1:] if isinstance(command, c.MakeMove) and command.player is None else ()
-            self._say(*calls_said(tapped, game.match), *round_said(before, game.match))
-        self._put_question(asked)
-        if isinstance(command, c.Record):
-            self._rematch_if_due(before, game.match)
+            self._announce(before, asked, (), ())
 
     def _arrange(self, command: c.HostCommand | c.Decline) -> None:
         match command:
@@ -238,12 +233,12 @@ class Session:
                 self._wipe_store()
                 self._regroup((), ())
                 self._open(None, None)
-                self._announcement = None
+                self._announcer.forget()
             case c.AllowHints(players):
                 everybody = frozenset(range(len(self._playing().match.players)))
-                for player in players:
-                    check_player(self._playing().match, player)
-                self.choices = replace(self.choices, unhinted=everybody - players)
+                self.choices = replace(self.choices, unhinted=everybody - self._checked(players))
+            case c.BeGentle(players):
+                self.choices = replace(self.choices, gentle=self._checked(players))
             case c.Mute(on):
                 self.choices = replace(self.choices, muted=on)
             case c.FreeSeat(player):
@@ -253,6 +248,12 @@ class Session:
             case c.Decline(offer):
                 kept = sorted(self.choices.declined)[-MOST_DECLINED:]
                 self.choices = replace(self.choices, declined=frozenset([*kept, offer[:40]]))
+
+    def _checked(self, players: frozenset[int]) -> frozenset[int]:
+        match = self._playing().match
+        for player in players:
+            check_player(match, player)
+        return players
 
     def _regroup(self, players: tuple[str, ...], sides: tuple[Spot | None, ...]) -> None:
         old = self.match.players if self.match else ()
@@ -286,11 +287,9 @@ class Session:
     def _hinted(self) -> frozenset[int]:
         return frozenset(range(len(self.match.players) if self.match else 0)) - self.choices.unhinted
 
-    def _put_question(self, asked: Question | None) -> None:
+    def _picture_question(self, asked: Question | None) -> None:
         question = self._playing().question
         if question and question != asked:
-            if not question.quiet:
-                self._say((Cue.UNSURE, question.text))
             self._keep_picture(question_subject(question), question.text, question.spots)
 
     def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot]) -> None:
@@ -299,8 +298,14 @@ class Session:
             self._effects.pictures.append(picture)
             self._pictures[subject] = PictureNote(picture.id, subject, caption, picture.before is not None)
 
-    def _say(self, *said: Said) -> None:
-        if said:
-            number = self._announcement.number + 1 if self._announcement else 1
-            self._announcement = Announcement(number, said[-1][0] or CORRECTION, " ".join(words for _, words in said))
-            self._effects.cues += [cue for cue, _ in said if cue]
+    def _announce(
+        self, before: Match, asked: Question | None, calls: Sequence[Call], withdrawn: Sequence[Call]
+    ) -> None:
+        """Last in a step, since a deal may begin a new match."""
+        game, gentle = self._playing(), self.choices.gentle
+        made = correction_calls(before, game.match, calls, withdrawn, gentle) + move_calls(game.match, calls, gentle)
+        made += round_calls(*self._rematch_if_due(before, game.match), made)
+        self._say(made + question_calls(self._playing().question, asked))
+
+    def _say(self, calls: Iterable[PublicCall]) -> None:
+        self._effects.cues += self._announcer.announce(list(calls))

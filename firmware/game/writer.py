@@ -132,12 +132,13 @@ def panel_view(snapshot: Snapshot) -> PanelView:
     if match is None:
         return PanelView(camera_trouble=trouble)
     table = match.round
+    gently = [entry.player in snapshot.gentle for entry in match.lying]  # amber then, and not red
     return PanelView(
         seats=0 if match.over else len(match.players),
         turn=snapshot.turn,
         winner=table.winner if table else None,
-        foul=bool(match.lying),
-        unsure=snapshot.question is not None and not snapshot.question.quiet,
+        foul=not all(gently),
+        unsure=any(gently) or (snapshot.question is not None and not snapshot.question.quiet),
         pile_can_move=bool(table and table.turn in snapshot.hinted and table.legal_shifts()),
         camera_trouble=trouble,
     )

@@ -8,6 +8,7 @@ class Cue(StrEnum):
     PLAY = "play"
     TURN = "turn"
     FOUL = "foul"
+    GENTLE = "gentle"  # a foul by a gentle seat
     WIN = "win"
     UNSURE = "unsure"
     UNDO = "undo"
@@ -30,6 +31,7 @@ TUNES = {
     Cue.PLAY: _tune((2093, 0.02)),
     Cue.TURN: _tune((1319, 0.06), (1760, 0.06)),
     Cue.FOUL: _tune((466, 0.7)),
+    Cue.GENTLE: _tune((659, 0.04), (587, 0.04), (523, 0.04), (587, 0.04)),  # a buzzer has no volume: low and short
     Cue.WIN: _tune((1047, 0.1), (1319, 0.1), (1568, 0.1), (2093, 0.25), (1568, 0.1), (2093, 0.5)),
     Cue.UNSURE: _tune((988, 0.06), (1480, 0.25)),
     Cue.UNDO: _tune((1568, 0.25), (1047, 0.06)),

@@ -34,7 +34,7 @@ def dealt(rules="standard", players=2):
         ("E>NW", "corner-needs-king", "The 8 of clubs is not a King."),
         ("S>NW", "king-from-hand", "The King of diamonds stays where it is."),
         ("NE>NW", "king-from-hand", "Only a King from your hand"),
-        ("E>W", "gap-from-hand", "The 8 of clubs cannot move to the empty west spot."),
+        ("E>W", "gap-from-hand", "The 8 of clubs cannot move to a gap."),
         ("NE>W", "gap-from-hand", "Fill it with a card from your hand."),
         ("5H>N", "wrong-rank", "The 5 of hearts cannot go on the 7 of hearts. Only a black 6 goes there."),
         ("6D>N", "wrong-colour", "The 6 of diamonds is red, and so is the 7 of hearts. Only a black 6 goes there."),

@@ -138,7 +138,7 @@ def test_a_page_that_gets_no_stream_polls_and_speaks_only_new_calls(open_screen,
     screen.sees_on_top("N", "8H")
     host.does("undo")
     screen.sees_on_top("N", "9S")
-    assert screen.page.evaluate("spoken") == ["8 of hearts to the north."]
+    assert screen.page.evaluate("spoken") == ["The red 8 on the black 9."]
 
 
 def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):

@@ -50,4 +50,4 @@ def test_an_iphone_speaks_again_after_a_reload_and_any_tap(open_screen, table):
     screen = watching(open_screen, table, IPHONE)
     screen.tap("More")
     host.plays("8H>N")
-    expect(screen.page).to_have_title(re.compile("8 of hearts"))
+    expect(screen.page).to_have_title(re.compile("red 8"))

@@ -92,10 +92,10 @@ def test_hints_often_hold_back_and_say_what():
             "Keep the 7 of clubs: it would open a place for a red 6, which you do not",
         ),
         ("7C 6D 2D", "N=8H E=KD S=KS W=KH", "", "somebody else could take the place that your red 6 needs"),
-        ("AC 9D", "N=2H E=AS S=KS W=KH", "", "Leave the east pile for now"),
+        ("AC 9D", "N=2H E=AS S=KS W=KH", "", "Leave the Ace's pile for now"),
         ("AC 9D", "N=2H E=2D AS S=KS W=KH", "", "nobody else holds a black Ace"),
         ("KC 9D", "N=2H E=5S S=KS", "KC>W", "nobody can ever free that spot"),
-        ("2D 9D", "N=8H E=7C S=KS W=KH", "E>N", "frees the east spot for any card"),
+        ("2D 9D", "N=8H E=7C S=KS W=KH", "E>N", "leaves a gap for any card"),
     ],
 )
 def test_reasons(hand, piles, plays, reason):

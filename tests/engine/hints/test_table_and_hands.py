@@ -13,7 +13,7 @@ HAND = "8H 8D 5C KS 2C 3C 4C"
 def test_what_the_table_alone_shows():
     hints = table_hints(position("N=9S 8H E=7C S=KD NE=KS QD JC SE=KC QH JS", then="pile: SW=KH").round)
     assert [(str(shift.move), shift.sentence) for shift in hints.shifts] == [
-        ("E>N", "The 7 of clubs fits on the 8 of hearts, and that frees the east spot for any card.")
+        ("E>N", "The 7 of clubs fits on the 8 of hearts, and that leaves a gap for any card.")
     ]
     fits = {fit.spot.value: fit.text for fit in hints.fits}
     assert (fits["N"], fits["W"], "NW" in fits, hints.stuck_kings) == ("a black 7", "any card", False, ("S",))

@@ -120,7 +120,7 @@ def test_what_was_announced_is_changed_with_a_word_and_no_sound(table):
     table.lift("N", pause=6)
     said = table.snapshot.announcement
     assert (table.moves, table.cues, said.cue) == ("", heard, "correction")
-    assert said.words.startswith("Taken off: Ann's 8 of hearts")
+    assert said.words == "Taken off for Ann: the red 8 on the black 9."
 
 
 def test_a_draw_and_end_turn_are_one_turn_end(table):

@@ -62,7 +62,7 @@ def test_the_sounds_differ_in_rhythm_alone(make_bench, buzzer_type):
         bench.panel.sound(cue)
         heard[cue.value] = bench.heard()
     expected = {"play": ".", "turn": "..", "foul": "=", "win": "...-.-", "unsure": ".-", "undo": "-.", "ready": "..."}
-    assert heard == expected
+    assert heard == {**expected, "gentle": "...."}
     assert not bench.pin("buzzer").state
     assert bench.panel.problems == ()
 
