@@ -21,6 +21,7 @@ class Origins:
         self.cards: dict[Origin, Card] = {}  # in order, and with those of fouls that were taken back
         self._match = match
         self._splits: dict[int, Origin] = {}  # the lowest card of each part of a pile that was moved
+        self._restated: dict[Origin, Origin] = {}
         for position in range(match.round_start, len(match.events)):
             self._follow(position, match.events[position])
 
@@ -39,15 +40,11 @@ class Origins:
 
     def earliest(self, origin: Origin) -> Origin:
         """Where the card first came in, though its pile has been stated afresh since."""
-        position, spot, _ = origin
-        if not isinstance(self._match.events[position], SetPile):
-            return origin
-        before = self._match.rewound(position)
-        pile = before.round.piles[spot] if before.round else ()
-        if self.cards[origin] not in pile:
-            return origin
-        origins = Origins(before)
-        return origins.earliest(origins.piles[spot][pile.index(self.cards[origin])])
+        return self._restated.get(origin, origin)
+
+    def mentions(self, earliest: Origin) -> list[Origin]:
+        """That, and each time that the card has been stated since."""
+        return [origin for origin in self.cards if self.earliest(origin) == earliest]
 
     def _follow(self, position: int, event: Event) -> None:
         if isinstance(event, Moved):
@@ -58,9 +55,17 @@ class Origins:
             laid = dict(enumerate(event.piles))
         elif isinstance(event, SetPile):
             laid = {SPOT_INDEX[event.spot]: event.cards}
+            self._restate(position, event)
         for spot, cards in laid.items():
             self.piles[spot] = [(position, spot, place) for place in range(len(cards))]
             self.cards.update(zip(self.piles[spot], cards, strict=True))
+
+    def _restate(self, position: int, event: SetPile) -> None:
+        before, spot = self._match.steps[position].round, SPOT_INDEX[event.spot]
+        pile = before.piles[spot] if before else ()
+        for place, card in enumerate(event.cards):
+            if card in pile:
+                self._restated[position, spot, place] = self.earliest(self.piles[spot][pile.index(card)])
 
     def _move(self, position: int, event: Moved) -> None:
         move, before = event.move, self._match.steps[position].round

@@ -60,7 +60,8 @@ def _renamed(match: Match, origin: Origin, wrong: Card, card: Card) -> Match:
     if card.surely_among(others):
         spot = table.find(card).label
         raise Refusal(f"The {card.name} is already on the table, in the {spot} pile. Correct that one first.")
-    events = Origins(match).renamed({origin: card})
+    origins = Origins(match)
+    events = origins.renamed(dict.fromkeys(origins.mentions(origin), card))
     first = events[position]
     if isinstance(first, Moved):
         was_foul = match.steps[position + 1].foul is not None

@@ -11,10 +11,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from engine import events as e
 from engine.cards import DECK, Card
+from engine.dealing import turned_up
 from engine.errors import KingsCornerError
 from engine.game import commands as c
 from engine.match import Match
-from engine.moves import SPOTS, EndTurn, Play, Shift
+from engine.moves import CORNERS, SPOTS, EndTurn, Play, Shift
 from engine.record import read_record, write_record
 from engine.referee import Kind, Referee, Verdict
 from engine.rules import HouseRule, Rules
@@ -26,7 +27,7 @@ from tests.engine.referee.sighted_table import SightedTable
 from tests.firmware.game.table_model import TableModel
 
 SETTINGS = settings(database=None, deadline=None, stateful_step_count=30, suppress_health_check=list(HealthCheck))
-RULES = ["", "", "draw-first", "draw-only-if-stuck", "split-piles"]
+RULES = ["", "", "draw-first", "draw-only-if-stuck", "split-piles", "kings-replaced, drawn-king-at-once"]
 picks, spots, flags = st.integers(0, 999), st.sampled_from(SPOTS), st.booleans()
 done = Counter()  # how often each kind of step changed the match, to show that none is always refused
 
@@ -107,6 +108,9 @@ class MendingMachine(RuleBasedStateMachine):
     def seat(self, pick):
         return pick % len(self.match.players)
 
+    def dealt(self, match, pick):
+        return turned_up([DECK[(pick + 7 * n) % 52] for n in range(52)], match.rules_now)
+
     @initialize(players=st.integers(2, 5), rules=st.sampled_from(RULES), watched=flags, short=flags, pick=picks)
     def begin(self, players, rules, watched, short, pick):
         """Short hands and a short stock bring wins and an empty stock within reach."""
@@ -115,7 +119,7 @@ class MendingMachine(RuleBasedStateMachine):
         match = Match(("Ann", "Bo", "Cy", "Di", "Ed")[:players], Rules.parse(rules), target=9999)
         cards = [DECK[(pick + 11 * n) % 52] for n in range(4)]
         piles = (*((card,) for card in cards), (), (), (), ())
-        start = e.Position(piles, (2,) * (players - 1) + (48 - 2 * players,), 0) if short else e.Deal(tuple(cards))
+        start = e.Position(piles, (2,) * (players - 1) + (48 - 2 * players,), 0) if short else self.dealt(match, pick)
         self.session.handle(c.Request(c.NewMatch(match.apply(start))), 0)
         self.store.save(self.session.finish()[0])
         self.camera = Camera(self) if watched else None
@@ -137,6 +141,13 @@ class MendingMachine(RuleBasedStateMachine):
     @rule()
     def end_turn(self):
         self.does("end", c.MakeMove(EndTurn()))
+
+    @precondition(lambda self: self.match.round.just_drew is not None)
+    @rule(corner=st.sampled_from(CORNERS), pick=picks)
+    def lay_the_drawn_king(self, corner, pick):
+        before, card = self.model, self.card_for(corner, pick, fitting=True)
+        if self.does("drawn king", c.MakeMove(Play(card, corner), before.drawer)):
+            assert Counter(self.model.cards) == Counter([*before.cards, str(card)])
 
     @precondition(lambda self: self.camera and not self.match.round.over)
     @rule(spot=spots, pick=picks, fitting=flags, draws=flags, as_shown=flags)
@@ -210,12 +221,12 @@ class MendingMachine(RuleBasedStateMachine):
         seat=picks, pick=picks, kind=st.sampled_from(["turn", "turn", "rule", "rule", "end", "deal", "hand", "stock"])
     )
     def state_outright(self, seat, pick, kind):
-        rule = nth([HouseRule.SPLIT_PILES, HouseRule.KING_PILES_TO_CORNER], pick)
+        rule = nth([HouseRule.SPLIT_PILES, HouseRule.KING_PILES_TO_CORNER, HouseRule.DRAWN_KING_AT_ONCE], pick)
         command = {
             "turn": c.Record(e.SetTurn(self.seat(seat))),
             "rule": c.SetRule(rule, rule not in self.match.rules_now),
             "end": c.Record(e.EndRound()),
-            "deal": c.Record(e.Deal(tuple(DECK[(pick + 7 * n) % 52] for n in range(4)))),
+            "deal": c.Record(self.dealt(self.match, pick)),
             "hand": c.Record(e.SetHand(self.seat(seat), pick % 4)),
             "stock": c.Record(e.SetStock(pick % 4)),
         }[kind]

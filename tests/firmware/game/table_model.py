@@ -30,14 +30,16 @@ class TableModel:
 
     def _follow(self, event):
         match event:
-            case e.Deal(cards):
+            case e.Deal(cards, corners):
                 hands = [7] * self.players
-                self._start([[card] for card in cards] + [[]] * 4, hands, 48 - sum(hands), self.first)
+                kings = [[king for corner, king in corners if corner == spot] for spot in SPOTS[4:]]
+                self._start([[card] for card in cards] + kings, hands, 48 - len(corners) - sum(hands), self.first)
                 self._draw_first()
             case e.Position(piles, hands, turn, stock):
                 self._start(piles, hands, 52 - sum(map(len, piles)) - sum(hands) if stock is None else stock, turn)
             case e.Moved(player, move, fate):
-                self.verdicts.append(legal := player == self.turn and self._is_legal(move))
+                in_time = player == self.turn or self._is_drawn_king(player, move)
+                self.verdicts.append(legal := in_time and self._is_legal(move))
                 if legal or fate != "taken-back":
                     self._make(player, move, disputed=not legal and fate == "lying")
             case e.Drew(player):
@@ -68,6 +70,7 @@ class TableModel:
 
     def _begin_turn(self, player):
         self.turn, self.played, self.disputed, self.owed = player, False, False, False
+        self.drawer = None
 
     def _draw_first(self):
         if "draw-first" in self.rules:
@@ -95,6 +98,10 @@ class TableModel:
         ]
         return pile.index(card) if card in pile else alike[0] if alike else 0
 
+    def _is_drawn_king(self, player, move):
+        allowed = "drawn-king-at-once" in self.rules and player == self.drawer and self.turn is not None
+        return allowed and isinstance(move, Play) and len(move.to) == 2 and not self.piles[move.to]
+
     def _is_legal(self, move):
         if isinstance(move, EndTurn):
             return True
@@ -116,12 +123,14 @@ class TableModel:
         if isinstance(move, EndTurn):
             if self.turn is not None:
                 excused = "draw-first" in self.rules or (self.played and "draw-only-if-stuck" in self.rules)
-                if self.owed or not excused:
+                draws = self.stock and (self.owed or not excused)
+                if draws:
                     self._draw(player)
                 self._begin_turn((player + 1) % self.players)
+                self.drawer = player if draws else None
                 self._draw_first()
             return
-        in_turn = player == self.turn
+        in_turn, self.drawer = player == self.turn, None
         self.disputed |= disputed and in_turn
         if not isinstance(move, Play):
             lowest = self._lowest(move)
