@@ -27,11 +27,20 @@ WATCH = """
             setTimeout(() => pending--, 20);
         }
     };
+    // A page that has moved since the finger was aimed gets no tap.
+    addEventListener("click", (event) => {
+        if (!window.aimedAt) return;
+        window.missed = !aimedAt.contains(event.target);
+        aimedAt = null;
+        if (missed) event.stopImmediatePropagation(), event.preventDefault();
+    }, true);
     document.addEventListener("click", (event) => event.target.matches("input") || heard++);
     // The page's own clock for a tap, so that a busy machine cannot stretch a double tap.
     const clock = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
     Object.defineProperty(Event.prototype, "timeStamp", { get() { return window.tappedAt ?? clock.call(this); } });
 """
+AIM = "posted.length = heard = 0, aimedAt = placed, missed = true, tappedAt = performance.now()"
+AIMS = 3
 LABELS = "(controls) => controls.map((one) => one.getAttribute('aria-label') ?? one.textContent)"
 SHOWS = "async (serial) => (await import('/static/js/api.js')).live.state?.serial >= serial"
 VARYING = re.compile(
@@ -157,6 +166,7 @@ class Crawler:
         control = self.controls.nth(labels.index(label if label in labels else only_one_with(label, labels)))
         place = """(one) => {
             document.querySelector(".toast")?.remove();
+            window.placed = one;
             one.scrollIntoView({ block: "center" });
             const { x, y, width, height } = one.getBoundingClientRect();
             return [x + width / 2, y + height / 2];
@@ -165,9 +175,14 @@ class Crawler:
 
     def tap(self, label, again_after=None):
         """Gives the requests that it caused, and how many taps were heard."""
-        place = self.place_of(label)
-        self.page.evaluate(f"posted.length = heard = 0, tappedAt = performance.now(), {PAUSE}")
-        self.page.mouse.click(*place)
+        for _ in range(AIMS):
+            place = self.place_of(label)
+            self.page.evaluate(f"{AIM}, {PAUSE}")
+            self.page.mouse.click(*place)
+            if not self.page.evaluate("missed"):
+                break
+        else:
+            raise AssertionError(f"{label!r} is covered, or keeps moving")
         self.settle()
         if again_after:
             self.page.evaluate(f"tappedAt += {again_after}")
@@ -225,7 +240,7 @@ class CameraCrawler(Crawler):
         def streaming(host, _):
             assert host.post("camera/stream", address=app.address()).status_code == 200
             wait_for(lambda: table.appliance.services().camera.jpeg() and not host.state["camera"]["problem"])
-            wait_for(lambda: host.state["camera"]["advice"])  # which would otherwise move a control under the finger
+            wait_for(lambda: host.state["camera"]["advice"])
 
         typed = f"The stream’s address: {app.address(path='/video2')}"
         self.scenes = (streaming,)
