@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from engine.cards import Card
 from engine.errors import KingsCornerError
+from engine.events import Moved
 from engine.hints.advice import best_line, chances_after, start_of, whole_turn
 from engine.hints.lines import Line
 from engine.hints.reasons import turn_reason
@@ -46,6 +47,7 @@ def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match) -> Revie
 
 
 def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
+    match = _past_drawn_king(match, final)
     try:
         start = start_of(match, hand)
         played = _as_played(match, start, final)
@@ -59,6 +61,15 @@ def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
     reason = _reason(start, played, better)
     moves = whole_turn(played), whole_turn(better)
     return Lesson(len(ends) + 1, len(match.events), start.hand, *moves, chance_played, chance_better, reason)
+
+
+def _past_drawn_king(match: Match, final: Match) -> Match:
+    """A turn begins with the table that the player before has finished with."""
+    position, table = len(match.events), match.round
+    following = final.events[position] if position < len(final.events) else None
+    if table and isinstance(following, Moved) and following.player != table.turn:
+        return match.apply(following) if table.in_turn(following.move, following.player) else match
+    return match
 
 
 def _as_played(match: Match, start: Line, final: Match) -> Line | None:

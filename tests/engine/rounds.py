@@ -3,9 +3,10 @@
 from itertools import combinations
 from random import Random
 
-from engine.cards import DECK, KING, parse_cards
+from engine.cards import DECK, parse_cards
 from engine.dealing import turned_up
 from engine.events import Moved
+from engine.hints.drawn_king import drawn_king
 from engine.match import Match
 from engine.moves import EndTurn, Play
 from engine.record import read_record
@@ -52,10 +53,9 @@ def random_round(seed, rules=None, players=None, eagerness=0.75):
         moves = table.legal_shifts() + table.legal_plays(hands[table.turn])
         move = rng.choice(moves) if moves and rng.random() < eagerness else EndTurn()
         player = table.turn
-        if table.just_drew is not None and table.may_lay_king(table.just_drew):
-            kings = table.legal_plays([card for card in hands[table.just_drew] if card.rank == KING])
-            if kings and rng.random() < eagerness:
-                player, move = table.just_drew, kings[-1]
+        king = table.just_drew is not None and drawn_king(table, table.just_drew, hands[table.just_drew])
+        if king and rng.random() < eagerness:
+            player, move = table.just_drew, king
         if isinstance(move, Play):
             hands[player].remove(move.card)
         match = match.apply(Moved(player, move))

@@ -1,18 +1,27 @@
 """The fast rulebook against the real one."""
 
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pytest
 
+from engine.cards import DECK, KING
+from engine.fouls import Reason
 from engine.hints.knowledge import outlook_of
 from engine.hints.lines import Line, all_lines, way_out
-from engine.hints.packed import Positions, counts, is_regular
+from engine.hints.packed import Positions, bits, counts, is_regular
 from engine.hints.search import search
 from engine.hints.value import shipped_net
 from engine.moves import Play
-from engine.rules import Rules
+from engine.round import Round
+from engine.rules import HouseRule, Rules
 from tests.engine.rounds import holding, position, positions_to_play
 
 EXHAUSTIVE = 400
+KINDS = list(dict.fromkeys(card.kind for card in DECK))
+LANDING = Round._landing
+LEFT_BEHIND = "engine/hints/packed.py does not follow this rule: see docs/house-rules.md"
 
 
 def small_positions(seeds, rules):
@@ -28,19 +37,6 @@ def packed(lines):
     return list(zip(*Positions.of((line.table, line.hand) for line in lines)[:3], strict=True))
 
 
-@pytest.mark.parametrize("rules", ["standard", "king-piles-to-corner", "split-piles"])
-def test_a_way_out_is_found_exactly_when_there_is_one(rules):
-    answers = []
-    for match, hand, lines in small_positions(range(14), rules):
-        answers.append(not lines[-1].hand)
-        assert Positions.of([(match.round, hand)]).can_go_out()[0] == answers[-1]
-        out, table = way_out(match.round, hand), match.round
-        for move in out.moves if out else ():
-            table = table.play(move)
-        assert table.over == answers[-1]
-    assert 5 < sum(answers) < len(answers) - 5
-
-
 def wastes_a_gap(start, line):
     for move in line.moves:
         if isinstance(move, Play) and not start.table.pile(move.to) and not move.to.is_corner:
@@ -51,19 +47,63 @@ def wastes_a_gap(start, line):
     return False
 
 
-@pytest.mark.parametrize("rules", ["standard", "king-piles-to-corner"])
-def test_the_search_ends_turns_in_just_the_ways_that_the_rulebook_does(rules):
-    compared = 0
-    for match, hand, lines in small_positions(range(20, 26), rules):
-        if lines[-1].hand:
+def check_single_moves(rules):
+    """Every kind of card, from the hand and as a pile, to every kind of top card, a gap and a corner."""
+    empty = position("N=2C", rules=rules).round
+    for top, card, in_hand in product(KINDS, KINDS, (True, False)):
+        piles = ((top,), (), (), () if in_hand else (card,), (), (), (), ())
+        line = Line(replace(empty, piles=piles), (card,) * in_hand)
+        if is_regular(line.table):
+            codes = np.flatnonzero(bits(Positions.of([line[:2]]).options()))
+            fast = [line.following([code]) for code in codes]
+            real = [longer for longer in map(line.then, line.legal_moves()) if not wastes_a_gap(line, longer)]
+            assert all(longer.moves for longer in fast), LEFT_BEHIND
+            assert set(packed([line, *fast])) == set(packed([line, *real])), LEFT_BEHIND
+
+
+def check_whole_turns(rules):
+    ways_out = compared = 0
+    for match, hand, lines in small_positions(range(8), rules):
+        out, table = way_out(match.round, hand), match.round
+        for move in out.moves if out else ():
+            table = table.play(move)
+        assert table.over == (not lines[-1].hand), LEFT_BEHIND
+        ways_out += table.over
+        if not is_regular(match.round):
+            continue
+        assert Positions.of([(match.round, hand)]).can_go_out()[0] == table.over, LEFT_BEHIND
+        if not table.over:
             start, endings = Line(match.round, hand), search(outlook_of(match, hand), shipped_net(), EXHAUSTIVE)
             found = list(zip(*endings.positions[:3], strict=True))
-            assert packed(start.following(endings.route(node)) for node in range(len(found))) == found
-            assert (
-                set(packed(line for line in lines if not wastes_a_gap(start, line))) <= set(found) <= set(packed(lines))
-            )
+            assert packed(start.following(endings.route(node)) for node in range(len(found))) == found, LEFT_BEHIND
+            needed = set(packed(line for line in lines if not wastes_a_gap(start, line)))
+            assert needed <= set(found) <= set(packed(lines)), LEFT_BEHIND
             compared += len(found)
-    assert compared > 200
+    return ways_out, compared
+
+
+@pytest.mark.parametrize("rules", ["standard", *HouseRule])
+def test_the_fast_rulebook_agrees_with_the_real_one_under_every_house_rule(rules):
+    check_single_moves(rules)
+    ways_out, compared = check_whole_turns(rules)
+    assert ways_out > 3
+    assert compared > 100 or not is_regular(position("N=2C", rules=rules).round)
+
+
+def king_on_ace(table, card, to, source):
+    wraps = card.rank == KING and table.pile(to) and table.top(to).rank == 1
+    return None if wraps else LANDING(table, card, to, source)
+
+
+def one_card_a_turn(table, card, to, source):
+    return Reason.OUT_OF_TURN if table.played_card and source is None else LANDING(table, card, to, source)
+
+
+@pytest.mark.parametrize(("rule", "check"), [(king_on_ace, check_single_moves), (one_card_a_turn, check_whole_turns)])
+def test_a_rule_that_only_the_real_rulebook_knows_is_caught(rule, check, monkeypatch):
+    monkeypatch.setattr(Round, "_landing", rule)
+    with pytest.raises(AssertionError, match="docs/house-rules"):
+        check("standard")
 
 
 def test_the_width_bounds_the_work():

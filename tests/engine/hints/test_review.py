@@ -33,6 +33,14 @@ def test_turns_that_do_not_match_the_hand_entered_are_passed_over():
     assert review([(match, hand), (match, parse_cards("8H")), (final, hand)], final) == Review((), rated=0)
 
 
+def test_a_turn_is_rated_from_after_the_king_that_the_player_before_drew():
+    turns = "Ann: end\nBo: end KS>NE\nAnn: end"
+    final, _ = holding("8H 7C", "N=9S E=KH S=KD W=2S", rules="drawn-king-at-once", then=turns)
+    (lesson,) = review([(final.rewound(3), parse_cards("8H 7C QD"))], final).lessons
+    assert lesson.reason == "You could have gone out in this turn."
+    assert "QD>NE" in map(str, lesson.better)
+
+
 def test_following_the_hints_leaves_nothing_to_learn():
     assert list(reviews(hint, 2)) == [(), ()]
 
