@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import logging
-import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from engine.cards import Card
 from engine.errors import KingsCornerError
 from engine.match import Match
+from firmware.child_process import ChildProcess
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
@@ -73,7 +71,7 @@ class HintWorker:
         self._changed = threading.Condition()
         self._wanted: dict[Hashable, _Ticket] = {}
         self._closed = False
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._child: ChildProcess | None = None
         self._thread = threading.Thread(target=self._dispatch, name="hints", daemon=True)
         self._thread.start()
 
@@ -98,7 +96,7 @@ class HintWorker:
             self._wanted.clear()
             self._changed.notify()
             if self._child:
-                self._child[0].kill()
+                self._child.kill()
         if threading.current_thread() is not self._thread:
             self._thread.join()
 
@@ -145,24 +143,16 @@ class HintWorker:
 
     def _pipe(self) -> Connection:
         if self._child is None:
-            # Forking would copy the camera's and the server's threads in whatever state they are.
-            context = multiprocessing.get_context("spawn")
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), name="kings-corner hints", daemon=True)
-            with theirs:
-                process.start()
+            child = ChildProcess("kings-corner hints", _serve)
             with self._changed:
-                self._child = process, ours
-        return self._child[1]
+                self._child = child
+        return self._child.pipe
 
     def _stop_child(self) -> None:
         with self._changed:
             child, self._child = self._child, None
         if child:
-            process, pipe = child
-            process.kill()
-            process.join()
-            pipe.close()
+            child.close()
 
 
 def use_one_core() -> None:
@@ -172,15 +162,11 @@ def use_one_core() -> None:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     use_one_core()
     if hasattr(os, "nice"):
         os.nice(5)
-    try:
-        while True:
-            pipe.send(_outcome(pipe.recv()))
-    except (EOFError, OSError):
-        pass  # the parent has gone
+    while True:
+        pipe.send(_outcome(pipe.recv()))
 
 
 def _outcome(job: Job) -> object:

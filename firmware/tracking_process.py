@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import pickle
-import signal
-from contextlib import suppress
 from math import prod
 from multiprocessing.connection import Connection
 from typing import Any
@@ -13,6 +10,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from firmware.child_process import SPAWN, ChildProcess
 from firmware.heap import tune_heap
 from vision.frames import Frame, Pixels
 from vision.table.miniature import SHORT_SIDE
@@ -47,45 +45,34 @@ class TrackingProcess(Tracker):
             child.close()
 
 
-class _Child:
+class _Child(ChildProcess):
     def __init__(self, shape: tuple[int, ...]) -> None:
-        context = multiprocessing.get_context("spawn")  # a fork would copy the server's threads in any state
-        shared = context.RawArray("B", prod(shape) + ANSWER_PLANES * SHORT_SIDE**2 * max(shape[:2]) // min(shape[:2]))
+        shared = SPAWN.RawArray("B", prod(shape) + ANSWER_PLANES * SHORT_SIDE**2 * max(shape[:2]) // min(shape[:2]))
         self.pixels, self._answer = _parts(shared, shape)
-        self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=serve, args=(theirs, shared, shape), name="tracking", daemon=True)
-        with theirs:
-            self._process.start()
+        super().__init__("tracking", serve, shared, shape)
 
     def track(self, frame: Frame, banded: bool, attention: Pixels | None) -> TrackedFrame | None:
         np.copyto(self.pixels, frame.pixels)
-        self._pipe.send((frame.t, banded, attention))
-        answer: TrackedFrame | Exception | None = pickle.loads(self._answer[: self._pipe.recv()])
+        self.pipe.send((frame.t, banded, attention))
+        answer: TrackedFrame | Exception | None = pickle.loads(self._answer[: self.pipe.recv()])
         if isinstance(answer, Exception):
             raise answer
         return answer
 
-    def close(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self._pipe.close()
-
 
 def serve(pipe: Connection, shared: Any, shape: tuple[int, ...]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
     tune_heap()
     cv2.setNumThreads(1)
     tracker, (pixels, answer) = FrameTracker(), _parts(shared, shape)
-    with suppress(EOFError, OSError):  # the parent has gone
-        while True:
-            t, tracker.banded, tracker.attention = pipe.recv()
-            try:
-                tracked = tracker.follow(Frame(t, pixels))
-                said = pickle.dumps(tracked and tracked.with_pixels(_NO_PIXELS), pickle.HIGHEST_PROTOCOL)
-            except Exception as error:
-                said = pickle.dumps(RuntimeError(error))
-            answer[: len(said)] = said
-            pipe.send(len(said))
+    while True:
+        t, tracker.banded, tracker.attention = pipe.recv()
+        try:
+            tracked = tracker.follow(Frame(t, pixels))
+            said = pickle.dumps(tracked and tracked.with_pixels(_NO_PIXELS), pickle.HIGHEST_PROTOCOL)
+        except Exception as error:
+            said = pickle.dumps(RuntimeError(error))
+        answer[: len(said)] = said
+        pipe.send(len(said))
 
 
 def _parts(shared: Any, shape: tuple[int, ...]) -> tuple[Pixels, memoryview]:

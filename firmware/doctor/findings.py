@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+LEAST_RATE = 8  # frames a second. At 5, a third of lively rounds go wrong
+
 
 class State(StrEnum):
     OK = "ok"

@@ -4,14 +4,14 @@ import os
 import time
 from math import floor
 
-from firmware.doctor.findings import Finding, State
+from firmware.doctor.findings import LEAST_RATE, Finding, State
 from firmware.replay import Replay
 from firmware.settings import FILE_NAME
 from vision.simulator import Condition, Stage
 
 FAMILY = (Condition.BODIES, Condition.HEADS, Condition.HELD_CARDS, Condition.FOREARMS)
 DEAL, MOVES = "9S 6H QD 7C", ("8H>N", "W>N")
-SAMPLE_RATE, LEAST_RATE = 10, 5  # frames a second
+SAMPLE_RATE = 10  # frames a second
 OVERLAP = 1.4  # the cores' worth that the watcher's two halves are counted on to use together
 MOST_LOAD = 0.8  # of the time. The rest is for the camera and the pages
 

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from engine.text import text_of
 from firmware.settings.stream_address import without_secrets
-from firmware.settings.values import SECTIONS, Pins, Settings, SettingsError
+from firmware.settings.values import SECTIONS, NewerSettingsError, Pins, Settings, SettingsError
 
 FILE_NAME = "settings.toml"
 VERSION = 1
@@ -34,7 +34,7 @@ def load_settings(data_dir: Path) -> Settings:
     try:
         return Settings() if text is None else parse_settings(text)
     except SettingsError as error:
-        raise SettingsError(f"{path}: {error}") from None
+        raise type(error)(f"{path}: {error}") from None
 
 
 def read_settings_text(path: Path) -> str | None:
@@ -64,7 +64,8 @@ def parse_settings(text: str) -> Settings:
     document = tomllib.loads(toml_of(text))
     version = document.pop("version", VERSION)
     if str(version) != str(VERSION):
-        raise SettingsError(f"version is {_shown(version)}, and this release reads version {VERSION}. Upgrade it.")
+        versions = f"version is {_shown(version)}, and this release reads version {VERSION}"
+        raise NewerSettingsError(f"{versions}. Upgrade it.")
     sections = _sections(document)
     try:
         settings = Settings.model_validate(sections)

@@ -2,12 +2,16 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from engine.errors import KingsCornerError
+from engine.errors import KingsCornerError, NewerFormatError
 from firmware.settings.fields import BuzzerType, Focus, FrameRate, MainsHertz, Pin, SeatPins, Source, Switch
 
 
 class SettingsError(KingsCornerError):
     """A mistake in the settings file, with the way to mend it."""
+
+
+class NewerSettingsError(SettingsError, NewerFormatError):
+    pass
 
 
 class _Table(BaseModel):

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from engine.errors import KingsCornerError
+from engine.errors import KingsCornerError, NewerFormatError
 from firmware.store import schema
 from firmware.store.damage import damaged_name
 
@@ -14,6 +14,10 @@ DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ER
 
 class StoreError(KingsCornerError):
     """The store cannot be used, and must not be replaced."""
+
+
+class NewerStoreError(StoreError, NewerFormatError):
+    pass
 
 
 class Damaged(KingsCornerError):
@@ -85,7 +89,7 @@ def delete_damaged(folder: Path) -> None:
 def _examine(db: sqlite3.Connection, path: Path) -> None:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > schema.VERSION:
-        raise StoreError(
+        raise NewerStoreError(
             f"{path} was written by a newer kings-corner (store version {version}; this one knows {schema.VERSION}) "
             "and was left untouched. Upgrade, or choose another folder with --data."
         )

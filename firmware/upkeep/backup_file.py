@@ -12,7 +12,7 @@ from typing import IO, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from engine.errors import KingsCornerError
+from engine.errors import KingsCornerError, NewerFormatError
 from engine.game.refusals import Refusal
 from firmware import settings, store
 from firmware.game.choices import Choices
@@ -127,5 +127,5 @@ def _check(staging: Path) -> None:
         try:
             check(staging)
         except (KingsCornerError, AttributeError, TypeError, ValueError) as error:
-            cause = "is from a newer release" if "newer" in str(error) or "Upgrade" in str(error) else "is damaged"
+            cause = "is from a newer release" if isinstance(error, NewerFormatError) else "is damaged"
             raise Refusal(f"In that backup, {name} {cause}. {UNCHANGED}") from None

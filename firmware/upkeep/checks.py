@@ -5,9 +5,7 @@ from pathlib import Path
 
 from engine.game.snapshot import Device
 from firmware.doctor.computer import check_network, check_settings, check_space, computer_findings
-from firmware.doctor.findings import Finding, State
-
-LEAST_RATE = 8  # frames a second. The doctor's own check of the pace would bring the simulator into memory
+from firmware.doctor.findings import LEAST_RATE, Finding, State
 
 
 def check_running(data_dir: Path, port: int, device: Device) -> Iterator[Finding]:
@@ -32,6 +30,7 @@ def _check_camera(device: Device) -> Iterator[Finding]:
         yield Finding("view", State.WARNING, " ".join(camera.advice) or "No game is in view. Deal a round, and wait.")
     else:
         yield Finding("view", State.OK, "The table is in view.")
+    # The doctor's own check of the pace would bring the simulator into memory.
     followed = f"It is following {rate:.0f} frames a second."
     if round(rate) >= LEAST_RATE:
         yield Finding("pace", State.OK, followed)

@@ -215,6 +215,7 @@ def test_a_bad_or_partial_backup_loses_nothing(tmp_path, tmp_path_factory):
             ({"backup.json": good["backup.json"].replace(b'"version":1', b'"version":2')}, "newer release"),
             ({"settings.toml": None}, "lacks settings.toml"),
             ({"settings.toml": "[pins]\nfoul = 12"}, "settings.toml is damaged"),
+            ({"settings.toml": "version = 2"}, "settings.toml is from a newer release"),
             ({games: None}, "lacks games.sqlite3"),
             ({games: b""}, "games.sqlite3 is damaged"),
             ({games: good[games][:9000]}, "games.sqlite3 is damaged"),

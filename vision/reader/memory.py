@@ -16,7 +16,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from engine.cards import Card, Suit
-from engine.errors import KingsCornerError
+from engine.errors import KingsCornerError, NewerFormatError
 from vision.frames import Pixels
 from vision.reader.index import Index, Pose
 
@@ -28,6 +28,10 @@ _CORRECTIONS_OF_A_RANK = 6  # older ones are dropped, so a slip of the finger do
 
 class DeckError(KingsCornerError):
     """A deck could not be learned, or its memory could not be read or written."""
+
+
+class NewerDeckError(DeckError, NewerFormatError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -174,7 +178,8 @@ def _parsed(content: bytes, path: Path) -> tuple[Example, ...]:
     try:
         document = json.loads(content)  # which knows UTF-16 and byte-order marks
         if _Versioned.model_validate(document).version > VERSION:
-            raise DeckError(f"{path} was written by a newer release; upgrade, or run 'kings-corner learn --forget'")
+            cure = "upgrade, or run 'kings-corner learn --forget'"
+            raise NewerDeckError(f"{path} was written by a newer release; {cure}")
         examples = tuple(
             Example(Card.parse(entry.card), base64.b64decode(entry.jpeg), entry.laid_out)
             for entry in _Stored.model_validate(document).examples

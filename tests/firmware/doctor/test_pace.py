@@ -18,9 +18,8 @@ def test_the_sample_is_a_game_that_must_be_followed(monkeypatch):
         (0.8, 30, State.OK, "It will keep up."),
         (0.95, 10, State.WARNING, "Set frames_per_second = 8"),
         (0.95, 8, State.OK, "It will keep up."),
-        (0.2, 4, State.WARNING, "Set frames_per_second = 10"),
-        (1.5, 10, State.WARNING, "Set frames_per_second = 5"),
-        (1.7, 10, State.WARNING, "use a faster computer"),
+        (0.2, 7, State.WARNING, "Set frames_per_second = 10"),
+        (1.1, 10, State.WARNING, "use a faster computer"),
     ],
 )
 def test_it_names_the_setting_where_that_would_help(load, rate, state, words):
