@@ -8,7 +8,25 @@ from tests.firmware.waiting import wait_for
 from tests.webui.browsing import PAUSE
 
 HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
-CONTROLS = ":is(button, [role=button], label.option):not(:disabled, :has(:disabled), [tabindex='-1'])"
+# The browser's own selectors, which are many times quicker than Playwright's.
+FIND = """
+    const CONTROLS = ":is(button, [role=button], label.option):not(:disabled, :has(:disabled), [tabindex='-1'])";
+    window.labels = () => {
+        const all = (document.querySelector("dialog[open]") ?? document.body).querySelectorAll(CONTROLS);
+        window.controls = [...all].filter((one) => one.checkVisibility({ visibilityProperty: true }));
+        return controls.map((one) => one.getAttribute("aria-label") ?? one.textContent);
+    };
+    window.place = (label) => {
+        const all = labels();
+        const begun = all.filter((each) => each.startsWith(`${label}: `));
+        window.placed = controls[all.indexOf(all.includes(label) || begun.length !== 1 ? label : begun[0])];
+        if (!placed) throw new Error(`'${label}' is not one of ${all.join(" | ")}`);
+        document.querySelector(".toast")?.remove();
+        placed.scrollIntoView({ block: "center" });
+        const { x, y, width, height } = placed.getBoundingClientRect();
+        return [x + width / 2, y + height / 2];
+    };
+"""
 # Counts the requests on their way and the taps that reach a control, and remembers what was posted.
 WATCH = """
     Object.assign(window, { pending: 0, heard: 0, posted: [] });
@@ -41,8 +59,10 @@ WATCH = """
 """
 AIM = "posted.length = heard = 0, aimedAt = placed, missed = true, tappedAt = performance.now()"
 AIMS = 3
-LABELS = "(controls) => controls.map((one) => one.getAttribute('aria-label') ?? one.textContent)"
-SHOWS = "async (serial) => (await import('/static/js/api.js')).live.state?.serial >= serial"
+UNTIL = """async () => {{
+    const {{ live }} = await import("/static/js/api.js");
+    while (!({})) await new Promise((resume) => setTimeout(resume, 5));
+}}"""
 VARYING = re.compile(
     r"\w+ of (spades|hearts|diamonds|clubs)|(north|south)?-?(east|west)|north|south|Ann|Bo|Cy|\d+", re.IGNORECASE
 )
@@ -98,12 +118,6 @@ FORMS = (
 )
 
 
-def only_one_with(start, labels):
-    found = [each for each in labels if each.startswith(f"{start}: ")]
-    assert len(found) == 1, f"{start!r} is not one of {labels}"
-    return found[0]
-
-
 @dataclass(frozen=True)
 class Control:
     scene: object
@@ -124,7 +138,7 @@ class Crawler:
     def __init__(self, table, screen):
         self.table, self.host, self.screen, self.page = table, table.host(), screen, screen.page
         self.link = f"http://127.0.0.1:{table.port}/"
-        self.page.add_init_script(WATCH)
+        self.page.add_init_script(FIND + WATCH)
         self._post("host", secret=table.appliance.host_secret)
         self.page.goto(self.link)
         self._set = None
@@ -144,34 +158,21 @@ class Crawler:
         self.catch_up()
         self.page.evaluate("import('/static/js/sheet.js').then((sheets) => sheets.closeSheet())")
 
+    def until(self, condition):
+        self.page.evaluate(UNTIL.format(condition))
+
     def catch_up(self):
-        serial = self.host.state["serial"]
-        while not self.page.evaluate(SHOWS, serial):
-            self.page.wait_for_timeout(10)
+        self.until(f"live.state?.serial >= {self.host.state['serial']}")
 
     def settle(self):
-        while self.page.evaluate("pending"):
-            self.page.wait_for_timeout(10)
+        self.until("!pending")
 
     @property
     def sheet(self):
         return self.page.evaluate("document.getElementById('sheet-title')?.textContent ?? ''")
 
-    @property
-    def controls(self):
-        return self.screen.in_front.locator(CONTROLS).locator("visible=true")
-
     def place_of(self, label):
-        labels = self.controls.evaluate_all(LABELS)
-        control = self.controls.nth(labels.index(label if label in labels else only_one_with(label, labels)))
-        place = """(one) => {
-            document.querySelector(".toast")?.remove();
-            window.placed = one;
-            one.scrollIntoView({ block: "center" });
-            const { x, y, width, height } = one.getBoundingClientRect();
-            return [x + width / 2, y + height / 2];
-        }"""
-        return control.evaluate(place)
+        return self.page.evaluate("(label) => place(label)", label)
 
     def tap(self, label, again_after=None):
         """Gives the requests that it caused, and how many taps were heard."""
@@ -208,7 +209,7 @@ class Crawler:
             while ahead:
                 self.go_to(scene, path := ahead.pop(0))
                 sheet = self.sheet
-                for label in reversed(self.controls.evaluate_all(LABELS)):
+                for label in reversed(self.page.evaluate("labels()")):
                     kind = VARYING.sub("_", sheet), VARYING.sub("_", label)
                     if kind in tried or label in self.passed_over:
                         continue
@@ -254,5 +255,4 @@ class CameraCrawler(Crawler):
     def settle(self):
         """The first picture and its advice move the controls."""
         super().settle()
-        while self.page.evaluate("!!document.querySelector('.live:not(.stopped) > svg:not([viewBox])')"):
-            self.page.wait_for_timeout(10)
+        self.until("!document.querySelector('.live:not(.stopped) > svg:not([viewBox])')")
