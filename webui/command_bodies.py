@@ -11,7 +11,8 @@ from engine.events import Deal, EndRound, Leftovers, SetHand, SetPoints, SetStoc
 from engine.game import commands as c
 from engine.game.refusals import Malformed
 from engine.match import Match
-from engine.rules import HouseRule, Rules, Scoring
+from engine.moves import CORNERS
+from engine.rules import PRESETS, HouseRule, Rules, Scoring
 from webui.bodies import STRICT, Body, CardText, MoveText, SpotText, as_malformed, written
 
 Builder = Callable[..., c.Command]
@@ -63,8 +64,11 @@ def missed_draw(player: int) -> c.Command:
 
 
 @_builds
-def deal(cards: list[CardText]) -> c.Command:
-    return c.Record(Deal(tuple(cards)))
+def deal(cards: list[CardText], corners: dict[SpotText, CardText] | None = None) -> c.Command:
+    kings = corners or {}
+    if not all(spot.is_corner for spot in kings):
+        raise Malformed("'corners' must have only NE, SE, SW and NW as its keys.")
+    return c.Record(Deal(tuple(cards), tuple((corner, kings[corner]) for corner in CORNERS if corner in kings)))
 
 
 @_builds
@@ -155,10 +159,13 @@ def new_match(
     target: int | None = None,
     rounds: int | None = None,
     sides: list[SpotText | None] | None = None,
+    preset: str = "standard",
 ) -> c.Command:
-    match = Match(
-        tuple(players), Rules.parse(",".join(rules or ())), Scoring.parse(scoring or Scoring.CARDS), target, rounds
-    )
+    if preset not in PRESETS:
+        raise Malformed(f"{quoted(preset)} is not a preset; expected {', '.join(PRESETS)}.")
+    named = PRESETS[preset]
+    house = Rules.parse(",".join([*named.rules, *(rules or ())]))
+    match = Match(tuple(players), house, Scoring.parse(scoring or named.scoring), target, rounds)
     seated = tuple(sides or [None] * len(players))
     if len(seated) != len(players) or any(side and side.is_corner for side in seated):
         raise Malformed("'sides' must have N, E, S, W or null for each player.")

@@ -3,20 +3,18 @@
 import json
 import threading
 from dataclasses import asdict
-from typing import Any
 
 from engine.events import Moved
 from engine.game.roles import Role
 from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject
-from engine.game.words import event_words
-from engine.hints.table import table_hints
+from engine.game.words import event_words, foul_title, table_before, table_words
 from engine.match import Entry, Match
-from engine.moves import SPOTS, EndTurn
+from engine.moves import SPOTS
 from engine.referee.verdict import spots_of
-from engine.rules import HouseRule
+from engine.rules import PRESETS, HouseRule, Scoring
 from engine.summary import summarise
-
-Json = dict[str, Any]
+from webui.move_state import Json, hint_state, move_state, places_state, review_state, texts, tips_state
+from webui.offers import offer_state
 
 NO_MATCH: Json = {
     "piles": {spot.value: [] for spot in SPOTS},
@@ -30,8 +28,14 @@ NO_MATCH: Json = {
     "phase": "set-up",
     "seats": [],
     "log": [],
+    "places": places_state(None),
+    "reading": [],
 }
-HOUSE_RULES = {rule.value: rule.description for rule in HouseRule}
+WAYS_TO_PLAY: Json = {
+    "house_rules": {rule.value: rule.description for rule in HouseRule},
+    "scorings": {way.value: {"words": way.description, "target": way.default_target} for way in Scoring},
+    "presets": [{"title": one.title, "rules": list(one.rules), "scoring": one.scoring} for one in PRESETS.values()],
+}
 
 
 class StateEncoder:
@@ -47,8 +51,9 @@ class StateEncoder:
                 self._last = snapshot, _encode(public_state(snapshot))
             return self._last[1]
 
-    def for_phone(self, snapshot: Snapshot, phone: str) -> str:
-        return f'{self.public(snapshot)[:-1]},"you":{_encode(own_state(snapshot, snapshot.roles.of(phone)))}}}'
+    def for_phone(self, snapshot: Snapshot, phone: str, **more: object) -> str:
+        own = _encode({"you": own_state(snapshot, snapshot.roles.of(phone)), **more})
+        return f"{self.public(snapshot)[:-1]},{own[1:]}"
 
 
 def public_state(snapshot: Snapshot) -> Json:
@@ -60,7 +65,7 @@ def public_state(snapshot: Snapshot) -> Json:
         "boot": snapshot.boot,
         "serial": snapshot.serial,
         "paused": snapshot.paused,
-        "house_rules": HOUSE_RULES,
+        **WAYS_TO_PLAY,
         "call": snapshot.announcement and asdict(snapshot.announcement),
         "question": question
         and {
@@ -76,7 +81,7 @@ def public_state(snapshot: Snapshot) -> Json:
 
 def own_state(snapshot: Snapshot, role: Role) -> Json:
     private = None if role.seat is None else snapshot.private.get(role.seat)
-    return {**asdict(role), **(_private_state(private) if private else {})}
+    return {**asdict(role), **(_private_state(snapshot.match, private) if private and snapshot.match else {})}
 
 
 def picture_state(note: PictureNote | None) -> Json | None:
@@ -97,6 +102,7 @@ def _match_state(snapshot: Snapshot, match: Match) -> Json:
                 "side": snapshot.sides[seat],
                 "chosen_side": snapshot.chosen_sides[seat],
                 "hints": seat in snapshot.hinted,
+                "gentle": seat in snapshot.gentle,
                 "phone": seat in snapshot.roles.seats,
                 "invited": seat in snapshot.roles.invites,
             }
@@ -106,21 +112,27 @@ def _match_state(snapshot: Snapshot, match: Match) -> Json:
         "target": match.target_points,
         "rounds": match.rounds,
         "draws": bool(table and table.draws_at_end),
+        "drawn_king": next(filter(table.may_lay_king, range(len(match.players))), None) if table else None,
+        "places": places_state(table),
+        "reading": table_words(table) if table else [],
         "can_undo": snapshot.can_undo,
         "can_redo": snapshot.can_redo,
         "foul": _foul_state(snapshot, match, (match.lying or match.fouls)[-1]) if match.fouls else None,
         "log": _log(snapshot, match),
-        "offer": _offer(snapshot, match),
-        "tips": _tips(match) if snapshot.turn in snapshot.hinted and not match.lying else None,
-        "leftovers": {match.players[seat]: _texts(cards) for seat, cards in match.leftovers.items()},
+        "offer": offer_state(match, snapshot.declined),
+        "tips": tips_state(table) if table and snapshot.turn in snapshot.hinted and not match.lying else None,
+        "leftovers": {match.players[seat]: texts(cards) for seat, cards in match.leftovers.items()},
         "played_out": match.played_out,
     }
 
 
 def _foul_state(snapshot: Snapshot, match: Match, entry: Entry) -> Json:
     assert entry.foul
+    name, gentle = match.players[entry.player], entry.player in snapshot.gentle
     return {
-        "player": match.players[entry.player],
+        "player": name,
+        "gentle": gentle,
+        "title": foul_title(entry.foul, name, gentle=gentle),
         "move": str(entry.move),
         "reason": entry.foul.reason,
         "sentence": entry.foul.sentence,
@@ -138,39 +150,11 @@ def _log(snapshot: Snapshot, match: Match) -> list[Json]:
         if isinstance(event, Moved):
             entry = entries[position]
             foul = _foul_state(snapshot, match, entry) if entry.foul else None
-            lines.append({"player": match.players[entry.player], "move": str(entry.move), "foul": foul})
+            told = move_state(table_before(match, entry), entry.move)
+            lines.append({"player": match.players[entry.player], **told, "foul": foul})
         else:
             lines.append({"words": event_words(match, position)})
     return lines
-
-
-def _offer(snapshot: Snapshot, match: Match) -> Json | None:
-    table = match.round
-    if table is None or table.over:
-        return None
-    offers: list[Json] = []
-    if uncounted := (earlier := match.before_this_round).undeclared:
-        assert earlier.round
-        held = [{"player": seat, "cards": earlier.round.hands[seat]} for seat in uncounted]
-        offers.append(
-            {"kind": "count", "id": f"count {earlier.round_number}", "round": earlier.round_number, "held": held}
-        )
-    if table.circles_passed:
-        offers.append({"kind": "end-round", "id": f"passes {match.round_number} {table.circles_passed}"})
-    dealt = match.steps[match.round_start + 1].round
-    kings = [spot for spot in table_hints(table).stuck_kings if dealt and dealt.pile(spot)[:1] == table.pile(spot)[:1]]
-    first_circle = sum(isinstance(entry.move, EndTurn) for entry in match.moves) < len(match.players)
-    if kings and first_circle:
-        offers.append({"kind": "king", "id": "king", "spot": kings[0], "rule": HouseRule.KING_PILES_TO_CORNER})
-    return next((offer for offer in offers if offer["id"] not in snapshot.declined), None)
-
-
-def _tips(match: Match) -> Json:
-    hints = table_hints(match.round)
-    return {
-        "shifts": [{"move": str(shift.move), "sentence": shift.sentence} for shift in hints.shifts],
-        "fits": {fit.spot.value: fit.text for fit in hints.fits},
-    }
 
 
 def _device_state(device: Device) -> Json:
@@ -184,44 +168,19 @@ def _device_state(device: Device) -> Json:
     }
 
 
-def _private_state(private: Private) -> Json:
+def _private_state(match: Match, private: Private) -> Json:
     hint, review = private.hint, private.review
     return {
-        "hand": _texts(private.cards),
+        "hand": texts(private.cards),
         "missing": private.missing,
         "conflict": private.conflict,
         "turns_rated": review and review.rated,
         "thinking": private.thinking,
         "trouble": private.trouble,
         "can_review": private.can_review,
-        "hint": hint
-        and {
-            "moves": _texts(hint.moves),
-            "reasons": hint.reasons,
-            "nudge": hint.nudge,
-            "nudge_reason": hint.nudge_reason,
-            "reason": hint.reason,
-            "chance": hint.chance,
-        },
-        "review": None
-        if review is None
-        else [
-            {
-                "turn": lesson.turn,
-                "hand": _texts(lesson.hand),
-                "played": _texts(lesson.played),
-                "better": _texts(lesson.better),
-                "chance_played": lesson.chance_played,
-                "chance_better": lesson.chance_better,
-                "reason": lesson.reason,
-            }
-            for lesson in review.lessons
-        ],
+        "hint": hint and match.round and hint_state(match.round, hint),
+        "review": review and review_state(match, review),
     }
-
-
-def _texts(things: tuple[object, ...]) -> list[str]:
-    return [str(thing) for thing in things]
 
 
 def _encode(state: Json) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from engine.cards import DECK, KING, Card
+from engine.cards import KING, Card
 from engine.moves import CORNERS, SIDES, SPOTS, Shift, Spot
 from engine.round import Round
 from engine.rules import HouseRule
@@ -22,7 +22,7 @@ class Fit:
 
     spot: Spot
     text: str  # "a red 8", "a King" or "any card"
-    cards: tuple[Card, ...]  # those of them that are not known to be on the table; none are listed for a gap
+    kinds: tuple[Card, ...]  # by rank and colour, without those that are all on the table; none for a gap
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +59,11 @@ def _fit(table: Round, spot: Spot) -> Fit | None:
     top = table.top(spot)
     if top is not None:
         wanted = top.takes
-        text, cards = f"a {wanted.name}" if wanted else "", [card for card in DECK if card.kind == wanted]
-    elif spot.is_corner:
-        text, cards = "a King", [card for card in DECK if card.rank == KING]
-    else:
+        return Fit(spot, f"a {wanted.name}", (wanted,)) if wanted and not table.on_table(wanted) else None
+    if not spot.is_corner:
         return Fit(spot, "any card", ())
-    left = tuple(card for card in cards if not table.on_table(card))
-    return Fit(spot, text, left) if left else None
+    kings = tuple(king for king in (Card(KING, False), Card(KING, True)) if not table.on_table(king))
+    return Fit(spot, "a King", kings) if kings else None
 
 
 def _stuck_kings(table: Round) -> tuple[Spot, ...]:

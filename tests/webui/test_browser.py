@@ -52,7 +52,7 @@ def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
         host.page.get_by_label("Player 1", exact=True).fill("Ann")
         host.page.get_by_label("Player 2", exact=True).fill(BO)
         host.page.get_by_label("Where player 2 sits").select_option("N")
-        host.click(host.page.get_by_label("Kings 10"))
+        host.click(host.page.get_by_label("Ten points for a King"))
         host.page.get_by_label("Points or rounds").select_option("rounds")
         host.page.get_by_label("How many").fill("1")
         assert_accessible(host)
@@ -94,7 +94,7 @@ def test_a_match_with_a_host_two_players_and_a_watcher(open_screen, tmp_path):
         host.tap("Correct the 8 of diamonds")
         host.pick("8H")
         watcher.sees_on_top("N", "8H")
-        ann.moves_pile("W", "North")
+        ann.moves_pile("W", "On the red 8")
         ann.tap("End turn", "Which card did you draw?")
         ann.pick("KS")
         expect(ann.page.locator("#hand").get_by_label("King of spades")).to_be_visible()
@@ -148,9 +148,11 @@ def test_every_sheet_of_the_menu_opens_and_is_accessible(open_screen, table):
     for title, label in {
         "Seats and phones": "Seats and phones",
         "Who gets hints": "Who gets hints",
+        "Gentle mode": "Gentle mode",
         "Rules": "Rules",
+        "The table": "Read me the table",
         "Past games": "Past games",
-        "This phone": "Sound and colours",
+        "This phone": "Sound and text",
         "Watch this table": "Let others watch",
         "The referee": "The referee",
     }.items():

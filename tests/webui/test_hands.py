@@ -59,7 +59,7 @@ def test_the_review_names_the_turn_that_threw_away_a_win_even_after_the_next_dea
     host.does("deal", cards=["2S", "4S", "6S", "8S"])
     ann.does("ask-review")
     (lesson,) = ann.waits_for(lambda state: state["you"]["review"])["you"]["review"]
-    assert (lesson["turn"], lesson["played"], lesson["chance_better"]) == (1, ["end"], 1)
+    assert (lesson["turn"], [step["move"] for step in lesson["played"]], lesson["chance_better"]) == (1, ["end"], 1)
 
 
 def test_a_hint_that_arrives_after_the_table_changed_is_never_shown():

@@ -17,7 +17,7 @@ def test_state_before_any_match_has_the_keys_of_a_summary(table):
 def test_a_tapped_turn_moves_cards_counts_lights_and_sounds(table):
     host = table.dealt()
     assert [shift["move"] for shift in host.state["tips"]["shifts"]] == ["E>W"]
-    assert host.state["tips"]["fits"]["N"] == "a red 8"
+    assert host.state["tips"]["fits"][1] == {"words": "a red 8", "kinds": ["8r"], "onto": ["9S"]}
     state = host.plays("8H>N W>N E>N end")
     assert state["piles"]["N"] == ["9S", "8H", "7C", "6H"]
     assert (state["turn"], state["hands"], state["stock"]) == ("Bo", {"Ann": 7, "Bo": 7}, 33)

@@ -76,7 +76,7 @@ def test_a_hand_that_the_table_contradicts_is_asked_about_and_gives_no_hint(open
     ann.tap("Save 6 of 6", "Hint")
     ann.sees("Chance of winning")
     host.plays("2H>N")
-    ann.sees("For a hint, put the foul right first.")
+    ann.sees("For a hint, put that move right first.")
 
 
 def test_a_draw_does_not_explain_a_card_that_was_played_before_it(table):

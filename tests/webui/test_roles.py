@@ -30,11 +30,11 @@ ANY_FIELDS = {
     "centre": [0.5, 0.5],
     "north": [0.5, 0.3],
 }
-HOST_ONLY = {"new-match", "allow-hints", "mute", "free-seat", "wipe"}
+HOST_ONLY = {"new-match", "allow-hints", "be-gentle", "mute", "free-seat", "wipe"}
 
 
 def fields_for(command):
-    return {**ANY_FIELDS, "players": [0] if command == "allow-hints" else ["Cy", "Di"]}
+    return {**ANY_FIELDS, "players": [0] if command in ("allow-hints", "be-gentle") else ["Cy", "Di"]}
 
 
 def paths(table, method):

@@ -11,6 +11,7 @@ from engine.game.refusals import Busy
 from engine.game.roles import check_allowed
 from engine.game.snapshot import Snapshot
 from webui.bodies import checked
+from webui.call_feed import CallFeed
 from webui.command_bodies import Envelope, command_of
 from webui.limits import MOST_STREAMS, MOST_WATCHER_STREAMS
 from webui.phones import json_members, json_text, this_phone, this_role
@@ -53,10 +54,10 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
 
     @blueprint.get("/stream")
     def stream() -> Response:
-        phone = this_phone()
+        phone, feed = this_phone(), CallFeed(snapshots.latest, request.args.get("after"))
         gone = request.environ.get("waitress.client_disconnected", lambda: False)
         places.take(MOST_STREAMS if this_role(services).at_table else MOST_WATCHER_STREAMS)
-        events = _events(snapshots, lambda snapshot: encoder.for_phone(snapshot, phone), gone)
+        events = _events(snapshots, lambda snapshot: encoder.for_phone(snapshot, phone, **feed.news(snapshot)), gone)
         response = Response(events, mimetype="text/event-stream")
         response.call_on_close(places.give_back)
         return response

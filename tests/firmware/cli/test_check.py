@@ -27,6 +27,12 @@ def test_the_exit_status_says_whether_there_was_a_foul(check, name, status):
     assert (result.exit_code, len(json.loads(result.stdout)["match_fouls"])) == (status, status)
 
 
+def test_chips_are_not_called_penalties(check):
+    start = "players: Ann, Bo\nscoring: chips\nposition: N=9S hands=1 3 turn=Ann\n"
+    assert "The pot holds 3 chips." in check("-", input=start + "Ann: end").stdout
+    assert "Chips won: Ann 5, Bo 0." in check("-", input=start + "Ann: 8H>N").stdout
+
+
 def test_a_person_is_told_the_line_and_the_reason(check):
     assert "line 6, Bo, 5H>NW: corner-needs-king (taken back)\n    Only a King" in check("-", input=EXAMPLE).stdout
 

@@ -66,6 +66,7 @@ def test_plays_under_one_arm_make_one_sound_and_a_draw_another(table):
     table.play("8H>N W>N E>N")
     table.play("end")
     assert table.cues == [Cue.TURN, Cue.PLAY, Cue.TURN]
+    assert [str(call.move) for call in table.snapshot.calls[1:]] == ["8H>N", "W>N", "E>N", "end"]
     assert not table.pictures
 
 

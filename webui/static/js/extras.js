@@ -1,8 +1,11 @@
 // Below the table: the hints that need no hand, the panel's lights, and the move list.
 
-import { SPOTS, cardChip, splitMove } from "./cards.js";
+import { SUITS, cardChip, colourOf, onTable, rankOf } from "./cards.js";
 import { button, capital, draw, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { movePicture } from "./moves.js";
 import { pictures } from "./pictures.js";
+import { openReading } from "./reading.js";
 import { openSheet } from "./sheet.js";
 
 const FATES = { lying: "undecided", "taken-back": "taken back", allowed: "allowed" };
@@ -10,6 +13,7 @@ export const SOUNDS = {
   play: "a play",
   turn: "a turn",
   foul: "a foul",
+  gentle: "a card that did not fit",
   win: "a win",
   unsure: "a question",
   undo: "an undo",
@@ -17,16 +21,37 @@ export const SOUNDS = {
 
 const box = (title, ...content) => h("section", { class: "box", "aria-label": title }, h("h2", {}, title), content);
 
-export function drawTips(region, { tips }) {
-  draw(region, tips, () => {
-    if (!tips) return null;
-    const wanted = new Map();
-    for (const [spot, text] of Object.entries(tips.fits)) wanted.set(text, [...(wanted.get(text) ?? []), spot]);
-    const shift = ({ move, sentence }) =>
-      h("p", { class: "shift" }, h("b", {}, move.replace(">", " → ")), " ", sentence);
-    const fit = ([text, spots]) => h("li", {}, h("b", {}, capital(text)), " on ", spots.join(", "));
-    return box("What fits", tips.shifts.map(shift), h("ul", { class: "fits" }, [...wanted].map(fit)));
-  });
+function fit({ words, kinds, onto }, lying) {
+  const ofKind = (kind) => SUITS.map((suit) => rankOf(kind) + suit).filter((card) => colourOf(card) === colourOf(kind));
+  const cards = kinds.flatMap(ofKind).filter((card) => !lying.includes(card));
+  const faces = cards.length
+    ? cards.map((card) => cardChip(card, "card"))
+    : h("span", { class: "face card any" }, "any");
+  const where = onto.length ? ["on", onto.map((card) => cardChip(card))] : cards.length ? "in a corner" : "in the gap";
+  const wanted = h("span", { class: "cards", role: "img", "aria-label": capital(words) }, faces);
+  return h("li", {}, wanted, h("span", { class: "where" }, where));
+}
+
+function whatFits({ shifts, fits }, lying) {
+  const shift = (told) => h("p", { class: "shift" }, h("b", {}, movePicture(told)), h("small", {}, told.sentence));
+  return box(
+    "What fits",
+    shifts.map(shift),
+    h(
+      "ul",
+      { class: "fitting" },
+      fits.map((one) => fit(one, lying)),
+    ),
+  );
+}
+
+export function drawTips(region, state) {
+  const { tips, reading, phase } = state;
+  const readable = phase === "play" && reading?.length > 0;
+  draw(region, [tips, state.piles, readable], () => [
+    tips && whatFits(tips, onTable(state)),
+    readable && button([icon("sound"), "Read me the table"], openReading, { class: "read-me" }),
+  ]);
 }
 
 function light(label, glow, colour) {
@@ -50,7 +75,7 @@ export function drawPanel(region, { panel, players }, old) {
   const buzzer = panel.muted ? "muted" : last ? `last sounded for ${last}` : "quiet";
   draw(region, [panel, players], () =>
     box(
-      panel.mock ? "Panel, on mock pins" : "Panel",
+      panel.mock ? "Lights, on screen only" : "Lights",
       lights(panel, players),
       h("p", { class: ["buzzer", sounded && "sounding"] }, `Buzzer: ${buzzer}`),
     ),
@@ -58,20 +83,20 @@ export function drawPanel(region, { panel, players }, old) {
 }
 
 function openFoul(foul) {
-  openSheet(`Foul by ${foul.player}`, () => [
+  openSheet(foul.title, () => [
     h("p", {}, foul.sentence),
     pictures(foul.picture),
     h("p", { class: "quiet" }, `${capital(FATES[foul.fate])}.`),
   ]);
 }
 
-function play({ move, foul }) {
-  const { from, card, to } = splitMove(move);
-  const words = to
-    ? [from, card && cardChip(card), h("span", { role: "img", "aria-label": `to the ${SPOTS[to]}` }, `→${to}`)]
-    : "end";
-  if (!foul) return h("span", { class: "play" }, words);
-  return button([words, ` foul, ${FATES[foul.fate]}`], () => openFoul(foul), { class: "play fouled" });
+function play(told) {
+  const { foul } = told;
+  if (!foul) return h("span", { class: "play" }, movePicture(told));
+  const verdict = `${foul.gentle ? "" : " foul,"} ${FATES[foul.fate]}`;
+  return button([movePicture(told), verdict], () => openFoul(foul), {
+    class: ["play", foul.gentle ? "tried" : "fouled"],
+  });
 }
 
 // One line a turn, newest first.
@@ -79,7 +104,7 @@ function turns(log) {
   const lines = [];
   for (const entry of log) {
     const last = lines.at(-1);
-    if (entry.words) lines.push(entry);
+    if (!entry.move) lines.push(entry);
     else if (last?.player === entry.player && last.plays.at(-1).move !== "end") last.plays.push(entry);
     else lines.push({ player: entry.player, plays: [entry] });
   }
@@ -88,13 +113,14 @@ function turns(log) {
 
 export function drawLog(region, { log, foul }) {
   const line = ({ words, player, plays }) => {
-    if (words) return h("li", { class: "quiet" }, words);
+    if (!plays) return h("li", { class: "quiet" }, words);
     const made = plays.filter((entry) => entry.move !== "end" || entry.foul);
     const list = made.length ? made.map(play) : h("span", { class: "quiet" }, "ended the turn");
     return h("li", {}, h("b", {}, h("bdi", {}, player)), h("div", {}, list));
   };
   const lastFoul =
     foul &&
+    !foul.gentle &&
     foul.fate !== "lying" &&
     h("p", { class: "last-foul" }, h("b", {}, `Last foul, by ${foul.player}: `), foul.sentence);
   draw(

@@ -5,6 +5,8 @@ import { icon } from "./icons.js";
 
 export const tile = (symbol, label, onclick) => button([icon(symbol), label], onclick, { class: "tile" });
 
+export const practiseLink = (...looks) => h("a", { class: looks, href: "/practice" }, icon("cards"), "Practise");
+
 export function option(type, name, label, detail, checked, onchange) {
   const input = h("input", { type, name, checked, onchange: () => onchange(input.checked) });
   return h("label", { class: "option" }, input, h("span", {}, label, detail && h("small", {}, detail)));

@@ -1,10 +1,12 @@
 // The player's own cards: entered by grid or by photo, and shown to this phone only.
 
 import { attempt, live } from "./api.js";
-import { RANKS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf, spotButtons, toggled } from "./cards.js";
+import { RANKS, cardButton, cardChip, cardGrid, cardName, onTable, rankOf, toggled } from "./cards.js";
 import { button, draw, h, plural, row } from "./dom.js";
+import { drawnKingButton, drawnKings } from "./drawn-king.js";
 import { hintBox, hintButton, hintData } from "./hints.js";
 import { photoButton, shrunk } from "./photo.js";
+import { placeButtons } from "./places.js";
 import { isSeated, listOf, myName, myTurn, tapping, thisRound, thisTable } from "./roles.js";
 import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 import { toast } from "./toast.js";
@@ -43,10 +45,7 @@ function openHand() {
     const wanted = state.hands[myName(state)];
     const save = () => sendAndClose("enter-hand", { cards });
     return [
-      row(
-        photoButton("Use a photo", readPhoto),
-        state.you.hand?.length > 0 && button("Forget my hand", confirmForget),
-      ),
+      row(photoButton("Use a photo", readPhoto), state.you.hand?.length > 0 && button("Forget my hand", confirmForget)),
       note && [
         h("p", { role: "status" }, note),
         h(
@@ -77,7 +76,7 @@ function openDrawn() {
 }
 
 function openPlay(card) {
-  const content = (state) => spotButtons(state.piles, (to) => sendAndClose("move", { move: `${card}>${to}` }));
+  const content = (state) => placeButtons(state, (to) => sendAndClose("move", { move: `${card}>${to}` }));
   openSheet(`Play the ${cardName(card)}`, content, undefined, thisTable);
 }
 
@@ -108,5 +107,9 @@ function handBox(state) {
 export function drawHand(region, state) {
   const shown = isSeated(state) && state.phase === "play";
   const data = shown && [state.you, myTurn(state), tapping(state), state.seats[state.you.seat].hints, hintData(state)];
-  draw(region, data, () => shown && handBox(state));
+  const kings = drawnKings(state);
+  draw(region, [data, kings.length > 0 && [kings, state.drawn_king]], () => [
+    drawnKingButton(state),
+    shown && handBox(state),
+  ]);
 }

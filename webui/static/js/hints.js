@@ -1,11 +1,13 @@
 // Hints in three steps, and the review after a round.
 
 import { live, redraw, send } from "./api.js";
-import { cardChip, moveWords } from "./cards.js";
+import { cardChip } from "./cards.js";
 import { button, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
+import { movePicture, spoken } from "./moves.js";
 import { lyingFoul, myTurn } from "./roles.js";
 import { openSheet, redrawSheet } from "./sheet.js";
+import { canSpeak, say } from "./sound.js";
 
 const [NONE, NUDGE, NEXT_MOVE, WHOLE_TURN] = [0, 1, 2, 3];
 const ASK_FOR_MORE = ["Hint", "The next move", "The whole turn"];
@@ -42,9 +44,15 @@ export function hintArrows({ you }) {
 
 function hintWords(hint) {
   if (step === NUDGE) return [h("p", {}, h("b", {}, hint.nudge)), h("p", {}, hint.nudge_reason)];
-  if (step === NEXT_MOVE) return [h("p", {}, h("b", {}, moveWords(hint.moves[0]))), h("p", {}, hint.reasons[0])];
-  const item = (move, place) => h("li", {}, h("b", {}, moveWords(move)), h("small", {}, hint.reasons[place]));
-  return [h("ol", {}, hint.moves.map(item)), !hint.reasons.includes(hint.reason) && h("p", {}, hint.reason)];
+  if (step === NEXT_MOVE) return [h("p", {}, h("b", {}, movePicture(hint.steps[0]))), h("p", {}, hint.reasons[0])];
+  const item = (move, place) => h("li", {}, h("b", {}, movePicture(move)), h("small", {}, hint.reasons[place]));
+  return [h("ol", {}, hint.steps.map(item)), !hint.reasons.includes(hint.reason) && h("p", {}, hint.reason)];
+}
+
+function hintSpeech(hint) {
+  if (step === NUDGE) return `${hint.nudge} ${hint.nudge_reason}`;
+  if (step === NEXT_MOVE) return `${spoken(hint.steps[0])}. ${hint.reasons[0]}`;
+  return `${hint.steps.map(spoken).join(". ")}. ${hint.reason}`;
 }
 
 function more() {
@@ -56,11 +64,14 @@ function more() {
 
 export function hintBox(state) {
   const { hint, trouble } = state.you;
-  if (couldAsk(state) && lyingFoul(state)) return h("p", { class: "quiet" }, "For a hint, put the foul right first.");
+  if (couldAsk(state) && lyingFoul(state)) return h("p", { class: "quiet" }, "For a hint, put that move right first.");
   if (!mayAsk(state) || step === NONE) return null;
   if (!hint) return trouble && h("p", { role: "alert" }, trouble);
   const chance = `Chance of winning: ${hint.chance < 1 ? "about " : ""}${percent(hint.chance)}`;
-  return h("div", { class: "hint", role: "alert" }, hintWords(hint), h("p", { class: "chance" }, chance));
+  // A hint gives a hand away, so nothing but this button ever speaks one.
+  const aloud = canSpeak() && button([icon("sound"), "Say it"], () => say(hintSpeech(hint)));
+  const foot = h("div", { class: "hint-foot" }, h("p", { class: "chance" }, chance), aloud);
+  return h("div", { class: "hint", role: "alert" }, hintWords(hint), foot);
 }
 
 export function hintButton(state) {
@@ -78,7 +89,7 @@ function lesson({ turn, hand, played, better, chance_played, chance_better, reas
       h(
         "ol",
         {},
-        moves.map((move) => h("li", {}, moveWords(move))),
+        moves.map((move) => h("li", {}, movePicture(move))),
       ),
     );
   return h(

@@ -1,7 +1,7 @@
 // Getting phones in: seat codes, the link for watchers, and becoming the host by the button.
 
 import { attempt, live, posting } from "./api.js";
-import { button, h, svg } from "./dom.js";
+import { button, h, row, svg } from "./dom.js";
 import { enrolled, takeSeat } from "./entering.js";
 import { isHost } from "./roles.js";
 import { closeSheet, confirmSheet, openSheet, sendAndClose } from "./sheet.js";
@@ -58,10 +58,12 @@ export function openPhones() {
     const holder = state.you.seat === player ? "this phone" : phone ? "has a phone" : "no phone yet";
     return h(
       "div",
-      { class: "entry", role: "group", "aria-label": name },
+      { class: "entry seated", role: "group", "aria-label": name },
       h("p", {}, h("b", {}, name), h("small", {}, holder)),
-      button("Show code", () => openInvite(player, false)),
-      phone ? button("Free", () => confirmFree(player)) : button("That’s me", () => openInvite(player, true)),
+      row(
+        button("Show code", () => openInvite(player, false)),
+        phone ? button("Free", () => confirmFree(player)) : button("That’s me", () => openInvite(player, true)),
+      ),
     );
   };
   const content = (state) => [

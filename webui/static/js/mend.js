@@ -1,25 +1,12 @@
 // Tapping moves in, and putting things right: the sheets behind a pile, a player and the stock.
 
 import { live, send } from "./api.js";
-import {
-  RANKS,
-  SIDES,
-  SPOTS,
-  SUITS,
-  cardButton,
-  cardChip,
-  cardGrid,
-  cardName,
-  colourOf,
-  onTable,
-  rankOf,
-  spotButtons,
-  toggled,
-} from "./cards.js";
+import { RANKS, SIDES, SUITS, cardButton, cardChip, cardGrid, cardName, colourOf, onTable, rankOf } from "./cards.js";
 import { button, capital, h, plural, row } from "./dom.js";
 import { select, stepper } from "./forms.js";
-import { atTable, listOf, mayMove, myTurn, thisRound, thisTable } from "./roles.js";
-import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
+import { placeButtons } from "./places.js";
+import { atTable, isSeated, mayMove, myTurn, thisRound, thisTable } from "./roles.js";
+import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const heading = (words) => h("h3", {}, words);
 
@@ -60,15 +47,21 @@ function openShift(spot, play) {
         ),
       ],
       heading("Onto"),
-      spotButtons(state.piles, (to) => play(`${spot}${part}>${to}`), spot),
+      placeButtons(
+        state,
+        (to) => play(`${spot}${part}>${to}`),
+        (to) => to !== spot,
+      ),
     ];
   };
-  openMend(`Move the ${SPOTS[spot]} pile`, content);
+  openMend(`Move ${live.state.places[spot].name}`, content);
 }
 
 function playControls(state, spot, chosen) {
   const turn = state.players.indexOf(state.turn);
-  const player = chosen.player ?? turn;
+  const emptyCorner = !SIDES.includes(spot) && !state.piles[spot].length;
+  const laysKing = emptyCorner && isSeated(state) && state.you.seat === state.drawn_king;
+  const player = chosen.player ?? (laysKing ? state.drawn_king : turn);
   const play = (move) =>
     player === turn && mayMove(state) ? sendAndClose("move", { move }) : sendAndClose("missed-play", { move, player });
   const playCard = (card) => play(`${card}>${spot}`);
@@ -89,7 +82,7 @@ function playControls(state, spot, chosen) {
           "div",
           { class: "cards" },
           likely.map((card) => cardButton(card, playCard)),
-          button("Another card…", () => openMend(`Which card went to the ${SPOTS[spot]}?`, grid)),
+          button("Another card…", () => openMend(`Which card went ${state.places[spot].landing}?`, grid)),
         ),
     state.piles[spot].length > 0 && button("Move this pile…", () => openShift(spot, play)),
   ];
@@ -117,7 +110,7 @@ export function openPile(spot) {
       ),
     ];
   };
-  openSheet(`${capital(SPOTS[spot])} pile`, content, (state) => state.piles, about);
+  openSheet(capital(live.state.places[spot].name), content, (state) => state.piles, about);
 }
 
 export function openStock() {
@@ -141,31 +134,4 @@ export function openPlayer(player) {
     ];
   };
   openSheet(name, content, (state) => [state.hands[name], state.turn, state.stock], thisRound);
-}
-
-export function openDeal() {
-  const { undeclared } = live.state;
-  if (!undeclared.length) return openDealGrid();
-  const warning = `The cards of ${listOf(undeclared)} have not been counted. Until they are, each scores one point.`;
-  confirmSheet("Deal before counting?", warning, "Deal", openDealGrid, thisTable);
-}
-
-function openDealGrid() {
-  let cards = [];
-  async function pick(card) {
-    cards = toggled(cards, card).slice(0, SIDES.length);
-    redrawSheet();
-    if (cards.length === SIDES.length) await sendAndClose("deal", { cards });
-  }
-  const slot = (spot, place) =>
-    h(
-      "li",
-      { "aria-current": place === cards.length && "step" },
-      cards[place] ? cardChip(cards[place], "card") : h("span", { class: "face card blank" }, "?"),
-      capital(SPOTS[spot]),
-    );
-  openMend("Which four cards are turned up?", () => [
-    h("ol", { class: "slots" }, SIDES.map(slot)),
-    cardGrid(pick, { chosen: cards }),
-  ]);
 }

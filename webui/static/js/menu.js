@@ -2,16 +2,17 @@
 
 import { redraw, send } from "./api.js";
 import { openCamera } from "./camera.js";
+import { openDeal } from "./deal.js";
 import { button, h } from "./dom.js";
-import { select, tile, toggle } from "./forms.js";
+import { practiseLink, select, tile, toggle } from "./forms.js";
 import { openReview } from "./hints.js";
 import { openBecomeHost, openPhones, openWatchLink } from "./joining.js";
-import { openDeal } from "./mend.js";
 import { prefer, preferences } from "./preferences.js";
+import { openReading } from "./reading.js";
 import { openReport } from "./report.js";
 import { atTable, isHost, thisMatch, thisTable } from "./roles.js";
 import { openPast } from "./scores.js";
-import { openHints, openRules, openSetup } from "./setup.js";
+import { openGentle, openHints, openRules, openSetup } from "./setup.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet, sendAndClose } from "./sheet.js";
 import { playTune, speak, wakeSound } from "./sound.js";
 import { openUpkeep } from "./upkeep.js";
@@ -37,6 +38,7 @@ function openPreferences() {
   openSheet("This phone", () => [
     toggle("Sounds", "For a play, a turn, a foul and a win", preferences.sound, setSound),
     toggle("Spoken calls", "Reads out moves and fouls", preferences.speech, setSpeech),
+    toggle("Large text", null, preferences.text === "large", (on) => prefer({ text: on ? "large" : "normal" })),
     h(
       "div",
       { class: "titled" },
@@ -66,7 +68,7 @@ function openDevice() {
         camera && [fact("Frames a second", health.frame_rate), fact("Frames dropped", String(health.dropped ?? 0))],
         fact("Temperature", health.temperature == null ? "not known" : `${health.temperature} °C`),
         fact("Low voltage", health.low_voltage ? "yes" : "none seen"),
-        fact("Lights and buzzer", panel.mock ? "mock pins" : "real pins"),
+        fact("Lights and buzzer", panel.mock ? "on screen only" : "wired"),
       ),
       isHost(state) && [
         toggle("Mute the buzzer", null, panel.muted, (on) => send("mute", { on }).then(redrawSheet)),
@@ -91,7 +93,11 @@ export function openMenu() {
     const tiles = [
       isHost(state) && [
         tile("plus", "New match", openSetup),
-        state.match && [tile("phone", "Seats and phones", openPhones), tile("bulb", "Who gets hints", openHints)],
+        state.match && [
+          tile("phone", "Seats and phones", openPhones),
+          tile("bulb", "Who gets hints", openHints),
+          tile("heart", "Gentle mode", openGentle),
+        ],
         state.camera && tile("camera", "Camera", openCamera),
         tile("eye", "Classroom", () => location.assign("/classroom")),
       ],
@@ -103,8 +109,10 @@ export function openMenu() {
       playing && (state.moves.length ? tile("check", "End the round", endRound) : tile("redo", "Deal again", openDeal)),
       state.you.can_review && tile("bulb", "Review my round", openReview),
       state.match && [tile("crown", "Rules", openRules), tile("turn", "Turn the table", turnTable)],
+      state.reading.length > 0 && tile("sound", "Read me the table", openReading),
+      practiseLink("button", "tile"),
       tile("past", "Past games", openPast),
-      tile("sound", "Sound and colours", openPreferences),
+      tile("phone", "Sound and text", openPreferences),
       tile("eye", "Let others watch", openWatchLink),
       tile("sliders", "The referee", openDevice),
       isHost(state) && [tile("spanner", "Upkeep", openUpkeep), tile("warning", "Report a fault", openReport)],

@@ -2,12 +2,13 @@
 
 import { live, send } from "./api.js";
 import { openCamera } from "./camera.js";
-import { SPOTS, cardGrid, cardName, onTable, splitMove } from "./cards.js";
+import { cardGrid, cardName, onTable, splitMove } from "./cards.js";
+import { openDeal, openReplacing } from "./deal.js";
 import { button, draw, h, row } from "./dom.js";
+import { practiseLink } from "./forms.js";
 import { openReview } from "./hints.js";
 import { icon } from "./icons.js";
 import { openBecomeHost, openPhones } from "./joining.js";
-import { openDeal } from "./mend.js";
 import { pictures } from "./pictures.js";
 import { atTable, isHost, lyingFoul, tapping, thisRound } from "./roles.js";
 import { openLeftovers, scoreSheet } from "./scores.js";
@@ -39,9 +40,9 @@ function foulNotice(state) {
   if (!foul) return null;
   const answer = (name) => () => send("settle-foul", { answer: name });
   return notice(
-    "foul",
-    "warning",
-    `Foul by ${foul.player}`,
+    foul.gentle ? "gentle" : "foul",
+    foul.gentle ? "undo" : "warning",
+    foul.title,
     h("p", {}, foul.sentence),
     pictures(foul.picture),
     atTable(state) && [
@@ -95,21 +96,22 @@ function offerNotice(state) {
       atTable(state) && row(end, decline("Play on")),
     );
   }
-  return notice(
-    "plain",
-    "crown",
-    "A King was turned up",
-    h(
-      "p",
-      {},
-      `By the standard rules it stays on the ${SPOTS[offer.spot]} spot. `,
-      atTable(state) && "May it move to a corner at your table?",
-    ),
-    atTable(state) &&
-      row(
-        button("Yes, it may move", () => adopt(offer.rule), primary),
-        decline("No, it stays"),
-      ),
+  return kingNotice(state, decline);
+}
+
+function kingNotice(state, decline) {
+  const { kind, card, rule, other_rule: replacing } = state.offer;
+  const king = (words, ...buttons) =>
+    notice("plain", "crown", `The ${cardName(card)} was turned up`, h("p", {}, words), atTable(state) && row(buttons));
+  if (kind === "replace") {
+    const tapIn = tapping(state) && button("Tap in the new card", openReplacing, primary);
+    return king("Move it to a corner, and turn up another card in its place.", tapIn, decline("Leave it"));
+  }
+  return king(
+    ["By the standard rules it stays where it is.", atTable(state) && " May it move to a corner at your table?"],
+    button("Yes, in a turn", () => adopt(rule), primary),
+    replacing && button("Yes, and we turn up another", () => adopt(replacing)),
+    decline("No, it stays"),
   );
 }
 
@@ -124,7 +126,7 @@ function startNotice(state) {
           "No match has been set up yet. The host’s phone does that.",
           button("Become the host", openBecomeHost, primary),
         ];
-    return notice("plain", "crown", "Welcome", h("p", {}, words), action);
+    return notice("plain", "crown", "Welcome", h("p", {}, words), row(action, practiseLink("button")));
   }
   if (state.phase !== "deal") return null;
   return notice(

@@ -10,11 +10,12 @@ function load() {
   }
 }
 
-export const preferences = { sound: false, speech: false, theme: "auto", quarterTurns: 0, ...load() };
+export const preferences = { sound: false, speech: false, theme: "auto", text: "normal", quarterTurns: 0, ...load() };
 
 export function prefer(changes) {
   Object.assign(preferences, changes);
   document.documentElement.dataset.theme = preferences.theme;
+  document.documentElement.dataset.text = preferences.text;
   try {
     localStorage.setItem(KEY, JSON.stringify(preferences));
   } catch {

@@ -1,33 +1,29 @@
 // Setting up a match, and the host's choices during one.
 
 import { live, send } from "./api.js";
-import { SIDES, SPOTS } from "./cards.js";
-import { button, capital, h } from "./dom.js";
+import { button, h } from "./dom.js";
 import { group, option, select, toggle } from "./forms.js";
 import { icon } from "./icons.js";
 import { atTable, thisMatch } from "./roles.js";
 import { openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const [FEWEST_PLAYERS, MOST_PLAYERS] = [2, 5];
-const SCORING = {
-  cards: ["One point a card", 25],
-  "kings-ten": ["Kings 10, other cards 1", 25],
-  pips: ["Face value, from Ace 1 to King 13", 100],
-};
-const SEATS = { "": "Any side", ...Object.fromEntries(SIDES.map((side) => [side, capital(SPOTS[side])])) };
+const SEATS = { "": "Any side", S: "Bottom", W: "Left", N: "Top", E: "Right" };
 
 // The last match's group and choices are the starting point.
 function lastGroup(state) {
   const seats = state.players.map((name, seat) => ({ name, side: state.seats[seat].chosen_side }));
   const byRounds = Boolean(state.rounds) && !state.target;
+  const scoring = state.scoring ?? state.presets[0].scoring;
+  const usual = state.scorings[scoring].target;
   return {
     seats: seats.length ? seats : Array.from({ length: FEWEST_PLAYERS }, () => ({ name: "", side: null })),
     rules: new Set(state.rules_on),
-    scoring: state.scoring ?? "cards",
+    scoring,
     byRounds,
     rounds: byRounds ? state.rounds : 3,
-    target: state.target ?? SCORING.cards[1],
-    ownTarget: Boolean(state.target) && state.target !== SCORING[state.scoring][1],
+    target: state.target ?? usual,
+    ownTarget: Boolean(state.target) && state.target !== usual,
   };
 }
 
@@ -93,16 +89,30 @@ function start(form, event) {
 export function openSetup() {
   const form = lastGroup(live.state);
   const add = redrawing(() => form.seats.push({ name: "", side: null }));
+  const { presets, scorings } = live.state;
+  const scoreBy = (name) =>
+    Object.assign(form, { scoring: name }, !form.ownTarget && { target: scorings[name].target });
+  const preset = ({ title, rules, scoring }) => {
+    const chosen =
+      form.scoring === scoring && form.rules.size === rules.length && rules.every((one) => form.rules.has(one));
+    const choose = redrawing(() => Object.assign(scoreBy(scoring), { rules: new Set(rules) }));
+    return option("radio", "preset", title, null, chosen, choose);
+  };
   const rule = ([name, words]) =>
-    toggle(words, null, form.rules.has(name), (on) => form.rules[on ? "add" : "delete"](name));
-  const scoring = ([name, [words, target]]) =>
+    toggle(
+      words,
+      null,
+      form.rules.has(name),
+      redrawing((on) => form.rules[on ? "add" : "delete"](name)),
+    );
+  const scoring = ([name, { words }]) =>
     option(
       "radio",
       "scoring",
       words,
       null,
       form.scoring === name,
-      redrawing(() => Object.assign(form, { scoring: name }, !form.ownTarget && { target })),
+      redrawing(() => scoreBy(name)),
     );
   const content = (state) =>
     h(
@@ -112,9 +122,11 @@ export function openSetup() {
         "Players, clockwise. The first one starts",
         form.seats.map((seat, place) => seatRow(form, seat, place)),
         form.seats.length < MOST_PLAYERS && button([icon("plus"), "Add a player"], add),
+        h("small", {}, `Sides are as ${state.camera ? "the camera’s picture" : "a watcher’s screen"} shows the table.`),
       ),
+      group("The game", h("div", { class: "presets" }, presets.map(preset))),
       group("House rules", Object.entries(state.house_rules).map(rule)),
-      group("Penalty for cards left in hand", Object.entries(SCORING).map(scoring), ending(form)),
+      group("Scoring", Object.entries(scorings).map(scoring), ending(form)),
       state.phase === "play" && h("p", { class: "quiet" }, "The match in progress goes to Past games."),
       h("button", { class: "primary pinned" }, "Start the match"),
     );
@@ -147,21 +159,33 @@ export function openRules() {
   openSheet("Rules", content, (state) => state.rules_on, thisMatch);
 }
 
+// A switch for each seat, for a choice that the state has as `key` and that `command` sets for all of them at once.
+function seatSwitches(state, key, command) {
+  const seats = state.players.map((_, seat) => seat);
+  const on = seats.filter((seat) => state.seats[seat][key]);
+  const choose = (players) => send(command, { players }).then(redrawSheet);
+  const one = (seat) =>
+    toggle(state.players[seat], null, on.includes(seat), (wanted) =>
+      choose(wanted ? [...on, seat] : on.filter((other) => other !== seat)),
+    );
+  return { any: on.length > 0, setAll: (wanted) => choose(wanted ? seats : []), switches: seats.map(one) };
+}
+
 export function openHints() {
   const content = (state) => {
-    const seats = state.players.map((_, seat) => seat);
-    const on = seats.filter((seat) => state.seats[seat].hints);
-    const allow = (players) => send("allow-hints", { players }).then(redrawSheet);
-    const one = (seat) =>
-      toggle(state.players[seat], null, on.includes(seat), (wanted) =>
-        allow(wanted ? [...on, seat] : on.filter((other) => other !== seat)),
-      );
+    const { any, setAll, switches } = seatSwitches(state, "hints", "allow-hints");
     return [
-      toggle("Hints", "Also what fits, and the pulsing turn light", on.length > 0, (wanted) =>
-        allow(wanted ? seats : []),
-      ),
-      group("For these players only, as a handicap", seats.map(one)),
+      toggle("Hints", "Also what fits, and the pulsing turn light", any, setAll),
+      group("For these players only, as a handicap", switches),
     ];
   };
   openSheet("Who gets hints", content, (state) => state.seats.map((seat) => seat.hints), thisMatch);
+}
+
+export function openGentle() {
+  const content = (state) => [
+    h("p", {}, "In place of a foul, they get a soft sound and “that one does not fit”. The rules are the same."),
+    group("Be gentle with", seatSwitches(state, "gentle", "be-gentle").switches),
+  ];
+  openSheet("Gentle mode", content, (state) => state.seats.map((seat) => seat.gentle), thisMatch);
 }
