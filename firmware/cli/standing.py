@@ -8,7 +8,7 @@ from engine.cards import KING
 from engine.match import Match
 from engine.moves import SIDES, SPOTS
 from engine.round import Round
-from engine.rules import HouseRule
+from engine.rules import HouseRule, Scoring
 
 
 def table_lines(match: Match) -> Iterator[str]:
@@ -20,7 +20,10 @@ def table_lines(match: Match) -> Iterator[str]:
     yield f"  Cards in hand: {_by_name(match, table.hands)}. Stock: {table.stock}."
     yield from _remarks(table)
     if match.round_scores:
-        yield f"  Penalty points ({match.scoring}): {_by_name(match, match.scores)}."
+        what = "Chips won" if match.scoring is Scoring.CHIPS else f"Penalty points ({match.scoring})"
+        yield f"  {what}: {_by_name(match, match.scores)}."
+    if match.pot and table.winner is None:
+        yield f"  The pot holds {match.pot} chips."
     if match.undeclared:
         waiting = ", ".join(match.players[seat] for seat in match.undeclared)
         yield f"  With no 'left:' line for {waiting}, their cards count one point each."
