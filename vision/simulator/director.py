@@ -4,15 +4,22 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
 
 from engine.cards import DECK, KING, Card
 from engine.events import EndRound
 from engine.fouls import Reason
-from engine.moves import SPOTS, EndTurn, Move, Play, Shift, Spot
+from engine.moves import CORNERS, SPOTS, EndTurn, Move, Play, Shift, Spot
 from engine.round import Round
 from engine.rules import HouseRule
+from vision.simulator.dealing import dealer_moves, in_visits, replacements
 from vision.simulator.geometry import heading
 from vision.simulator.stage import Stage
+
+NOTICED_LATE, STRAIGHT_FROM_THE_STOCK = 0.6, 0.4  # the chances for a King in the deal, and for a drawn one
+GLANCE = 1.0  # the most seconds, beyond the usual pause, for which the arm is away with a drawn King
+EAGER = 4  # times the usual chance that the next arm does not wait for it
 
 
 @dataclass(frozen=True)
@@ -60,12 +67,17 @@ class Director:
         self._paces = [self._rng.uniform(*manner.paces) for _ in stage.players]
         self._leaning_until = 0.0
         self._just_drew = False
+        self._eager = False  # a drawn King has kept the next player waiting
         self._straightened: int | None = None  # the size of the stock when it was last touched without a draw
 
     def deal(self, *, by_hand: bool = False) -> None:
         self._hands = [[] for _ in self.stage.players]
         self.stage.pace, self._just_drew = 1.0, False
-        self.stage.deal(self._rng.sample(DECK, 4), by_hand=by_hand)
+        cross = self._rng.sample(DECK, 4)
+        if HouseRule.KINGS_REPLACED in self.stage.match.rules_now and any(card.rank == KING for card in cross):
+            self._deal_replacing_kings(cross, by_hand=by_hand)
+        else:
+            self.stage.deal(cross, by_hand=by_hand)
 
     def play_round(self) -> None:
         while not self.stage.round.over:
@@ -73,14 +85,7 @@ class Director:
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """The cards that a player holds. They are drawn when first needed, from those that nobody has seen."""
-        table = self.stage.round
-        for held, count in zip(self._hands, table.hands, strict=True):
-            held[:] = [card for card in held if not table.on_table(card)][:count]
-        placed = {*table.table_cards(), *(card for held in self._hands for card in held)}
-        unseen = [card for card in DECK if card not in placed]
-        missing = min(table.hands[seat] - len(self._hands[seat]), len(unseen))
-        self._hands[seat] += self._rng.sample(unseen, missing)
-        return tuple(self._hands[seat])
+        return self._hand_at(self.stage.round, seat)
 
     def step(self) -> None:
         """Script one thing: a visit with moves, a foul, its taking back, or a fidget."""
@@ -98,10 +103,16 @@ class Director:
             self._fidget(seat)
         elif not (rng.random() < manner.foul and self.foul()):
             moves = self._choose_moves(seat)
-            if just_drew and moves != [EndTurn()] and rng.random() < manner.overlap:
+            if just_drew and moves != [EndTurn()] and rng.random() < manner.overlap * (EAGER if self._eager else 1):
                 stage.overlap()
             table, hold = stage.round, rng.uniform(0.5, 3) if manner.upsets and rng.random() < 0.2 else 0.0
-            stage.play(moves, hold=hold, drag=hold > 2, cover=rng.uniform(*manner.cover))
+            king = self._drawn_king(seat, moves)
+            at_once = king if king and rng.random() < STRAIGHT_FROM_THE_STOCK else []
+            stage.play(moves + at_once, hold=hold, drag=hold > 2, cover=rng.uniform(*manner.cover))
+            if king and not at_once:
+                stage.wait(rng.uniform(0, GLANCE))
+                stage.play(king, by=seat)
+            self._eager = bool(king)
             self._just_drew = stage.round.stock < table.stock and not table.rules.draws_first
             if EndTurn() in moves and not table.stock:
                 stage.wait(stage.pause)
@@ -136,6 +147,40 @@ class Director:
         seat, move = self._rng.choice([option for option in options if isinstance(option[1], kind)] or options)
         self.stage.play([move], by=seat)
         return True
+
+    def _hand_at(self, table: Round, seat: int) -> tuple[Card, ...]:
+        for held, count in zip(self._hands, table.hands, strict=True):
+            held[:] = [card for card in held if not table.on_table(card)][:count]
+        placed = {*table.table_cards(), *(card for held in self._hands for card in held)}
+        unseen = [card for card in DECK if card not in placed]
+        missing = min(table.hands[seat] - len(self._hands[seat]), len(unseen))
+        self._hands[seat] += self._rng.sample(unseen, missing)
+        return tuple(self._hands[seat])
+
+    def _deal_replacing_kings(self, cross: Sequence[Card], *, by_hand: bool) -> None:
+        """The dealer sees to it, or somebody does once the cross has lain for a while."""
+        stage, rng = self.stage, self._rng
+        stock = [card for card in rng.sample(DECK, len(DECK)) if card not in cross]
+        turned, replacing = dealer_moves(cross), replacements(cross, stock, rng)
+        if rng.random() >= NOTICED_LATE:
+            side_by_side = [move for first in turned for move in (first, *replacing[first.to])]
+            stage.deal(rng.choice([side_by_side, [*turned, *chain(*replacing.values())]]), by_hand=by_hand)
+            return
+        stage.deal(cross, by_hand=by_hand)
+        stage.wait(rng.uniform(0, 4))
+        for visit in in_visits([*chain(*replacing.values())], rng):
+            seat = rng.randrange(len(stage.players))
+            stage.pace, stage.pause = self._paces[seat], rng.uniform(*self.manner.pauses)
+            stage.replace_kings(visit, by=seat)
+
+    def _drawn_king(self, seat: int, moves: Sequence[Move]) -> list[Move]:
+        """The play of the card that these moves will draw, if it is a King that may go down at once."""
+        table = reduce(Round.play, moves, self.stage.round)
+        if not table.may_lay_king(seat):
+            return []
+        drawn = self._hand_at(table, seat)[-1]
+        corners = [corner for corner in CORNERS if not table.pile(corner)]
+        return [Play(drawn, self._rng.choice(corners))] if drawn.rank == KING else []
 
     def _mend(self) -> None:
         stage = self.stage

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.cards import Card, parse_cards
-from engine.moves import SIDES, SPOTS, Spot
+from engine.moves import SPOTS, Spot
 from vision.simulator.arms import Grip
 from vision.simulator.geometry import Pose, bearing_of, heading
 from vision.simulator.handling import Handling, Player
@@ -150,7 +150,8 @@ class Gestures(Handling):
         if self._last_reach:
             self.now = max(self._last_reach.last_touch - FIRST_TOUCH / 2, self._last_reach.start, self.shown)
 
-    def _deal_out(self, dealer: int, faces: Sequence[Face], stock: int) -> None:
+    def _deal_hands(self, dealer: int, stock: int) -> Reach:
+        """Gives the dealer's arm, which is still at the table."""
         reach = self._reach(dealer)
         reach.hold((Piece(Other.BACK, reach.in_fingers(reach.home, 0.2)),) * 3)
         self.spread.stock = self.spread.stacked(stock)
@@ -166,11 +167,12 @@ class Gestures(Handling):
             self._touched(reach, ())
         dealt, self.spread.loose = self.spread.loose[len(before) :], before
         self._gather_hands(reach, dealt)
-        for spot, face in zip(SIDES, faces, strict=True):
-            reach.go(reach.fingertips_for(self._place(None)))
-            reach.hold(self.spread.stock[-1:])
-            self._put_down(reach, spot, [face])
-        self._finish(reach)
+        return reach
+
+    def _turn_up(self, reach: Reach, spot: Spot, face: Face) -> None:
+        reach.go(reach.fingertips_for(self._place(None)))
+        reach.hold(self.spread.stock[-1:])
+        self._put_down(reach, spot, [face])
 
     def _gather_hands(self, dealer: Reach, dealt: Pieces) -> None:
         """Everybody picks up their cards while the dealer waits."""

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
-from engine.cards import DECK, Card, parse_cards
+from engine.cards import DECK, KING, Card, parse_cards
 from engine.events import Deal, Fate, Moved, Position
 from engine.match import Entry, Match
 from engine.moves import SIDES, SPOTS, EndTurn, Move, Play, Shift, Spot, parse_move
 from engine.round import Round
 from engine.rules import STANDARD, Rules
 from vision.simulator.conditions import Condition
+from vision.simulator.dealing import after_dealing, dealer_moves
 from vision.simulator.everyday import under
 from vision.simulator.gestures import Gestures
 from vision.simulator.handling import Player
@@ -39,6 +40,7 @@ class Stage(Gestures):
         self.conditions = frozenset(map(Condition, conditions))
         self.match = Match(tuple(players), Rules.parse(rules) if isinstance(rules, str) else rules)
         self._visits: list[Visit | None] = []  # one for each of match.entries
+        self._replacing: Mapping[Spot, Card] = {}  # the deal as it lies, where a King may have left a gap
         super().__init__(players, under(self.conditions, setting or Setting(), seed), seed, fps)
         self._lays = cycle(self.setting.lays)
 
@@ -48,32 +50,69 @@ class Stage(Gestures):
             raise StageError("no cards have been dealt yet")
         return self.match.round
 
+    @property
+    def _dealer(self) -> int:
+        return (self._seat(None) - 1) % len(self.players)
+
     def truth(self) -> dict[str, Any]:
         """The summary of the last round as scripted so far, plus "seconds", "events" and any "conditions"."""
         truth = describe(self.match, self._visits, self.now)
         return truth | {"conditions": sorted(map(str, self.conditions))} if self.conditions else truth
 
-    def deal(self, cards: str | Sequence[Card] = "", *, by_hand: bool = False, joker: str | None = None) -> None:
+    def deal(
+        self, cards: str | Sequence[Card] | Sequence[Move] = "", *, by_hand: bool = False, joker: str | None = None
+    ) -> None:
         """Start a round with these cards on N, E, S and W, or with any four.
 
         They are simply there, unless `by_hand` has the dealer sweep up, shuffle and deal in view. On the `joker`
-        spot a joker shows in place of the card.
+        spot a joker shows in place of the card. A deal in which Kings are replaced is given as the dealer's moves:
+        "9S>N KD>E E>SE 6H>E 2C>S 7C>W".
         """
-        turned = (parse_cards(cards) if isinstance(cards, str) else tuple(cards)) or tuple(self._rng.sample(DECK, 4))
-        self.match, self._visits = self.match.apply(Deal(_whole(turned))), []
-        faces: list[Face] = [Other.JOKER if spot == joker else card for spot, card in zip(SIDES, turned, strict=True)]
+        moves = dealer_moves(cards or self._rng.sample(DECK, 4))
+        laid = after_dealing({}, moves)
+        if not laid.keys() >= set(SIDES):
+            raise StageError("a deal leaves a card on each of N, E, S and W")
+        _whole(list(laid.values()))
+        self.match, self._visits = self.match.apply(Deal.of(laid)), []
+        self._replacing = laid
         stock = self.round.stock + self.round.drawn
         if by_hand:
-            dealer = (self._seat(None) - 1) % len(self.players)
             if self.spread.stock or any(self.spread.piles.values()):
-                self.sweep_up(by=dealer)
-            self.shuffle(by=dealer)
-            self._deal_out(dealer, faces, stock)
+                self.sweep_up(by=self._dealer)
+            self.shuffle(by=self._dealer)
+            reach = self._deal_hands(self._dealer, stock)
+            for move in moves:
+                if isinstance(move, Play):
+                    self._turn_up(reach, move.to, Other.JOKER if move.to == joker else move.card)
+                else:
+                    self._carry_out(reach, move)
+            self._finish(reach)
         else:
-            self._set_out({spot: [face] for spot, face in zip(SIDES, faces, strict=True)}, stock)
+            self._set_out({spot: [Other.JOKER if spot == joker else laid[spot]] for spot in laid}, stock)
         self.wait(2.0)
         if self.round.drawn:
             self._draw_to_begin(0.2)
+
+    def replace_kings(self, moves: str | Sequence[Move], *, by: Player = None) -> None:
+        """Go on with a deal that lay complete, under one arm: "S>SE 2D>S". Each card comes from the stock.
+
+        The arm is the dealer's unless `by` names another. The deal changes once every side has a card again.
+        """
+        if self.match.entries or not self._replacing:
+            raise StageError("Kings are replaced after a deal, and before the first move")
+        made = dealer_moves(moves)
+        laid = after_dealing(self._replacing, made)
+        _whole(list(laid.values()))
+        if laid.keys() >= set(SIDES):
+            self.match = self.match.rewound(self.match.round_start).apply(Deal.of(laid))
+        self._replacing, reach = laid, self._reach(self._dealer if by is None else by)
+        for move in made:
+            if isinstance(move, Play):
+                self._take_from_stock(reach, 0.2)
+                self._put_down(reach, move.to, [move.card])
+            else:
+                self._carry_out(reach, move)
+        self._finish(reach)
 
     def join(
         self, piles: Mapping[str, str], hands: Sequence[int], *, turn: Player = 0, stock: int | None = None
@@ -82,6 +121,7 @@ class Stage(Gestures):
         cards = {Spot.parse(spot): _whole(parse_cards(pile)) for spot, pile in piles.items()}
         position = Position(tuple(cards.get(spot, ()) for spot in SPOTS), tuple(hands), self._seat(turn), stock)
         self.match, self._visits = self.match.apply(position), []
+        self._replacing = {}
         self._set_out(cards, self.round.stock)
         self.wait(2.0)
 
@@ -98,7 +138,8 @@ class Stage(Gestures):
         """Make moves, such as "8H>N W>N end", all under one arm. An illegal one is left lying.
 
         A moved pile stops half-way for `hold` seconds: in the air, or with `drag` on the table. `cover` is how much
-        of a drawn card the hand hides, from 0 to 1. `lay` overrides the setting's ways of laying cards.
+        of a drawn card the hand hides, from 0 to 1. `lay` overrides the setting's ways of laying cards. In
+        "end KS>NE", the drawn card goes straight from the stock to its spot.
         """
         wanted = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else list(moves)
         seat = self._seat(by)
@@ -106,9 +147,11 @@ class Stage(Gestures):
         reach, fouls = self._reach(seat), len(self.match.fouls)
         # Arms that overlap hide each other's moves, so they share one window.
         visit = next((v for v in self._visits if v and v.clear > reach.start), Visit(reach.start))
-        for move in wanted:
+        for number, move in enumerate(wanted):
             seen = not isinstance(move, EndTurn) or self.round.draws_at_end
-            if not isinstance(move, EndTurn):
+            if isinstance(move, Play) and EndTurn() in wanted[:number]:
+                self._put_down(reach, move.to, [move.card])
+            elif not isinstance(move, EndTurn):
                 self._carry_out(reach, move, hold, drag, Lay(lay or next(self._lays)))
             elif seen:
                 self._take_from_stock(reach, cover)
@@ -172,10 +215,13 @@ class Stage(Gestures):
 
     def _rehearse(self, moves: Sequence[Move], seat: int) -> None:
         """Refuse what no arm could do before any of it is scripted."""
-        if not moves or EndTurn() in moves[:-1]:
-            raise StageError("one arm makes one or more moves, and an end can only be the last of them")
+        king_last = any(isinstance(move, Play) and move.card.rank == KING for move in moves[-1:])
+        if not moves or EndTurn() in moves[: -1 - king_last]:
+            raise StageError("one arm makes one or more moves, and an end can only be the last but for a drawn King")
         table = self.round
         for move in moves:
+            if move == EndTurn() != moves[-1] and not table.draws_at_end:
+                raise StageError("this turn ends with no draw, so there is no drawn card to lay")
             if isinstance(move, Play):
                 _whole([move.card])
             elif isinstance(move, Shift) and not table.carried(move):
