@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from engine.rules import Rules
 from firmware.observation_files import saving_observations
 from firmware.replay import Replay
 from vision.reader import CardReader
@@ -24,14 +25,19 @@ def mixed_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0) -> Stag
     return simulate_round(seed, mixed=True, decks=list(decks.values()), fps=fps)
 
 
-def careless_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0) -> Stage:
-    return simulate_round(seed, careless=True, rules=RULES[seed % len(RULES)], decks=list(decks.values()), fps=fps)
+def careless_stage(seed: int, decks: Mapping[str, Deck], fps: float = 10.0, habit: str = "") -> Stage:
+    """`habit` is a rule on top of the seed's."""
+    rules = f"{RULES[seed % len(RULES)]}, {habit}"
+    return simulate_round(seed, careless=True, rules=rules, decks=list(decks.values()), fps=fps)
 
 
 @contextmanager
-def rehearsing(stage: Stage, reader: CardReader, save: Path | None) -> Iterator[Replay]:
-    """A replay for the caller to show the stage's frames to. The truth goes into the file, and never to the replay."""
-    replay = Replay(stage.players, stage.match.rules, reader)
+def rehearsing(stage: Stage, reader: CardReader, save: Path | None, rules: Rules | None = None) -> Iterator[Replay]:
+    """A replay for the caller to show the stage's frames to. The truth goes into the file, and never to the replay.
+
+    It is told the stage's rules, unless other `rules` are given.
+    """
+    replay = Replay(stage.players, stage.match.rules if rules is None else rules, reader)
     if save:
         save.parent.mkdir(parents=True, exist_ok=True)
     with saving_observations(save, truth=stage.truth()) if save else nullcontext() as replay.onlooker:

@@ -51,7 +51,11 @@ class Log:
             }
             for each in self.announcements
         ]
-        questions = [{"t": round(t, 2), "text": asked.text, "choices": asked.choices} for t, asked in self.questions]
+        questions = [
+            {"t": round(t, 2), "text": asked.text, "choices": asked.choices}
+            | ({"rule": asked.rule} if asked.rule else {})
+            for t, asked in self.questions
+        ]
         return summarise(match) | {"events": events, "questions": questions}
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from engine.cards import DECK, KING, Card, first_repeat
 from engine.events import Deal, Position
-from engine.moves import CORNERS, SIDES, SPOTS, Spot
+from engine.moves import SIDES, SPOTS, Spot
 from engine.referee.sighting import Glimpse, PileView, Sighting
 from engine.round import Pile
 from engine.rules import HAND_SIZE
@@ -53,15 +53,11 @@ class StartDetector:
 
 
 def fresh_cross(piles: Mapping[Spot, PileView]) -> Deal | None:
-    """One card on each side and none in the corners, of which somebody may be resting an arm on one."""
-    corners = [piles[spot] for spot in CORNERS if spot in piles]
-    if len(piles) - len(corners) < len(SIDES) or len(corners) < len(CORNERS) - 1 or any(map(_readable, corners)):
+    """One card on each side, and at most a King in each corner, of which somebody may be resting an arm on one."""
+    if not piles.keys() >= set(SIDES) or len(piles) < len(SPOTS) - 1:
         return None
-    sides = [_readable(piles[spot]) for spot in SIDES]
-    if not all(map(_is_one_card, sides)):
-        return None
-    cards = tuple(max(side, key=lambda glimpse: glimpse.certainty).kind for side in sides)
-    return None if first_repeat(cards) else Deal(cards)
+    cards = _dealt_cards(piles)
+    return Deal.of(cards) if cards.keys() >= set(SIDES) else None
 
 
 def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | None:
@@ -70,7 +66,7 @@ def joined_round(piles: Mapping[Spot, PileView], players: int) -> Position | Non
         return None
     runs = tuple(run_seen(piles[spot], from_king=spot.is_corner) for spot in SPOTS)
     cards = [card for run in runs for card in run]
-    if len(cards) <= len(SIDES) or first_repeat(cards):
+    if len(cards) <= len(SIDES) or first_repeat(cards) or _dealt_cards(piles):  # a King may be being replaced
         return None
     held = max(min(HAND_SIZE, (len(DECK) - len(cards)) // players), 1)
     return Position(runs, (held,) * players, turn=0)
@@ -92,6 +88,14 @@ def run_seen(view: PileView, *, from_king: bool) -> Pile:
             run += [Card(upper.rank - step, upper.red != (step % 2 == 1)) for step in range(1, steps)]
         run.append(lower)
     return tuple(run)
+
+
+def _dealt_cards(piles: Mapping[Spot, PileView]) -> dict[Spot, Card]:
+    """The card on each spot that has one, or none at all if no deal could leave the table so."""
+    read = {spot: glimpses for spot, view in piles.items() if (glimpses := _readable(view))}
+    cards = {spot: max(glimpses, key=lambda glimpse: glimpse.certainty).kind for spot, glimpses in read.items()}
+    kings_only = all(card.rank == KING for spot, card in cards.items() if spot.is_corner)
+    return cards if kings_only and all(map(_is_one_card, read.values())) and not first_repeat(cards.values()) else {}
 
 
 def _is_one_card(glimpses: list[Glimpse]) -> bool:

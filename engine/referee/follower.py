@@ -11,10 +11,15 @@ from engine.referee.decisions import Decider
 from engine.referee.doubts import Doubts
 from engine.referee.hypothesis import Account, Claim
 from engine.referee.observation.seats import Seats
+from engine.referee.offers import Offers
+from engine.referee.proposals.dealing import Gap, open_deal
 from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
 from engine.referee.suits import Suits
 from engine.referee.tracker import Tracker
+from engine.rules import HouseRule
+
+REPLACED_WITHIN = 4.0  # seconds, at a table that has not set the rule
 
 NewTracker = Callable[[Account, Sighting | None], Tracker]
 
@@ -23,13 +28,15 @@ class Follower:
     def __init__(self, match: Match, new_tracker: NewTracker, first: Sighting | None = None) -> None:
         account = Account.of(match, Seats.unknown(len(match.players)))
         self.questions, self.tracker, self.decider = Questions(), new_tracker(account, first), Decider(account)
-        self._suits = Suits()
+        self._suits, self._offers = Suits(), Offers(self.questions)
         self.doubts = Doubts(self.questions, self._suits.added_to)
         self.look_again: tuple[Spot, ...] = ()
         if first:
             self._suits.note(first)
         self.shown = self._suits.added_to(match)
         self._in_view: set[int] = set()
+        self._unshown = True  # news that came while the deal was waited for, or the start itself
+        self._gaps: tuple[tuple[Gap, ...], float] = (), 0.0  # that dealt Kings have left, and since when
 
     @property
     def lost(self) -> bool:
@@ -40,8 +47,13 @@ class Follower:
     def follow(self, sighting: Sighting) -> Match:
         suits_changed, weighed = self._suits.note(sighting), self.tracker.observe(sighting)
         self._in_view = self.tracker.scanner.in_view(sighting)
-        self._show(sighting.t, weighed=weighed, dress=suits_changed)
-        again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, sighting.t)
+        again, waits = list[int](), self._awaits_replacement(sighting.t)
+        if waits:
+            self.doubts.forget()
+        else:
+            self._show(sighting.t, weighed=weighed, dress=suits_changed or self._unshown)
+            again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, sighting.t)
+        self._unshown = waits
         self.tracker.scanner.doubt(again)
         # The watcher may have gone on reading through a pause, and has no reason to look at a table that lies still.
         self.look_again = SPOTS if sighting.after_gap else tuple(SPOTS[spot] for spot in again)
@@ -64,11 +76,24 @@ class Follower:
         self.decider, self.shown = Decider(account), match
         self.doubts = Doubts(self.questions, self._suits.added_to)
         self.doubts.forget()
+        self._offers.withdraw_moot(match)
 
     def vouch_for_start(self) -> None:
         start = self.shown.events[self.shown.round_start]
         assert isinstance(start, Deal | Position)
         self.tracker.impose(self.decider.account, self.decider.announced, (), [start])
+
+    def _awaits_replacement(self, t: float) -> bool:
+        """Whether a dealt King has just gone to a corner. Only the next card tells a deal from a foul."""
+        match = self.tracker.hypotheses[0].account.match
+        gaps, last = open_deal(match).gaps, len(match.events) - 1
+        if gaps != self._gaps[0]:
+            self._gaps = gaps, t
+        if not gaps or gaps[-1].position != last or self.shown.events[-1] == match.events[-1]:
+            return False
+        if HouseRule.KINGS_REPLACED in match.rules_now:
+            return True
+        return bool(match.steps[-1].foul) and t - self._gaps[1] < REPLACED_WITHIN
 
     def _show(self, t: float, *, weighed: bool, dress: bool, pressed: bool = False) -> None:
         tracker, decider = self.tracker, self.decider
@@ -84,6 +109,7 @@ class Follower:
                 self.questions.hush(t)
             self._ask_about_turns(before, t)
         self.doubts.weigh(tracker.hypotheses, self.shown, t)
+        self._offers.review(tracker.hypotheses, self.shown, t)
 
     def _ask_about_turns(self, before: frozenset[Claim], t: float) -> None:
         account, now = self.decider.account, self.decider.announced

@@ -120,7 +120,7 @@ def claim_at(match: Match, position: int) -> Claim | None:
         what = "foul" if match.steps[position + 1].foul else "end" if isinstance(event.move, EndTurn) else "play"
         return Claim(what, event.player, gist_of(event.move))
     if isinstance(event, Deal):
-        return Claim("deal", None, tuple(map(kind_of, event.cards)))
+        return Claim("deal", None, tuple((spot, kind_of(card)) for spot, card in event.by_spot.items()))
     if isinstance(event, SetPile):
         return Claim("pile", None, (event.spot, tuple(map(kind_of, event.cards))))
     return None

@@ -12,6 +12,7 @@ from engine.fouls import ImpossibleError
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee.verdict import Question
+from engine.rules import HouseRule
 
 Effect: TypeAlias = Callable[[Match], Match]
 MOST_CARDS_OFFERED = 14
@@ -40,10 +41,17 @@ class Questions:
         return self._asked[topic].question if (topic := self._first()) else None
 
     def ask(
-        self, topic: str, text: str, choices: Mapping[str, Effect], *, spots: tuple[Spot, ...] = (), until: float = inf
+        self,
+        topic: str,
+        text: str,
+        choices: Mapping[str, Effect],
+        *,
+        spots: tuple[Spot, ...] = (),
+        until: float = inf,
+        rule: HouseRule | None = None,
     ) -> None:
         """A question that lapses at `until` is a quiet one."""
-        question = Question(text, tuple(choices), spots, quiet=until < inf)
+        question = Question(text, tuple(choices), spots, quiet=until < inf, rule=rule)
         self._asked[topic] = _Asked(question, tuple(choices.values()), until)
 
     def drop(self, topic: str) -> None:
@@ -79,7 +87,9 @@ class Questions:
         self.ask(f"draw {player}", f"Did {match.players[player]} draw?", choices, until=t + QUIET_FOR)
 
     def _first(self) -> str | None:
-        return min(self._asked, key=lambda topic: self._asked[topic].question.quiet, default=None)
+        """Quiet ones wait for the others, and an offer, which stays long, for all."""
+        ranks = {topic: (each.question.quiet, bool(each.question.rule)) for topic, each in self._asked.items()}
+        return min(ranks, key=ranks.__getitem__, default=None)
 
 
 def holding(player: int, count: int) -> Effect:

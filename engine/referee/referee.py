@@ -15,6 +15,7 @@ from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
 from engine.referee.tracker import Tracker
 from engine.referee.verdict import Kind, Question, Verdict, calls_between, spots_of
+from engine.referee.waivers import dealing
 from engine.rejudging import counts_given
 from engine.round import Round
 
@@ -110,7 +111,7 @@ class Referee:
         # A round that was played out, though no win was counted, is scored. One that was given up is not.
         if table and not table.over and match.entries and (not table.stock or min(table.hands) <= NEARLY_OUT):
             match = match.apply(EndRound())
-        match = match.dealing(start)
+        match = dealing(match, start)
         follower = self._start(match, self._starts.first)
         if isinstance(start, Position):
             follower.questions.ask_whose_turn(match, "This round has already begun.")

@@ -115,6 +115,7 @@ def _reach_json(reach: Reach) -> Json:
         "draw": reach.draw,
         "left": reach.left,
         "halts": [[_names(halt.spots), halt.seconds] for halt in reach.halts],
+        "from_stock": [number for number, halt in enumerate(reach.halts) if halt.from_stock],
         "shown": [
             [_glimpse_json(s.glimpse), _names(s.spots), None if s.after == inf else s.after] for s in reach.shown
         ],
@@ -159,6 +160,10 @@ def _spots(names: Iterable[str]) -> frozenset[Spot]:
 
 
 def _reach(content: Json) -> Reach:
+    def halts() -> Iterator[Halt]:
+        for number, (spots, seconds) in enumerate(content["halts"]):
+            yield Halt(_spots(spots), max(float(seconds), 0), number in content.get("from_stock", ()))
+
     def shown() -> Iterator[Shown]:
         for glimpse, spots, after in content["shown"]:
             yield Shown(_glimpse(glimpse), _spots(spots), inf if after is None else float(after))
@@ -171,6 +176,6 @@ def _reach(content: Json) -> Reach:
         _spots(content["covered"]),
         _chances([content["draw"]], 1)[0],
         bool(content["left"]),
-        tuple(Halt(_spots(spots), max(float(seconds), 0)) for spots, seconds in content["halts"]),
+        tuple(halts()),
         tuple(shown()),
     )

@@ -79,6 +79,7 @@ class Halt:
 
     spots: frozenset[Spot]  # within its touch
     seconds: float
+    from_stock: bool = False  # it came here straight from a halt on the stock
 
 
 @dataclass(frozen=True)

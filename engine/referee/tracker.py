@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, field
+from functools import partial
 from math import exp, inf, log1p
 from typing import NamedTuple
 
@@ -15,8 +16,9 @@ from engine.referee.observation.model import Factor, Model
 from engine.referee.observation.piles import VOUCHED, Faults
 from engine.referee.proposals import priors
 from engine.referee.proposals.amendments import Amendable, amended_starts
+from engine.referee.proposals.dealing import dealing_routes, open_deal
 from engine.referee.proposals.entering import entered
-from engine.referee.proposals.routes import Route
+from engine.referee.proposals.routes import Errand, Route
 from engine.referee.proposals.search import Search
 from engine.referee.proposals.turns import Agency, agencies, agency_factors
 from engine.referee.scans.scan import Scan
@@ -44,7 +46,7 @@ class _Expansion:
     edition: int
     search: Search
     routes: dict[object, list[Route]] = field(default_factory=dict)
-    agencies: dict[tuple[Account, bool], list[Agency]] = field(default_factory=dict)
+    agencies: dict[tuple[Account, Errand], list[Agency]] = field(default_factory=dict)
 
 
 class Tracker:
@@ -156,12 +158,13 @@ class Tracker:
             account, known = parent.child.account, _known(parent.child, scan)
             over_a_foul = any(each.foul and each.position == len(account.match.events) - 1 for each in account.undoable)
             for way, route in enumerate(self._routes(account, known, expansion)):
-                cost, moves = parent.child.cost + route.cost + search.misfit(route, known), bool(route.moves)
-                if (account, moves) not in expansion.agencies:
-                    expansion.agencies[account, moves] = agencies(account, scan, self.model, moves=moves)
+                cost, errand = parent.child.cost + route.cost + search.misfit(route, known), route.errand
+                if (account, errand) not in expansion.agencies:
+                    expansion.agencies[account, errand] = agencies(account, scan, self.model, errand)
                 ignores = over_a_foul and not any(hop.undoes for hop in route.hops)
-                for who, agency in enumerate(expansion.agencies[account, moves]):
-                    total = cost + agency.cost + priors.OVER_A_FOUL * (ignores and agency.player is not None)
+                for who, agency in enumerate(expansion.agencies[account, errand]):
+                    goes_on = agency.player is not None or route.dealt
+                    total = cost + agency.cost + priors.OVER_A_FOUL * (ignores and goes_on)
                     least = min(least, total)
                     if total < least + depth or not (route.hops or who):
                         yield total, (number, way, who), parent, route, agency, known
@@ -178,13 +181,16 @@ class Tracker:
         search, scan = expansion.search, expansion.search.scan
         piles = tuple([pile if spot in search.spots else () for spot, pile in enumerate(account.piles)])
         undoable = [each for each in account.undoable if each.to in search.spots]
-        key = piles, known, *undoable
+        deal = open_deal(account.match)
+        key = piles, known, deal, *undoable
         if key not in expansion.routes:
-            routes = search.routes([Route(piles)], undoable, known)
+            routes = search.routes([Route(piles)], known, partial(search.moves.after, undoable=undoable))
             if search.is_strained(routes[0]) and (starts := list(amended_starts(search, piles, known))):
                 may_amend = Amendable(account.match, self._vouched)
                 if starts := [start for start in starts if start.amendment and may_amend(start.amendment)]:
-                    routes += search.routes(starts, (), known)
+                    routes += search.routes(starts, known, search.moves.after)
+            if deal:
+                routes += dealing_routes(search, Route(piles), deal, known)
             expansion.routes[key] = routes
         if checked := set(search.spots) - scan.after.keys() - scan.unchecked:
             return [each for each in expansion.routes[key] if all(checked.isdisjoint(hop[:2]) for hop in each.hops)]
@@ -209,7 +215,8 @@ class Tracker:
         if branch.parent and branch.route and branch.agency:
             before = branch.parent.child.account
             seen = self._expansions[scan].search.factors(before.piles, branch.route, _known(branch.parent.child, scan))
-            self.learn([*seen, *agency_factors(before, scan, branch.agency)], branch.child.account, scan)
+            of_agency = agency_factors(before, scan, branch.agency, branch.route.errand)
+            self.learn([*seen, *of_agency], branch.child.account, scan)
         self._forget_oldest()
         del self._beams[0]
 

@@ -6,9 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from engine.events import Deal, Position
 from engine.fouls import Foul
 from engine.match import Entry, Match
 from engine.moves import Move, Play, Shift, Spot
+from engine.rules import HouseRule
 
 
 class Kind(StrEnum):
@@ -42,6 +44,7 @@ class Question:
     choices: tuple[str, ...]
     spots: tuple[Spot, ...] = ()
     quiet: bool = False  # play goes on whatever the answer, so it needs no light or sound
+    rule: HouseRule | None = None  # that it offers
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def calls_between(before: Match, after: Match) -> tuple[tuple[Call, ...], tuple[
     """The moves that `after` has gained, and those that it has lost."""
     if after is before:
         return (), ()
-    old, new = before.entries if before.round_start == after.round_start else (), after.entries
+    old, new = before.entries if _starts(before) == _starts(after) else (), after.entries
     pairs = enumerate(zip(old, new, strict=False))
     shared = next((n for n, (a, b) in pairs if (a.player, a.move) != (b.player, b.move)), min(len(old), len(new)))
     gained, lost = _beyond(new[shared:], old[shared:]), _beyond(old[shared:], new[shared:])
@@ -71,6 +74,10 @@ def calls_between(before: Match, after: Match) -> tuple[tuple[Call, ...], tuple[
 
 def spots_of(move: Move) -> tuple[Spot, ...]:
     return (move.source, move.to) if isinstance(move, Shift) else (move.to,) if isinstance(move, Play) else ()
+
+
+def _starts(match: Match) -> int:
+    return sum(isinstance(event, Deal | Position) for event in match.events)
 
 
 def _beyond(entries: tuple[Entry, ...], others: tuple[Entry, ...]) -> dict[int, Call]:

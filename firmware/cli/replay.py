@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from engine.players import parse_players
+from engine.referee import Question
 from engine.rules import Rules
 from firmware.cli import EXIT_FOUL
 from firmware.cli.standing import table_lines
@@ -95,9 +96,13 @@ def _described(replay: Rerun) -> Iterator[str]:
         yield "No round was seen. " + " ".join(replay.advice)
         return
     lines = [(each.t, _call_text(replay, each)) for each in replay.log.announcements]
-    lines += [(t, f"Unsure: {question.text}") for t, question in replay.log.questions]
+    lines += [(t, _question_text(question)) for t, question in replay.log.questions]
     yield from (f"{clock(t)}  {text}" for t, text in sorted(lines, key=lambda line: line[0]))
     yield from table_lines(match)
+
+
+def _question_text(question: Question) -> str:
+    return f"{question.text} If so, add {question.rule} to --rules." if question.rule else f"Unsure: {question.text}"
 
 
 def _compared(replay: Rerun) -> Iterator[str]:

@@ -72,6 +72,11 @@ VARIABLES: Mapping[str, Variable] = {
     "draw": Variable({"seen": 0.94, "likely": 0.04, "touched": 0.01, "none": 0.01}, inertia=30),
     "no draw, idle": Variable({"seen": 0.002, "likely": 0.008, "touched": 0.07, "none": 0.92}, inertia=50),
     "no draw, busy": Variable({"seen": 0.001, "likely": 0.002, "touched": 0.01, "none": 0.987}, inertia=50),
+    "fetch": Variable({"seen": 0.15, "likely": 0.05, "touched": 0.77, "none": 0.03}),  # from the stock to a pile
+    # Where a hand that moves cards, and has touched the stock, goes from there.
+    "fetch, goes on": Variable({"to a pile": 0.97, "away": 0.03}),
+    "draw, goes on": Variable({"to a pile": 0.01, "away": 0.99}),
+    "no draw, busy, goes on": Variable({"to a pile": 0.3, "away": 0.7}),
     # Degrees by which an arm is off its player's seat, at most.
     "side": Variable({"5": 0.6, "10": 0.2, "20": 0.14, "35": 0.05, "60": 0.009, "90": 0.0009, "180": 0.0001}, 10),
     "side, in passing": Variable({"5": 0.5, "10": 0.2, "20": 0.15, "35": 0.07, "60": 0.04, "90": 0.02, "180": 0.02}),

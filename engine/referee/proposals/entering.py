@@ -10,45 +10,80 @@ from engine.events import Event, Fate, Moved
 from engine.moves import SPOTS, EndTurn, Move, Play, Shift
 from engine.referee.hypothesis import Account
 from engine.referee.kinds import card_of
+from engine.referee.observation.seats import Seats
 from engine.referee.proposals.amendments import amended
+from engine.referee.proposals.dealing import redealt
 from engine.referee.proposals.routes import Hop, Route
 from engine.referee.proposals.turns import Agency
 from engine.referee.scans.scan import Cause, Scan
+from engine.referee.waivers import declined, under, without
 from engine.rejudging import UNREAL
 from engine.round import Round
+from engine.rules import HouseRule
 
 
 def entered(account: Account, route: Route, agency: Agency, scan: Scan, vouched: Set[Event]) -> Account | None:
     """None for what cannot be, such as a move after the winning card."""
+    if route.dealt:
+        return _with_deal(account, route, scan)
     match = account.match
     if route.amendment:
         if (other := amended(match, route.amendment, vouched)) is None:
             return None
         match = other
     for move in (hop.undoes for hop in route.hops if hop.undoes):
-        match = match.settled(move.position, Fate.TAKEN_BACK) if move.foul else match.without(move.position)
+        match = match.settled(move.position, Fate.TAKEN_BACK) if move.foul else without(match, move.position)
     if match is not account.match:
         account = account.retold(match)
     before = account
     account = account.followed_by(*_ends(account.table, agency.ends_before))
     assumed = account.assumed | (account.claims - before.claims) if agency.unseen_draws else account.assumed
-    for hop in _in_order(route.moves, scan):
+    hops = list(_in_order(route.moves, scan))
+    king = hops.pop() if agency.at_once else None
+    if king and king not in route.kings:
+        return None
+    for hop in hops:
         assert agency.player is not None
         if (after := _with_move(account, hop, agency.player, alone=len(route.moves) == 1)) is None:
             return None
         account = after
-    as_proposed = all(account.piles[spot] == route.piles[spot] for spot in scan.after)
-    if not as_proposed or (account.table.over and agency.ends_after):
+    if account.table.over and agency.ends_after:
         return None
     if scan.cause is Cause.GAP:
         assumed |= {claim for claim in account.claims - before.claims if claim.what == "play"}
     account = account.followed_by(*_ends(account.table, agency.ends_after))
+    last = _with_drawn_king(account, king) if king else account
+    if last is None or not _is_as_proposed(account := last, route, scan):
+        return None
     if agency.player is None and scan.cause is not Cause.BUTTON:
         return account
     side = scan.reach.side if scan.reach else None
     seats = account.seats if side is None or agency.player is None else account.seats.learning(agency.player, side)
     owed, ended_at = _reckoning(before, account, agency, scan)
     return replace(account, seats=seats, owed=owed, ended_at=ended_at, assumed=assumed)
+
+
+def _is_as_proposed(account: Account, route: Route, scan: Scan) -> bool:
+    return all(account.piles[spot] == route.piles[spot] for spot in scan.after)
+
+
+def _with_deal(account: Account, route: Route, scan: Scan) -> Account | None:
+    """Anybody may see to the deal, so an arm that was taken for the first player's says nothing of the seats."""
+    if (match := redealt(account.match, route.hops)) is None:
+        return None
+    after = replace(account.retold(match), seats=Seats.unknown(len(match.players)))
+    return after if _is_as_proposed(after, route, scan) else None
+
+
+def _with_drawn_king(account: Account, hop: Hop) -> Account | None:
+    """At a table that has said no to the rule, it is out of turn."""
+    table, rule = account.table, HouseRule.DRAWN_KING_AT_ONCE
+    if table.just_drew is None:
+        return None
+    if declined(account.match, rule):
+        return _with_move(account, hop, table.just_drew, alone=True)
+    after = account.followed_by(*under(rule, table.rules, Moved(table.just_drew, _move_of(hop, table))))
+    return None if any(step.foul for step in after.match.steps[len(account.match.steps) :]) else after
 
 
 def _in_order(hops: Sequence[Hop], scan: Scan) -> Iterator[Hop]:
@@ -93,6 +128,8 @@ def _ends(table: Round, count: int) -> Iterator[Moved]:
 def _reckoning(before: Account, after: Account, agency: Agency, scan: Scan) -> tuple[int | None, float]:
     """Who now owes a draw, and since when a draw or a press of the button would only repeat the last turn's end."""
     ended, table = agency.ends_before + agency.ends_after > 0, after.table
+    if not ended and agency.at_once and not agency.drew:
+        return before.owed, before.ended_at
     if not ended:
         # Under draw-first, some players lay a card before they draw.
         still_owed = table.rules.draws_first and not agency.drew and scan.cause is not Cause.BUTTON

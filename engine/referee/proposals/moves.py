@@ -26,7 +26,7 @@ class Moves:
         self._spots = sorted(scan.after.keys() | scan.unchecked)
         self._visible = frozenset(chain(*seen.values()))
 
-    def after(self, route: Route, undoable: Sequence[Undoable]) -> Iterator[Step]:
+    def after(self, route: Route, undoable: Sequence[Undoable] = ()) -> Iterator[Step]:
         piles, may_foul = route.piles, not route.fouls
         if not (route.moves or route.amendment):
             yield from self._take_backs(route, undoable)

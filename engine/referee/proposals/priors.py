@@ -23,6 +23,13 @@ PILE_ON_PILE, PART_ON_PILE = _cost(0.5), _cost(0.05)
 WRONG_CARD, TEMPTING_PILE, WRONG_PILE = _cost(3e-4), _cost(1e-3), _cost(3e-5)
 MENDS, TAKES_BACK = _cost(0.9), _cost(0.005)
 
+# Kings that go to a corner by a family's rule.
+TURNED_UP = _cost(1 / 26)  # one particular card from the stock
+# Against KING_IN_CORNER: that the drawn card is that King, and is laid by the next visit or by the same one.
+KING_AFTER_A_GLANCE, KING_FROM_THE_STOCK = _cost(0.3), _cost(0.2)
+RULE_NOT_SET, RULE_SEEN_BEFORE, RULE_DECLINED = _cost(0.1), _cost(0.5), _cost(0.03)  # and they play by it
+LEAVES_THE_GAP = _cost(0.02)  # play begins, though the rule has a card turned up for a King
+
 # What the account itself may have got wrong.
 UNSEEN_TOUCH = _cost(0.12)  # an earlier hand laid one more card than its halt suggested
 MISREMEMBERED = _cost(1e-5)  # a card of a stored game, of which no looks are left

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from engine.referee.hypothesis import Undoable
@@ -20,11 +21,23 @@ class Hop(NamedTuple):
     undoes: Undoable | None = None
 
 
+class Errand(Enum):
+    """As much of a route as bears on whose hand it was."""
+
+    NOTHING = auto()
+    MOVES = auto()
+    KING = auto()  # one goes to an empty corner, and may have been drawn just now
+    MOVES_AND_KING = auto()
+    SLIDES = auto()  # in the deal, Kings to corners
+    TURNS_UP = auto()  # in the deal, cards from the stock
+
+
 class Route(NamedTuple):
     piles: Stacks
     hops: tuple[Hop, ...] = ()
     cost: float = 0.0  # of the prior, and of what was seen of the hand
     amendment: Amendment | None = None
+    dealt: bool = False  # its hops are the dealer's, and its cards come from the stock
 
     @property
     def fouls(self) -> bool:
@@ -33,6 +46,20 @@ class Route(NamedTuple):
     @property
     def moves(self) -> list[Hop]:
         return [hop for hop in self.hops if not hop.undoes]
+
+    @property
+    def kings(self) -> list[Hop]:
+        """The hops that bring a King to an empty corner, where it is still alone."""
+        laid = (hop for hop in self.hops if hop.source is None and not hop.foul)
+        return [hop for hop in laid if hop.to is not None and hop.to >= CORNER and self.piles[hop.to] == hop.cards]
+
+    @property
+    def errand(self) -> Errand:
+        if self.dealt:
+            return Errand.TURNS_UP if any(hop.source is None for hop in self.hops) else Errand.SLIDES
+        if self.kings:
+            return Errand.KING if len(self.moves) == 1 else Errand.MOVES_AND_KING
+        return Errand.MOVES if self.moves else Errand.NOTHING
 
 
 class Amendment(NamedTuple):

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from math import inf
 from operator import itemgetter
 
-from engine.referee.hypothesis import Undoable
 from engine.referee.kinds import CardKind, Stacks
 from engine.referee.observation.hands import Deeds
 from engine.referee.observation.model import Factor, Model
 from engine.referee.observation.piles import Faults, Looks
 from engine.referee.proposals import priors
-from engine.referee.proposals.moves import Moves
+from engine.referee.proposals.moves import Moves, Step
 from engine.referee.proposals.routes import Amendment, Hop, Route
 from engine.referee.scans.scan import Scan
 from engine.rules import Rules
@@ -30,7 +29,7 @@ STRAINED, GRAVE = 9.0, 6.0  # the cost of each hop of a route, and that of one f
 class Search:
     def __init__(self, scan: Scan, ahead: Mapping[int, Looks], rules: Rules, model: Model) -> None:
         """`ahead` has the first looks since the scan at each of its spots, be they its own or a later one's."""
-        self.scan, self.model = scan, model
+        self.scan, self.rules, self.model = scan, rules, model
         self.spots = sorted(scan.after.keys() | scan.unchecked)
         self.seen = {
             spot: list(dict.fromkeys(each.kind for reading in looks.readings for each in reading.seen))
@@ -40,10 +39,10 @@ class Search:
         self._tops = {spot: looks.usual.top for spot, looks in ahead.items()}
         self._twins = {spot for spot in scan.after if _has_twin_on_top(scan.before[spot], scan.after[spot])}
         self._lost = {spot: top for spot in scan.after if (top := _lost_top(scan, spot))}
-        self._moves = Moves(scan, self.seen, self._twins, rules)
+        self.moves = Moves(scan, self.seen, self._twins, rules)
         self._hands: dict[object, float] = {}
 
-    def routes(self, starts: Sequence[Route], undoable: Sequence[Undoable], known: Faults) -> list[Route]:
+    def routes(self, starts: Sequence[Route], known: Faults, steps: Callable[[Route], Iterable[Step]]) -> list[Route]:
         """The likeliest route to each table that is worth keeping. A start's cost is its prior alone."""
         found: dict[object, tuple[float, Route]] = {}
         levels: dict[int, list[tuple[float, float, Route]]] = defaultdict(list)  # by the number of hops
@@ -69,7 +68,7 @@ class Search:
             for total, prior, route in level:
                 if depth and (total > limit + slack or prior + priors.GOES_ON + LEAST_SEEN > limit):
                     continue
-                for hops, cost in self._moves.after(route, undoable):
+                for hops, cost in steps(route):
                     cost += prior + priors.GOES_ON * (len(hops) - (not depth))
                     if cost < limit + (KEPT if not depth else LEAST_SEEN):
                         offer(_after(route.piles, hops), route.hops + hops, route.amendment, cost, limit + slack)

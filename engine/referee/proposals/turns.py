@@ -6,13 +6,20 @@ from collections.abc import Iterator
 from math import exp, inf, log
 from typing import NamedTuple
 
+from engine.match import Match
 from engine.moves import EndTurn
 from engine.referee.hypothesis import Account
 from engine.referee.observation.hands import draw_grade, is_plain
 from engine.referee.observation.model import Factor, Model
 from engine.referee.proposals import priors
+from engine.referee.proposals.dealing import open_deal
+from engine.referee.proposals.routes import Errand
 from engine.referee.scans.scan import Cause, Scan
+from engine.referee.sighting import Reach
+from engine.referee.waivers import declined, waived
+from engine.rules import HouseRule
 
+KINGS_REPLACED, DRAWN_KING = HouseRule.KINGS_REPLACED, HouseRule.DRAWN_KING_AT_ONCE
 SAME_ENDING = 6.0  # seconds within which a draw and a press of the button end one turn
 SAME_PLAYER = 0.75  # the chance that what was played in a gap is by whoever had the turn
 
@@ -24,43 +31,70 @@ class Agency(NamedTuple):
     ends_after: int = 0
     drew: bool = False  # the hand that was seen
     unseen_draws: int = 0
+    at_once: bool = False  # last of all comes a King, by the player who has just drawn
+    fetched: bool = False  # the hand took a card from the stock straight to a pile
 
 
-def agencies(account: Account, scan: Scan, model: Model, *, moves: bool) -> list[Agency]:
-    """For a route with moves, or for one with none. The likeliest comes first."""
+def agencies(account: Account, scan: Scan, model: Model, errand: Errand) -> list[Agency]:
+    """The likeliest comes first."""
+    moves = errand is not Errand.NOTHING
     if account.table.turn is None:
         return [] if moves else [Agency(0.0)]
     if scan.cause is Cause.BUTTON:
         repeats = account.owed is None and scan.t - account.ended_at < SAME_ENDING
         return [Agency(0.0, ends_after=0 if repeats else 1)]
-    if scan.cause is Cause.GAP:
+    if errand in (Errand.SLIDES, Errand.TURNS_UP):
+        fetched = errand is Errand.TURNS_UP
+        options = [Agency(priors.MOVES + _custom(account.match, KINGS_REPLACED) * fetched, fetched=fetched)]
+    elif scan.cause is Cause.GAP:
         return list(_unwatched(account, scan.unwatched, moves=moves))
+    else:
+        options = list(_watched(account, scan, model, errand))
     reach, found = scan.reach, []
-    for agency in _watched(account, scan, model, moves=moves):
-        cost, density = agency.cost, scan.side_density
+    too_soon = KINGS_REPLACED in account.table.rules and bool(open_deal(account.match).gaps)
+    for agency in options:
+        cost = agency.cost + priors.LEAVES_THE_GAP * (too_soon and agency.player is not None)
+        density = scan.side_density
         if reach and reach.side is not None:
             if agency.player is not None:
                 density = account.seats.density(agency.player, reach.side, model, plain=is_plain(reach))
-            cost += model.cost(_drawing(agency), draw_grade(reach)) - log(density)
+            cost += model.total(_at_the_stock(account, reach, agency, errand)) - log(density)
         found.append(Agency(cost, *agency[1:]))
     return sorted(found)
 
 
-def agency_factors(account: Account, scan: Scan, agency: Agency) -> Iterator[Factor]:
+def agency_factors(account: Account, scan: Scan, agency: Agency, errand: Errand) -> Iterator[Factor]:
     yield from [Factor("drawing hand", "missed")] * agency.unseen_draws
     if scan.reach and scan.reach.side is not None:
-        yield Factor(_drawing(agency), draw_grade(scan.reach))
+        yield from _at_the_stock(account, scan.reach, agency, errand)
         yield from [Factor("drawing hand", "seen")] * agency.drew
         if agency.player is not None:
             yield from filter(None, [account.seats.factor(agency.player, scan.reach.side, plain=is_plain(scan.reach))])
 
 
-def _drawing(agency: Agency) -> str:
-    return "draw" if agency.drew else "no draw, idle" if agency.player is None else "no draw, busy"
+def _at_the_stock(account: Account, reach: Reach, agency: Agency, errand: Errand) -> Iterator[Factor]:
+    idle = agency.player is None and errand is Errand.NOTHING
+    deed = "fetch" if agency.fetched else "draw" if agency.drew else "no draw, idle" if idle else "no draw, busy"
+    yield Factor(deed, draw_grade(reach))
+    if reach.draw and errand is not Errand.NOTHING and not (agency.drew and account.table.rules.draws_first):
+        trips = sum(halt.from_stock for halt in reach.halts)
+        yield Factor(f"{deed}, goes on", "to a pile" if trips else "away")
+        # Only a dealer has a reason to go back for more.
+        again = "fetch, goes on" if errand is Errand.TURNS_UP else "draw, goes on"
+        yield from [Factor(again, "to a pile")] * (trips - 1)
 
 
-def _watched(account: Account, scan: Scan, model: Model, *, moves: bool) -> Iterator[Agency]:
-    table, first = account.table, account.table.rules.draws_first
+def _custom(match: Match, rule: HouseRule) -> float:
+    """The cost of this family's playing by a rule."""
+    if rule in match.rules_now:
+        return 0.0
+    if declined(match, rule):
+        return priors.RULE_DECLINED
+    return priors.RULE_SEEN_BEFORE if waived(match, rule) else priors.RULE_NOT_SET
+
+
+def _watched(account: Account, scan: Scan, model: Model, errand: Errand) -> Iterator[Agency]:
+    table, first, moves = account.table, account.table.rules.draws_first, errand is not Errand.NOTHING
     assert table.turn is not None
     count, may_draw = len(table.players), scan.reach is not None and scan.reach.side is not None
     unseen = model.cost("drawing hand", "missed")
@@ -71,6 +105,10 @@ def _watched(account: Account, scan: Scan, model: Model, *, moves: bool) -> Iter
     if may_draw and account.owed is not None and (first or not moves):
         soon = first or scan.t - account.ended_at < SAME_ENDING
         yield Agency(doing if moves else priors.LATE_DRAW if soon else priors.VERY_LATE_DRAW, account.owed, drew=True)
+    custom = _custom(account.match, DRAWN_KING) if errand in (Errand.KING, Errand.MOVES_AND_KING) else None
+    drawer = table.just_drew if errand is Errand.KING else None
+    if custom is not None and may_draw and drawer is not None and drawer == account.owed:  # after the button
+        yield Agency(custom + priors.LATE_DRAW + priors.KING_FROM_THE_STOCK, drawer, 0, 0, True, 0, True, True)
     draws = 0
     unheard_of = unseen * (first and account.owed is not None and not table.moved)  # the turn's own draw
     for ends in range(count + first):
@@ -78,10 +116,15 @@ def _watched(account: Account, scan: Scan, model: Model, *, moves: bool) -> Iter
         waited = priors.ENDS_TURN * ends + unseen * draws - forgetful * (draws > 0) + unheard_of * (ends > 0)
         if moves and ends < count:
             yield Agency(waited + doing, table.turn, ends, unseen_draws=draws)
-            if ends > 1 and draws and None not in account.seats.bearings:
+            if ends > 1 and draws and None not in account.seats.bearings and table.turn != drawer:
                 yield Agency(priors.OUT_OF_TURN + doing, table.turn)
             if not (may_draw or first) and table.stock:  # the hand that was missed may have drawn as well
                 yield Agency(waited + drawing, table.turn, ends, 1, unseen_draws=draws)
+        if custom is not None and errand is Errand.KING and table.just_drew is not None and ends < count:
+            yield Agency(waited + custom + priors.KING_AFTER_A_GLANCE, table.just_drew, ends, 0, False, draws, True)
+        if custom is not None and may_draw and table.draws_at_end and ends < count:
+            cost = waited + priors.ENDS_TURN + custom + priors.KING_FROM_THE_STOCK
+            yield Agency(cost, table.turn, ends, 1, True, draws, at_once=True, fetched=True)
         if may_draw and first and ends and table.drawn:
             yield Agency(
                 waited - unseen + forgetful * (draws == 1) - priors.ENDS_TURN + drawing,

@@ -2,35 +2,45 @@
 
 import random
 from collections import Counter
+from itertools import chain
 
 from engine.cards import DECK, KING
-from engine.dealing import turned_up
-from engine.moves import SPOTS, EndTurn, Play, Shift
+from engine.events import Deal
+from engine.moves import CORNERS, SIDES, SPOTS, EndTurn, Play, Shift
 from engine.referee import Call
 from engine.referee.fitting import Truth
+from engine.referee.offers import OFFER
 from engine.round import Round
-from engine.rules import HouseRule
+from engine.rules import HouseRule, Rules
 from tests.engine.referee.noisy_table import NoisyTable
+from vision.simulator.dealing import after_dealing, dealer_moves, in_visits, replacements
+from vision.simulator.director import NOTICED_LATE, STRAIGHT_FROM_THE_STOCK
 
 PATIENCE = 10  # visits, about a minute
-RULES = ("", "", "", "", *(rule.value for rule in HouseRule))
+RULES = ("", "", "", "", "king-piles-to-corner", "draw-first", "draw-only-if-stuck", "forced-kings", "split-piles")
 
 
 class NoisyRound:
-    def __init__(self, seed):
+    def __init__(self, seed, habit="", *, told=True):
+        """`habit` has rules that the family plays by on top of the seed's. The referee may not be `told` of them."""
         self.rng = rng = random.Random(seed)
         names = ["Ann", "Bo", "Cy", "Di", "Ed"][: rng.randint(2, 5)]
         fan, self._rules = rng.choice(["open", "open", "ends", "squared"]), rng.choice(RULES)
-        self.table = NoisyTable(" ".join(names), self._rules, fan=fan, seed=seed)
+        known, self._rules = self._rules, f"{self._rules}, {habit}"
+        self.table = NoisyTable(" ".join(names), self._rules if told else known, fan=fan, seed=seed)
         self.stock = rng.sample(DECK, len(DECK))
-        self.true = Round.deal(names, turned_up(self.stock, self.table.match.rules), self.table.match.rules)
+        self._cross, rules = [self.stock.pop() for _ in SIDES], Rules.parse(self._rules)
+        replacing = replacements(self._cross, self.stock, rng).values() if HouseRule.KINGS_REPLACED in rules else ()
+        self._replacing = [*chain(*replacing)]
+        self._dealt = after_dealing({}, dealer_moves(self._cross) + self._replacing)
+        self.true = Round.deal(names, Deal.of(self._dealt), rules)
+        self.kings = len(self._dealt) - len(SIDES)  # that went to a corner by a habit
         self.hands, self.made, self._times, self.won_early = [[] for _ in names], [], [], False
 
     def play(self):
         """Counts of what was staged and what the referee made of it."""
         table, rng = self.table, self.rng
-        table.deal(" ".join(str(pile[0]) for pile in self.true.piles[:4]))
-        table.look(seconds=1.5)
+        self._deal()
         if self.true.drawn:
             table.act([EndTurn()], 0, 1.5)
         while not self.true.over:
@@ -62,6 +72,15 @@ class NoisyRound:
         ]
         return {"players": names, "rules": self._rules, "events": events}
 
+    def _deal(self):
+        table, rng = self.table, self.rng
+        late = self._replacing and rng.random() < NOTICED_LATE
+        laid = dict(zip(SIDES, self._cross, strict=True)) if late else self._dealt
+        table.set_out(**{spot: str(card) for spot, card in laid.items()})
+        table.look(seconds=1.5)
+        for visit in in_visits(self._replacing, rng) if late else ():
+            table.act(visit, rng.randrange(len(self.hands)), rng.uniform(0.8, 2.2), dealing=True)
+
     def _make(self, call):
         self.made.append(call)
         self._times.append(self.table.t)
@@ -77,6 +96,7 @@ class NoisyRound:
             caught=(staged & called).total(),
             false_alarms=(called - staged).total(),
             questions=len(table.questions),
+            offered=int(any(OFFER in text for text in table.questions)),
             early_wins=int(self.won_early),
             stuck=int(self._is_behind() and not self.won_early),
             exact=int(bool(exact)),
@@ -102,7 +122,22 @@ class NoisyRound:
             if isinstance(move, Play):
                 hand.remove(move.card)
             moves.append(move)
-        self.table.act(moves, seat, pause)
+        king = self._drawn_king(seat, hand)
+        at_once = king if king and self.rng.random() < STRAIGHT_FROM_THE_STOCK else []
+        self.table.act(moves + at_once, seat, pause)
+        if king and not at_once:
+            self.table.act(king, seat, self.rng.uniform(0.2, 2.2))
+
+    def _drawn_king(self, seat, hand):
+        if not self.true.may_lay_king(seat):
+            return []
+        hand.append(self.stock.pop())
+        if hand[-1].rank != KING:
+            return []
+        king = Play(hand.pop(), self.rng.choice([corner for corner in CORNERS if not self.true.pile(corner)]))
+        self.true, self.kings = self.true.play(king, seat), self.kings + 1
+        self._make(Call(seat, king))
+        return [king]
 
     def _foul(self, hand):
         true, rng = self.true, self.rng

@@ -23,6 +23,7 @@ UNREAD, TOP_HALF_READ, TOP_UNREAD, STRAY, FLICKER = 0.019, 0.002, 0.001, 0.002, 
 HAND_MISSED, HALT_MISSED, SPARE_HALT, READ_IN_HAND, UNTIMED = 0.012, 0.01, 0.07, 0.98, 0.005
 DRAWS = {0.99: 385, 0.6: 2, 0.3: 1, 0.0: 2}
 NO_DRAWS = {0.0: 1259, 0.3: 39, 0.6: 1, 0.99: 0.5}
+FETCHES, STOCK_MISSED = {0.99: 2, 0.6: 1, 0.3: 16}, 0.05  # of a card that goes from the stock to a pile
 SIDES_OFF = {5: 830, 10: 165, 20: 46, 35: 15, 60: 7, 90: 3, 180: 2}
 
 
@@ -38,16 +39,17 @@ class NoisyTable(SightedTable):
         self._fan_step, self._ends = rng.uniform(18, 32), {}
         self.forecasts = Forecasts()
 
-    def act(self, moves, seat, pause):
-        """Moves under one arm."""
-        touches, shown = [], {}
-        for move in moves:
+    def act(self, moves, seat, pause, *, dealing=False):
+        """Moves under one arm. A card comes from the stock if it is `dealing`, or if an end came before."""
+        touches, shown, fetched = [], {}, set()
+        for number, move in enumerate(moves):
             if isinstance(move, Play):
                 shown[move.card] = len(touches)
+                fetched |= {len(touches)} if dealing or EndTurn() in moves[:number] else set()
             elif isinstance(move, Shift):
                 shown[self.piles[move.source][-1]] = len(touches) + 1
             touches += self.carry_out(move)
-        self.touch(touches, seat, pause, shown, draws=EndTurn() in moves)
+        self.touch(touches, seat, pause, shown, draws=EndTurn() in moves, fetched=fetched)
 
     def take_back(self, spot, count, to, seat, pause):
         lifted = [self.piles[spot].pop() for _ in range(count)][::-1]
@@ -57,14 +59,16 @@ class NoisyTable(SightedTable):
             self.piles[to] += lifted
         self.touch([spot, to] if to else [spot], seat, pause, {lifted[-1]: 1})
 
-    def touch(self, touches, seat, pause, shown=(), *, draws=False, lingers=1.0):
+    def touch(self, touches, seat, pause, shown=(), *, draws=False, fetched=(), lingers=1.0):
         rng = self.random
         lengths = [self._paces[seat] * lingers * exp(rng.gauss(0, 0.15)) for _ in touches]
         halts = []
-        for spot, seconds in zip(touches, lengths, strict=True):
-            if halts and halts[-1].spots == {spot}:
-                seconds += halts.pop().seconds
-            halts.append(Halt(frozenset({spot}), seconds))
+        for number, (spot, seconds) in enumerate(zip(touches, lengths, strict=True)):
+            from_stock = number in fetched and rng.random() > STOCK_MISSED
+            if halts and halts[-1].spots == {spot} and not from_stock:
+                halts[-1] = replace(halts[-1], seconds=halts[-1].seconds + seconds)
+            else:
+                halts.append(Halt(frozenset({spot}), seconds, from_stock))
         halts = [halt for halt in halts if rng.random() > HALT_MISSED]
         if rng.random() < SPARE_HALT:
             halts.insert(rng.randint(0, len(halts)), Halt(frozenset({rng.choice(SPOTS)}), rng.uniform(0.05, 0.4)))
@@ -81,7 +85,8 @@ class NoisyTable(SightedTable):
         stops, seconds = frozenset().union(*(halt.spots for halt in halts)), sum(lengths) + 0.4 * (1 + draws)
         off = _pick(rng, SIDES_OFF)
         side = self._seats[seat] + rng.choice((-1, 1)) * rng.uniform(0 if off == 5 else off / 2, off)
-        draw, covered = _pick(rng, DRAWS if draws else NO_DRAWS), stops | set(touches)
+        chances = FETCHES if any(halt.from_stock for halt in halts) else DRAWS if draws and not fetched else NO_DRAWS
+        draw, covered = _pick(rng, chances), stops | set(touches)
         reach = Reach(next(self._numbers), side % 360, seconds, stops, covered, draw, True, tuple(halts), read)
         self.t += seconds + 0.6
         self.look(covered, pause, reaches=(reach,) * (rng.random() > HAND_MISSED))

@@ -3,12 +3,14 @@
 import random
 from functools import cache
 from itertools import count, groupby
+from operator import itemgetter
 
 from engine.cards import Card, Suit, parse_cards
 from engine.match import Match
 from engine.moves import SIDES, SPOTS, EndTurn, Play, Shift, Spot, parse_move
 from engine.referee import Glimpse, Halt, PileView, Reach, Referee, Shown, Sighting
 from engine.rules import Rules
+from vision.table.observations.draws import TOUCHED
 
 LOOKS = (0.0, 0.1, 0.3, 0.7, 1.2, 2.0, 3.2)  # seconds after an arm has left
 SECONDS_A_MOVE = 0.8
@@ -70,8 +72,11 @@ class SightedTable:
     def deal(self, cards="9S 6H KD 7C"):
         return self.set_out(**dict(zip(SIDES, cards.split(), strict=True)))
 
-    def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None, shown=None):
-        """Moves under one arm. `end` is a reach to the stock. `shown` has what was read in the hand, if not all."""
+    def play(self, moves, by=None, *, pause=2.5, draw=0.99, seconds=None, shown=None, fetched=""):
+        """Moves under one arm. `end` is a reach to the stock. `shown` has what was read in the hand, if not all.
+
+        The `fetched` cards come straight from the stock.
+        """
         moves = [parse_move(word) for word in moves.split()] if isinstance(moves, str) else moves
         touched, laid = [], {}
         for move in moves:
@@ -79,7 +84,10 @@ class SightedTable:
             touched += self.carry_out(move)
         seconds = seconds or SECONDS_A_MOVE * (len(touched) + (EndTurn() in moves))
         draw, touch = draw if EndTurn() in moves else 0.0, HALTED * seconds / (len(touched) + (EndTurn() in moves))
-        halts = tuple(Halt(frozenset({spot}), touch * len(list(run))) for spot, run in groupby(touched))
+        from_stock = {before for card, before in laid.items() if card in fetched.split()}
+        runs = [list(run) for _, run in groupby(enumerate(touched), key=itemgetter(1))]
+        halts = tuple(Halt(frozenset({run[0][1]}), touch * len(run), run[0][0] in from_stock) for run in runs)
+        draw = TOUCHED if fetched else draw
         shown = {card: 0.05 + touch * before for card, before in laid.items()} if shown is None else shown
         seen = {self.misread.get(card, card): t for card, t in shown.items()}
         read = tuple(Shown(glimpse(Card.parse(c), False), frozenset(touched), t) for c, t in seen.items() if c)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cmath import phase
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from engine.moves import Spot
 from engine.referee import Halt, Reach
@@ -63,7 +64,8 @@ class ReachRecord:
         if not (self.arrived and (self.covered or self.stops or self.draw)):
             return None
         at_piles = sorted((each for each in (*self.dwells, *self.tosses) if each.spots), key=lambda each: each.since)
-        halts = tuple(Halt(dwell.spots, dwell.until - dwell.since) for dwell in at_piles)
+        from_stock = {dwell for last, dwell in pairwise(self.dwells) if not last.spots}
+        halts = tuple(Halt(dwell.spots, dwell.until - dwell.since, dwell in from_stock) for dwell in at_piles)
         shown, chance = self.carried.report(self.path, at_piles), self.draw
         if not (chance or shown) and may_have_palmed(self.path, self.dwells):
             chance = TOUCHED

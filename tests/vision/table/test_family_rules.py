@@ -1,0 +1,33 @@
+"""Through pixels, at a table that has not told the referee of its rules."""
+
+from firmware.replay import Replay
+from tests.vision.table.watched_stage import WatchedStage, reader
+
+
+def watched(script):
+    table = WatchedStage(rules="kings-replaced, drawn-king-at-once", deal="", seed=1)
+    table.replay = Replay(table.stage.players, reader=reader())
+    script(table.stage)
+    table.watch(3)
+    assert table.faults() == table.questions
+    return table.match, [question["rule"] for question in table.replay.summary()["questions"]]
+
+
+def test_a_replacement_from_the_stock_is_no_draw():
+    def script(stage):
+        stage.deal("9S 6H KD 7C")
+        stage.replace_kings("S>SE")
+        stage.replace_kings("2D>S", by="Bo")
+
+    match, offered = watched(script)
+    assert (match.entries, match.round.stock, offered) == ((), 26, ["kings-replaced"])
+
+
+def test_the_layout_is_found_with_kings_in_its_corners_and_a_drawn_king_is_the_drawers():
+    def script(stage):
+        stage.deal("9S>N 6H>E 2C>S 7C>W KD>SE KS>NW")
+        stage.play("8H>N end KH>NE")
+        stage.draw()
+
+    match, offered = watched(script)
+    assert ([entry.player for entry in match.moves], offered) == ([0, 0, 0, 1], ["kings-replaced"])
