@@ -17,9 +17,10 @@ from engine.referee.questions import Questions
 from engine.referee.sighting import Sighting
 from engine.referee.suits import Suits
 from engine.referee.tracker import Tracker
+from engine.referee.waivers import declined, waived
 from engine.rules import HouseRule
 
-REPLACED_WITHIN = 4.0  # seconds, at a table that has not set the rule
+REPLACED_WITHIN = 4.0  # seconds, at a table that is not known to replace Kings
 
 NewTracker = Callable[[Account, Sighting | None], Tracker]
 
@@ -91,7 +92,9 @@ class Follower:
             self._gaps = gaps, t
         if not gaps or gaps[-1].position != last or self.shown.events[-1] == match.events[-1]:
             return False
-        if HouseRule.KINGS_REPLACED in match.rules_now:
+        if declined(match, HouseRule.KINGS_REPLACED):
+            return False
+        if HouseRule.KINGS_REPLACED in match.rules_now or waived(match, HouseRule.KINGS_REPLACED):
             return True
         return bool(match.steps[-1].foul) and t - self._gaps[1] < REPLACED_WITHIN
 

@@ -22,13 +22,13 @@ def dealing(match: Match, start: Deal | Position) -> Match:
 
 def waived(match: Match, rule: HouseRule, start: int = 0) -> list[int]:
     """The positions, from `start` on, of the events that stand by a waiver."""
-    return [position for position in range(start, len(match.events)) if _waiver_at(match, position) is rule]
+    return [position for position in range(start, len(match.events)) if waiver_at(match, position) is rule]
 
 
 def declined(match: Match, rule: HouseRule) -> bool:
     """Whether somebody has said no to the rule, or switched it off."""
     drops = (n for n, event in enumerate(match.events) if isinstance(event, DropRule) and event.rule is rule)
-    return rule not in match.rules_now and any(_waiver_at(match, n - 1) is not rule for n in drops)
+    return rule not in match.rules_now and any(waiver_at(match, n - 1) is not rule for n in drops)
 
 
 def accepting(match: Match, rule: HouseRule) -> Match:
@@ -45,12 +45,12 @@ def declining(match: Match, rule: HouseRule) -> Match:
 
 def without(match: Match, position: int) -> Match:
     """As `Match.without`, and a waiver goes with its event."""
-    if _waiver_at(match, position) is None:
+    if waiver_at(match, position) is None:
         return match.without(position)
     return match.without(position).without(position).without(position - 1)
 
 
-def _waiver_at(match: Match, position: int) -> HouseRule | None:
+def waiver_at(match: Match, position: int) -> HouseRule | None:
     if not 0 < position < len(match.events) - 1:
         return None
     before, after = match.events[position - 1], match.events[position + 1]

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from engine.referee.fitting import Truth
+from engine.rules import HouseRule
 from firmware.observation_files import load_observations
 from firmware.replay import Rerun
 from tests.benchmarks.calibration import Forecasts, reliability
@@ -16,12 +17,13 @@ from tests.benchmarks.scoring import Score, report, score_round
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(files):
+@click.option("--unset", type=click.Choice([rule.value for rule in HouseRule]), help="The referee is not told of it.")
+def main(files, unset):
     total, counts, cpu, seconds = Score(), Counter(), 0.0, 0.0
     for path in files:
         notes, sightings = load_observations(path)
         truth, forecasts, began = Truth(notes["truth"]), Forecasts(), time.thread_time()
-        rerun = Rerun(truth.match.players, truth.match.rules)
+        rerun = Rerun(truth.match.players, truth.match.rules.dropping(unset))
         for sighting in sightings:
             rerun.see(sighting)
             forecasts.note(rerun.referee, sighting.t)

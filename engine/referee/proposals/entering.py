@@ -13,10 +13,11 @@ from engine.referee.kinds import card_of
 from engine.referee.observation.seats import Seats
 from engine.referee.proposals.amendments import amended
 from engine.referee.proposals.dealing import redealt
+from engine.referee.proposals.drawn_kings import drawer_of, with_drawn_king
 from engine.referee.proposals.routes import Hop, Route
 from engine.referee.proposals.turns import Agency
 from engine.referee.scans.scan import Cause, Scan
-from engine.referee.waivers import declined, under, without
+from engine.referee.waivers import declined, without
 from engine.rejudging import UNREAL
 from engine.round import Round
 from engine.rules import HouseRule
@@ -52,7 +53,7 @@ def entered(account: Account, route: Route, agency: Agency, scan: Scan, vouched:
     if scan.cause is Cause.GAP:
         assumed |= {claim for claim in account.claims - before.claims if claim.what == "play"}
     account = account.followed_by(*_ends(account.table, agency.ends_after))
-    last = _with_drawn_king(account, king) if king else account
+    last = _with_king(account, king, agency.player, scan) if king and agency.player is not None else account
     if last is None or not _is_as_proposed(account := last, route, scan):
         return None
     if agency.player is None and scan.cause is not Cause.BUTTON:
@@ -75,15 +76,12 @@ def _with_deal(account: Account, route: Route, scan: Scan) -> Account | None:
     return after if _is_as_proposed(after, route, scan) else None
 
 
-def _with_drawn_king(account: Account, hop: Hop) -> Account | None:
-    """At a table that has said no to the rule, it is out of turn."""
-    table, rule = account.table, HouseRule.DRAWN_KING_AT_ONCE
-    if table.just_drew is None:
-        return None
-    if declined(account.match, rule):
-        return _with_move(account, hop, table.just_drew, alone=True)
-    after = account.followed_by(*under(rule, table.rules, Moved(table.just_drew, _move_of(hop, table))))
-    return None if any(step.foul for step in after.match.steps[len(account.match.steps) :]) else after
+def _with_king(account: Account, hop: Hop, player: int, scan: Scan) -> Account | None:
+    """At a table that has said no to the rule, a drawn King is out of turn."""
+    if declined(account.match, HouseRule.DRAWN_KING_AT_ONCE):
+        return _with_move(account, hop, player, alone=True)
+    match = with_drawn_king(account.match, scan, _move_of(hop, account.table))
+    return account.retold(match) if match and drawer_of(account.match, scan) == player else None
 
 
 def _in_order(hops: Sequence[Hop], scan: Scan) -> Iterator[Hop]:

@@ -13,10 +13,12 @@ from engine.referee.observation.hands import draw_grade, is_plain
 from engine.referee.observation.model import Factor, Model
 from engine.referee.proposals import priors
 from engine.referee.proposals.dealing import open_deal
+from engine.referee.proposals.drawn_kings import drawer_of
 from engine.referee.proposals.routes import Errand
 from engine.referee.scans.scan import Cause, Scan
 from engine.referee.sighting import Reach
 from engine.referee.waivers import declined, waived
+from engine.round import Round
 from engine.rules import HouseRule
 
 KINGS_REPLACED, DRAWN_KING = HouseRule.KINGS_REPLACED, HouseRule.DRAWN_KING_AT_ONCE
@@ -105,10 +107,7 @@ def _watched(account: Account, scan: Scan, model: Model, errand: Errand) -> Iter
     if may_draw and account.owed is not None and (first or not moves):
         soon = first or scan.t - account.ended_at < SAME_ENDING
         yield Agency(doing if moves else priors.LATE_DRAW if soon else priors.VERY_LATE_DRAW, account.owed, drew=True)
-    custom = _custom(account.match, DRAWN_KING) if errand in (Errand.KING, Errand.MOVES_AND_KING) else None
-    drawer = table.just_drew if errand is Errand.KING else None
-    if custom is not None and may_draw and drawer is not None and drawer == account.owed:  # after the button
-        yield Agency(custom + priors.LATE_DRAW + priors.KING_FROM_THE_STOCK, drawer, 0, 0, True, 0, True, True)
+    drawer = drawer_of(account.match, scan) if errand is Errand.KING else None
     draws = 0
     unheard_of = unseen * (first and account.owed is not None and not table.moved)  # the turn's own draw
     for ends in range(count + first):
@@ -120,11 +119,9 @@ def _watched(account: Account, scan: Scan, model: Model, errand: Errand) -> Iter
                 yield Agency(priors.OUT_OF_TURN + doing, table.turn)
             if not (may_draw or first) and table.stock:  # the hand that was missed may have drawn as well
                 yield Agency(waited + drawing, table.turn, ends, 1, unseen_draws=draws)
-        if custom is not None and errand is Errand.KING and table.just_drew is not None and ends < count:
-            yield Agency(waited + custom + priors.KING_AFTER_A_GLANCE, table.just_drew, ends, 0, False, draws, True)
-        if custom is not None and may_draw and table.draws_at_end and ends < count:
-            cost = waited + priors.ENDS_TURN + custom + priors.KING_FROM_THE_STOCK
-            yield Agency(cost, table.turn, ends, 1, True, draws, at_once=True, fetched=True)
+        if errand in (Errand.KING, Errand.MOVES_AND_KING) and ends < count:
+            for agency in _at_once(account, table, table.just_drew if ends else drawer, errand, may_draw=may_draw):
+                yield agency._replace(cost=waited + agency.cost, ends_before=ends, unseen_draws=draws)
         if may_draw and first and ends and table.drawn:
             yield Agency(
                 waited - unseen + forgetful * (draws == 1) - priors.ENDS_TURN + drawing,
@@ -139,6 +136,18 @@ def _watched(account: Account, scan: Scan, model: Model, errand: Errand) -> Iter
             yield Agency(waited + drawing + needless, table.turn, ends, 1, True, draws)
         stock, table = table.stock, table.force(EndTurn())
         draws += stock - table.stock
+
+
+def _at_once(account: Account, table: Round, drawer: int | None, errand: Errand, *, may_draw: bool) -> Iterator[Agency]:
+    """The ways in which a King may have been a drawn one, at this table."""
+    custom = _custom(account.match, DRAWN_KING)
+    from_the_stock = Agency(custom + priors.KING_FROM_THE_STOCK, drew=True, at_once=True, fetched=True)
+    if drawer is not None and errand is Errand.KING:
+        yield Agency(custom + priors.KING_AFTER_A_GLANCE, drawer, at_once=True)
+        if may_draw and drawer == account.owed:  # the button, or the next player's card, has ended the turn already
+            yield from_the_stock._replace(cost=from_the_stock.cost + priors.LATE_DRAW, player=drawer)
+    if may_draw and table.draws_at_end:
+        yield from_the_stock._replace(cost=from_the_stock.cost + priors.ENDS_TURN, player=table.turn, ends_after=1)
 
 
 def _unwatched(account: Account, seconds: float, *, moves: bool) -> Iterator[Agency]:

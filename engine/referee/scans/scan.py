@@ -27,6 +27,7 @@ class Scan:
     reach: Reach | None = None  # all of those as one
     hand: Handwork = NO_HAND
     side_density: float = 1.0  # of the arms so far at this one's side, against an even spread
+    overlaps: bool = False  # its hand was among the piles before that of the last scan had left
     unwatched: float = 0.0  # seconds
     before: dict[int, Looks] = field(default_factory=dict)
     outdated: set[int] = field(default_factory=set)  # the spots that a hand has been at since those looks

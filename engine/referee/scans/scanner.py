@@ -127,7 +127,8 @@ class Scanner:
             scan.after.update((spot, Looks()) for spot in stops if spot in scan.after)
             reach = replace(reach, halts=(), shown=())
         elif scan is None:
-            scan = self._begin(Scan(Cause.HAND, sighting.t, reach=reach), stops, sighting)
+            overlaps = any(last.reach and last.t > sighting.t - reach.seconds for last in self.open[-1:])
+            scan = self._begin(Scan(Cause.HAND, sighting.t, reach=reach, overlaps=overlaps), stops, sighting)
         elif replace(reach, seconds=0, left=True) == replace(scan.reaches[reach.number], seconds=0, left=True):
             return
         scan.reaches[reach.number] = reach

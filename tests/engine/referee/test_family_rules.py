@@ -89,6 +89,12 @@ def test_a_slid_king_that_nobody_replaces_is_a_foul_until_somebody_does():
     assert (dealt(table), table.match.entries) == ("N=9S E=6H S=2D W=7C SE=KD", ())
 
 
+def test_a_table_that_has_replaced_a_king_before_is_given_time_to_do_so_again():
+    table = replace_kings(SightedTable().deal("KS 6H KD 7C"), "S>SE 2D>S")
+    replace_kings(table, "N>NW", "4C>N", pause=8)
+    assert (dealt(table), table.calls) == ("N=4C E=6H S=2D W=7C SE=KD NW=KS", [])
+
+
 def test_a_family_that_moves_kings_piles_is_followed_when_it_replaces_one():
     table = replace_kings(SightedTable(rules="king-piles-to-corner").deal(), "S>SE", "2D>S", pause=3)
     assert (dealt(table), table.moves, table.round.hands) == ("N=9S E=6H S=2D W=7C SE=KD", "", (7, 7, 7))
@@ -125,6 +131,19 @@ def test_a_drawn_king_is_the_drawers_and_the_turn_stays_with_the_next(glance, pl
     assert (table.fouls, table.turn, table.round.hands[:2]) == ([], "Bo", (9, 8))
     assert table.questions == ([] if rules else [OFFER_OF_LAYING])
     assert (AT_ONCE in table.match.rules_now) == bool(rules)
+
+
+@pytest.mark.parametrize("rules", ["", AT_ONCE])
+@pytest.mark.parametrize("glance", [False, True])
+def test_a_drawn_king_comes_first_though_the_next_players_arm_leaves_before_its_own(glance, rules):
+    table = seated("Ann Bo Cy", rules)
+    if glance:
+        table.play("end", "Ann", pause=1)
+    table.play("8H>N", "Bo", pause=0.2)
+    table.t -= 1.0
+    table.play("KS>NE", "Ann", fetched="" if glance else "KS")
+    assert (table.moves.endswith("end KS>NE 8H>N"), table.round.hands, table.turn) == (True, (9, 8, 9), "Bo")
+    assert (table.fouls, AT_ONCE in table.match.rules_now) == ([], bool(rules))
 
 
 def test_one_arm_plays_a_card_draws_and_lays_the_king():

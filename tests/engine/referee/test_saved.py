@@ -4,6 +4,7 @@ import pytest
 
 from engine.referee.saved import ObservationsError, ObservationWriter, read_observations
 from tests.engine.referee.noisy_rounds import NoisyRound
+from tests.engine.referee.sighted_table import SightedTable
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +21,16 @@ def test_a_round_reads_back_as_it_was_observed_and_each_reading_is_written_once(
     views = [view for line in lines[1:] for view in json.loads(line)["piles"].values()]
     written = [view["number"] for view in views if isinstance(view, dict)]
     assert len(written) == len(set(written)) > 100
+
+
+def test_a_halt_from_the_stock_is_kept_and_a_file_that_has_no_word_of_one_still_reads():
+    table, writer = SightedTable().deal(), ObservationWriter()
+    table.play("S>SE 2D>S", fetched="2D")
+    lines = [writer.header(), *map(writer.line, table.sightings)]
+    older = [line.replace('"from_stock":[2],', "") for line in lines]
+    for file, expected in (lines, [False, False, True]), (older, [False] * 3):
+        [reach] = (reach for sighting in read_observations(file)[1] for reach in sighting.reaches)
+        assert [halt.from_stock for halt in reach.halts] == expected
 
 
 @pytest.mark.parametrize(
