@@ -3,6 +3,7 @@
 import { live } from "./api.js";
 import { SIDES, SPOTS, cardChip, cardGrid, rankOf } from "./cards.js";
 import { button, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { tableMap } from "./places.js";
 import { listOf, thisTable } from "./roles.js";
 import { confirmSheet, openSheet, redrawSheet, redrawing, sendAndClose } from "./sheet.js";
@@ -48,7 +49,7 @@ function openDealGrid(lying) {
   function slot(spot, where) {
     if (dealt.has(spot)) return cardChip(dealt.get(spot));
     if (CORNERS.includes(spot))
-      return lastKing() && button("corner", () => moveKing(spot), { "aria-label": `Move the King ${where}` });
+      return lastKing() && button(icon("crown"), () => moveKing(spot), { "aria-label": `Move the King ${where}` });
     const next = spot === firstFree(SIDES);
     return h(
       "span",

@@ -40,7 +40,7 @@ function foulNotice(state) {
   if (!foul) return null;
   const answer = (name) => () => send("settle-foul", { answer: name });
   return notice(
-    foul.gentle ? "gentle" : "foul",
+    foul.gentle ? "foul gentle" : "foul",
     foul.gentle ? "undo" : "warning",
     foul.title,
     h("p", {}, foul.sentence),

@@ -2,6 +2,7 @@
 
 import { SPOTS, bearingOf, cardChip } from "./cards.js";
 import { button, capital, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { preferences } from "./preferences.js";
 import { isSeated } from "./roles.js";
 
@@ -28,7 +29,7 @@ export function placeButtons(state, onpick, open = () => true) {
   return tableMap(state, (spot, where) => {
     const top = state.piles[spot].at(-1);
     const label = capital(state.places[spot].landing) + (top ? "" : `, ${where}`);
-    const face = top ? cardChip(top) : spot.length > 1 ? "corner" : "gap";
+    const face = top ? cardChip(top) : icon(spot.length > 1 ? "crown" : "plus");
     return button(face, () => onpick(spot), { "aria-label": label, disabled: !open(spot) });
   });
 }
