@@ -1,1 +1,1 @@
-"""What the classroom shows: moves traced through the pipeline, on a practice table or the live one, and strategy."""
+"""What the classroom shows: moves traced through the pipeline, on a staged table or the live one, and strategy."""

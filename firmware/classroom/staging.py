@@ -1,4 +1,4 @@
-"""Which move the practice table makes, and from what position. It all follows from the seed."""
+"""Which move the staged table makes, and from what position. It all follows from the seed."""
 
 from dataclasses import dataclass
 from random import Random

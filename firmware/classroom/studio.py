@@ -37,7 +37,7 @@ class Classroom:
         return self._live.follow(seen)
 
     def stage(self, order: Order) -> Json:
-        from firmware.classroom.practice import TakeJob  # late: a real table has no other need of the simulator
+        from firmware.classroom.staged_table import TakeJob  # late: a real table has no other need of the simulator
 
         return self._work_out(TakeJob(order))
 

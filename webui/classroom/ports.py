@@ -19,7 +19,7 @@ class Pick(StrEnum):
 
 @dataclass(frozen=True)
 class Order:
-    """A move to stage on the practice table. The same order always gives the same take."""
+    """A move to make on the staged table. The same order always gives the same take."""
 
     seed: int
     number: int  # of the take in its lesson, so that the same table need not give the same move twice

@@ -81,8 +81,8 @@ function drawStep(take) {
     film.rolling = false;
     if (kind) roll(take, kind);
   }
-  const practice = reel.busy ? "Setting the table…" : "No move has been filmed. Press Next to film one.";
-  const waiting = reel.live ? "Waiting for a move on the live table…" : practice;
+  const staged = reel.busy ? "Setting the table…" : "No move has been filmed. Press Next to film one.";
+  const waiting = reel.live ? "Waiting for a move on the live table…" : staged;
   draw(heading, [take?.still ?? waiting, step, take?.pile], () =>
     take ? [h("h1", {}, title(take)), h("p", {}, text(take))] : h("h1", {}, waiting),
   );

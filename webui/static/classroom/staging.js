@@ -50,7 +50,7 @@ export function tableSwitch() {
       showing(() => switchTable(live)),
       { "aria-pressed": String(reel.live === live), disabled: reel.busy },
     );
-  return lesson.camera && h("div", { class: "switch" }, choice("Practice", false), choice("Live table", true));
+  return lesson.camera && h("div", { class: "switch" }, choice("Staged", false), choice("Live table", true));
 }
 
 export function moveButtons(onwish) {

@@ -1,4 +1,4 @@
-"""The practice table: one staged move, drawn and put through a watcher, referee and panel of its own.
+"""The staged table: one move, drawn and put through a watcher, referee and panel of its own.
 
 Each take starts afresh from its position, as a referee does after a restart. So a take depends on nothing but its
 order, any move can be filmed again with other dials, and the match on the real table is never touched.

@@ -1,4 +1,4 @@
-"""The practice table: staged moves go through the real pipeline as pixels."""
+"""The staged table: moves go through the real pipeline as pixels."""
 
 from base64 import b64decode
 from dataclasses import replace
@@ -11,9 +11,9 @@ import pytest
 from engine.fouls import Reason
 from engine.moves import parse_move
 from engine.record import read_record
-from firmware.classroom import practice
+from firmware.classroom import staged_table
 from firmware.classroom.film import CHANGED, FINGERTIPS, PERSON
-from firmware.classroom.practice import TakeJob
+from firmware.classroom.staged_table import TakeJob
 from firmware.classroom.staging import FOULS, choose_shot, opening
 from vision.reader import CardReader
 from vision.simulator import DEMO_SETTING, StageError
@@ -118,7 +118,7 @@ def test_a_mirrored_camera_gives_the_same_crops(monkeypatch):
 
     plain = sevens(eight_on_nine())[0]
     mirrored = replace(DEMO_SETTING, camera=replace(DEMO_SETTING.camera, mirrored=True))
-    monkeypatch.setattr(practice, "DEMO_SETTING", mirrored)
+    monkeypatch.setattr(staged_table, "DEMO_SETTING", mirrored)
     made = take(parse_move("8H>N"), START)
     assert made["plane"]["mirrored"]
     assert min(np.corrcoef(plain, seven)[0, 1] for seven in sevens(made)) > 0.8
