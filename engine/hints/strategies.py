@@ -11,9 +11,12 @@ from engine.hints.advice import best_line, owes_king, start_of, whole_turn
 from engine.hints.lines import Line, way_out
 from engine.match import Match
 from engine.moves import Move, Play, Shift
+from engine.round import Round
 
 # Returns the next moves: a whole turn, or part of one, after which it is asked again.
 Strategy: TypeAlias = Callable[[Match, tuple[Card, ...], Random], Sequence[Move]]
+
+NOTICES_A_PILE = 0.3  # a beginner's chance of seeing that a pile can move
 
 
 def hint(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
@@ -41,6 +44,34 @@ def hoarder(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]
     return whole_turn(line)
 
 
+def beginner(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
+    """Plays every card that fits, wastes gaps on its lowest cards, and mostly overlooks piles that can move."""
+    line = _start(match, hand)
+    while line.hand:
+        table = line.table
+        plays = table.legal_plays(sorted(line.hand, key=lambda card: card.rank))
+        fitting = [play for play in plays if play.to.is_corner or table.pile(play.to)]
+        # With nothing to draw, overlooking the only move could end the round with no winner.
+        noticed = [shift for shift in _whole_shifts(table) if rng.random() < NOTICES_A_PILE or not table.stock]
+        in_order: list[Play | Shift] = [*fitting, *plays, *noticed]
+        if not in_order:
+            break
+        line = line.then(in_order[0])
+    return whole_turn(line)
+
+
+def careful(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
+    """Never misses a way out. Until then it plays as greedy does, but keeps its Kings, which open piles for all."""
+    line = _start(match, hand)
+    if out := way_out(line.table, hand):
+        return out.moves
+    if not line.table.stock or owes_king(line):
+        return greedy(match, hand, rng)
+    while move := _greediest(Line(line.table, tuple(card for card in line.hand if card.rank != KING))):
+        line = line.then(move)
+    return whole_turn(line)
+
+
 def random(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
     """Picks any legal move, ending the turn being one of them."""
     line = _start(match, hand)
@@ -49,7 +80,10 @@ def random(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
     return whole_turn(line)
 
 
-STRATEGIES: dict[str, Strategy] = {"hint": hint, "greedy": greedy, "hoarder": hoarder, "random": random}
+STRATEGIES: dict[str, Strategy] = {
+    strategy.__name__: strategy for strategy in (hint, careful, greedy, beginner, hoarder, random)
+}
+LAY_DRAWN_KINGS: tuple[Strategy, ...] = (greedy, beginner)  # under `drawn-king-at-once`; the others keep theirs
 
 
 def _start(match: Match, hand: tuple[Card, ...]) -> Line:
@@ -61,7 +95,10 @@ def _greediest(line: Line) -> Play | Shift | None:
     table = line.table
     plays = table.legal_plays(sorted(line.hand, key=lambda card: -card.rank))
     kings = [play for play in plays if play.card.rank == KING and play.to.is_corner]
-    shifts = [shift for shift in table.legal_shifts() if shift.from_card is None]  # a split could go back and forth
     builds = [play for play in plays if table.pile(play.to)]
-    in_order: list[Play | Shift] = [*kings, *shifts, *builds, *plays]
+    in_order: list[Play | Shift] = [*kings, *_whole_shifts(table), *builds, *plays]
     return in_order[0] if in_order else None
+
+
+def _whole_shifts(table: Round) -> list[Shift]:
+    return [shift for shift in table.legal_shifts() if shift.from_card is None]  # a split could go back and forth

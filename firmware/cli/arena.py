@@ -54,8 +54,10 @@ def command(
 ) -> None:
     """Play seeded rounds between strategies, with the seats rotated.
 
-    A STRATEGY is hint, greedy, hoarder, random, or a Python file with a function choose_move(view) that returns
-    one of view.legal_moves. For example: kings-corner arena hint greedy --players 4
+    A STRATEGY is hint, careful, greedy, beginner, hoarder, random, or a Python file with a function
+    choose_move(view) that returns one of view.legal_moves.
+
+    For example: kings-corner arena hint greedy --players 4
     """
     use_one_core()
     from engine.hints.arena import play_rounds, wilson_interval

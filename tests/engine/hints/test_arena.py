@@ -36,12 +36,19 @@ def test_seats_rotate_and_a_seed_repeats():
 
 @pytest.mark.parametrize("rules", RULE_SETS[1:6] + RULE_SETS[-1:], ids=str)
 def test_the_built_in_players_keep_to_every_rule(rules):
-    for outcome in play_rounds(table(*STRATEGIES), 2, 0, rules):
+    names = list(STRATEGIES)
+    for outcome in (*play_rounds(table(*names[:4]), 2, 0, rules), *play_rounds(table(*names[2:]), 2, 0, rules)):
         assert (outcome.forfeits, outcome.match.fouls, outcome.match.round.over) == ({}, (), True)
 
 
 def test_hints_beat_greedy():
     assert sum(outcome.winner == "hint 0" for outcome in play_rounds(table("hint", "greedy"), 24, 0)) >= 19
+
+
+@pytest.mark.parametrize("better", ["careful", "greedy"])
+def test_the_beginner_is_clearly_weaker(better):
+    wins = sum(outcome.winner == f"{better} 0" for outcome in play_rounds(table(better, "beginner"), 40, 0))
+    assert wilson_interval(wins, 40)[0] > 0.5
 
 
 def test_a_table_of_hints_finishes():
