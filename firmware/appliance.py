@@ -6,8 +6,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from random import Random, SystemRandom
 from typing import Any
 
 from engine.errors import KingsCornerError
@@ -28,11 +29,13 @@ from firmware.heap import trim_heap
 from firmware.hint_worker import HintWorker
 from firmware.panel import Cue, Gesture, Panel
 from firmware.photos import HandPhotos
+from firmware.practice.room import PracticeRoom
 from firmware.reports.footage import Footage
 from firmware.reports.reporter import Reporter
 from firmware.server import Server
 from firmware.settings import Settings
 from firmware.store import Store
+from firmware.store.practice_files import PracticeFiles
 from firmware.system.client import HelperClient
 from firmware.tracking_process import TrackingProcess
 from firmware.upkeep.backups import Backups
@@ -63,6 +66,7 @@ class Hardware:
     simulated: bool = False
     seed: int = 0  # of the simulated table, and so of the classroom's lesson
     tracker: Tracker | None = None  # in place of a process of its own
+    shuffler: Random = field(default_factory=SystemRandom)  # of practice games' decks
 
 
 class Appliance:
@@ -91,6 +95,7 @@ class Appliance:
             self._trial = PanelTrial(self._panel, settings, hardware.pins)
             self._footage = parts.enter_context(closing(Footage()))
             worker = parts.enter_context(HintWorker())
+            self._practice = PracticeRoom(PracticeFiles(data_dir), worker, hardware.shuffler)
             try:
                 session = self._resume(worker)
             except (KingsCornerError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -115,6 +120,7 @@ class Appliance:
             self._controls,
             self._classroom,
             self._upkeep,
+            self._practice,
             self.host_secret,
             public_link,
         )
@@ -143,6 +149,7 @@ class Appliance:
                 now = time.monotonic()
                 if now >= health_at:
                     health, health_at = self._read_health(), now + HEALTH_SECONDS
+                    self._practice.tidy()
                     trim_heap()  # small things that last get between the frames, and the gaps would stay resident
                     if self._store.behind:
                         self.writer.commit()
@@ -170,6 +177,7 @@ class Appliance:
         return Session(saved, store.pictures(saved.match_id or ""), coach, self._new_referee, self._wipe)
 
     def _wipe(self) -> None:
+        self._practice.wipe()
         self._store.wipe()
         self._footage.keep(self.writer.session.choices.reports)
 

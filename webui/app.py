@@ -13,7 +13,7 @@ from engine.game.words import sentence
 from webui import guards, phones
 from webui.classroom import routes as classroom
 from webui.ports import Services
-from webui.routes import access, archive, camera, play, upkeep
+from webui.routes import access, archive, camera, play, practice, upkeep
 from webui.state import StateEncoder
 
 STATUSES = {"malformed": 400, "forbidden": 403, "not-found": 404, "stale": 409, "refused": 422, "busy": 429}
@@ -32,12 +32,17 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
         camera.routes(services),
         upkeep.routes(services),
         classroom.routes(services),
+        practice.routes(services),
     ):
         app.register_blueprint(routes, url_prefix="/api")
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
+
+    @app.get("/practice")
+    def practice_page() -> Response:
+        return app.send_static_file("practice/practice.html")
 
     @app.get("/classroom")
     def projector() -> Response:

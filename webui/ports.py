@@ -7,6 +7,8 @@ from typing import Any, Protocol
 from engine.game.commands import Request
 from engine.game.snapshot import PictureNote, Snapshot
 from engine.match import Match
+from engine.practice.commands import Request as PracticeRequest
+from engine.practice.view import PracticeView
 from webui.camera_ports import Camera, PhotoReader
 from webui.classroom.ports import Studio
 from webui.upkeep_ports import Upkeep
@@ -38,6 +40,13 @@ class Archive(Protocol):
     def picture(self, picture_id: str, *, before: bool) -> bytes | None: ...
 
 
+class Practice(Protocol):
+    def view(self, phone: str) -> PracticeView:
+        """Also lets a computer make the move that is due in the phone's game."""
+
+    def submit(self, request: PracticeRequest) -> PracticeView: ...
+
+
 @dataclass(frozen=True)
 class Services:
     game: LiveGame
@@ -46,5 +55,6 @@ class Services:
     camera: Camera | None
     studio: Studio
     upkeep: Upkeep
+    practice: Practice
     host_secret: str
     public_link: Callable[[], str | None]  # for QR codes, where the host's own address is a loopback one

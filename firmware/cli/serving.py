@@ -1,4 +1,4 @@
-"""What `run` and `demo` share: the order of opening things, the links that they print, and stopping cleanly."""
+"""What `run`, `demo` and `practice` share: the order of opening things, printing links, and stopping cleanly."""
 
 from __future__ import annotations
 
@@ -23,14 +23,25 @@ port_option = click.option(
 )
 
 
+def _greet_table(page: str, secret: str) -> None:
+    click.echo(f"To play, open the host's link (keep it private): {page}#host={secret}")
+    click.echo(f"To watch: {page}")
+    click.echo(f"To practise against the computer: {page}practice")
+    click.echo(f"To teach a class (as the host): {page}classroom#host={secret}")
+
+
 def serve(
     host: str,
     port: int,
     data_dir: Path,
     open_hardware: Callable[[Settings, ExitStack], Hardware],
     new_match: Match | None,
+    greeting: Callable[[str, str], None] = _greet_table,
 ) -> None:
-    """Everything that can be refused is tried before the stored match is touched."""
+    """Everything that can be refused is tried before the stored match is touched.
+
+    `greeting` is given the page's link and the host's secret.
+    """
     from engine.game.commands import NewMatch, Request
     from firmware import links
     from firmware.appliance import Appliance
@@ -60,9 +71,7 @@ def serve(
             address, port = listener.getsockname()[:2]
             public = links.public_link(address, port)
             page = public or links.page_link("127.0.0.1" if address in links.EVERY_INTERFACE else address, port)
-            click.echo(f"To play, open the host's link (keep it private): {page}#host={appliance.host_secret}")
-            click.echo(f"To watch: {page}")
-            click.echo(f"To teach a class (as the host): {page}classroom#host={appliance.host_secret}")
+            greeting(page, appliance.host_secret)
             if not public and address not in links.EVERY_INTERFACE:
                 click.echo("Only this computer can open these. For phones, start again with --host 0.0.0.0")
             click.echo("Ctrl-C stops it.")

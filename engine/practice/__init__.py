@@ -1,0 +1,1 @@
+"""Practice: a match that the program deals, between people on their own phones and computer players."""

@@ -1,0 +1,97 @@
+// Before the deal: the welcome, waiting for friends, and following a friend's link.
+
+import { attempt, live, redraw, wasUnreachable } from "../js/api.js";
+import { cardChip } from "../js/cards.js";
+import { button, capital, draw, h } from "../js/dom.js";
+import { group } from "../js/forms.js";
+import { icon } from "../js/icons.js";
+import { qrCode } from "../js/joining.js";
+import { prefer } from "../js/preferences.js";
+import { closeSheet } from "../js/sheet.js";
+import { toast } from "../js/toast.js";
+import { send } from "./device.js";
+import { openRules } from "./menu.js";
+import { LEVELS } from "./seats.js";
+import { askBeforeLeaving, chosenLevel, leave, openSetup, simpleSetup, start } from "./setup.js";
+
+const KINGS = ["KS", "KH", "KC", "KD"];
+
+function levelChoice([level, words]) {
+  const onchange = () => prefer({ practiceLevel: level });
+  const input = h("input", { type: "radio", name: "level", checked: level === chosenLevel(), onchange });
+  return h("label", {}, input, h("b", {}, capital(level)), h("small", {}, words));
+}
+
+const welcome = () => [
+  h(
+    "div",
+    { class: "welcome" },
+    h("div", { class: "kings", "aria-hidden": "true" }, KINGS.map((king) => cardChip(king, "card"))),
+    h("h1", {}, "Kings in the Corner"),
+    h("p", {}, "Practise against the computer"),
+  ),
+  group("Your opponent", h("div", { class: "levels" }, Object.entries(LEVELS).map(levelChoice))),
+  button([icon("play"), "Play"], () => start(simpleSetup()), { class: "primary big" }),
+  button([icon("sliders"), "Friends, computers and rules"], openSetup),
+  h("div", { class: "row" }, button("How to play", openRules), h("a", { class: "button", href: "/" }, "The real table")),
+];
+
+const codes = new Map();
+
+function codeOf(state, seat) {
+  const key = `${state.match} ${seat}`;
+  if (!codes.has(key)) {
+    codes.set(key, null);
+    attempt(`/api/practice/invites/${seat}`).then((code) => {
+      if (!code) return codes.delete(key);
+      codes.set(key, code);
+      redraw();
+    });
+  }
+  return codes.get(key);
+}
+
+function waiting(state, invites) {
+  const invite = ([seat, code]) => {
+    const name = state.players[seat];
+    const handOver = () => send("hand-over", { player: seat });
+    return h(
+      "section",
+      { class: "invite", "aria-label": `${name}’s seat` },
+      h("h2", {}, h("bdi", {}, name), ", scan this with your phone"),
+      code && qrCode(code),
+      state.practice.leader === state.you.seat && button("Let a computer play", handOver),
+    );
+  };
+  return [
+    h("h1", {}, "Waiting for friends"),
+    h("p", { class: "quiet" }, "The cards are dealt when everybody is in."),
+    invites.map(invite),
+    button("Leave", leave),
+  ];
+}
+
+export function drawLobby(region, state) {
+  const invites = state.practice.free.map((seat) => [seat, codeOf(state, seat)]);
+  draw(region, [state.phase, invites, state.practice.leader], () =>
+    state.phase === "set-up" ? welcome() : state.phase === "deal" && waiting(state, invites),
+  );
+}
+
+// A seat's code comes after the #, where a link preview cannot use it up, and stays until the device has answered.
+export function followLink() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("join");
+  if (!code || !live.state) return;
+  const forget = () => history.replaceState(history.state, "", location.pathname);
+  function refused(message, error) {
+    toast(message);
+    if (!wasUnreachable(error)) forget();
+  }
+  async function join() {
+    if (!(await send("join", { code }, refused))) return;
+    forget();
+    closeSheet();
+  }
+  if (code.startsWith(`${live.state.match}.`)) join();
+  else askBeforeLeaving("Join the other", join);
+}

@@ -1,0 +1,61 @@
+// Starts the practice page, and draws it whenever the state changes.
+
+import { live } from "../js/api.js";
+import { followWins } from "../js/celebration.js";
+import { draw, h } from "../js/dom.js";
+import { prefer } from "../js/preferences.js";
+import { followState } from "../js/sheet.js";
+import { announce, wakeSound } from "../js/sound.js";
+import { guardTaps } from "../js/taps.js";
+import { followCoach } from "./coaching.js";
+import { link, look } from "./device.js";
+import { allowDragging } from "./dragging.js";
+import { planFlights } from "./flights.js";
+import { drawGame, prize } from "./game.js";
+import { drawLobby, followLink } from "./lobby.js";
+import { followTurn, putBack, turn } from "./playing.js";
+
+const [trouble, lobby, game] = ["trouble", "lobby", "game"].map((id) => document.getElementById(id));
+
+function drawTrouble() {
+  const problems = link.lost ? ["The game cannot be reached. Trying again…"] : live.state.problems;
+  draw(trouble, problems, () => problems.map((problem) => h("p", {}, problem)));
+}
+
+function show(state, old) {
+  const fly = planFlights(state, old);
+  followTurn(state, old);
+  followCoach(state, old);
+  drawTrouble();
+  drawLobby(lobby, state);
+  drawGame(game, state);
+  fly();
+  followState(state);
+  if (old?.match === state.match) announce(state, old, false);
+  followWins(prize(state));
+  if (!old) followLink();
+  else if (old.match !== state.match || old.round !== state.round) scrollTo(0, 0);
+}
+
+// With a keyboard, picking something up goes on to the first place that takes it.
+function followKeys(event) {
+  if (event.key === "Escape" && turn.picked) putBack();
+  if (event.key !== "Enter" && event.key !== " ") return;
+  const before = turn.picked;
+  setTimeout(() => {
+    const target = game.querySelector(".spot.hinted") ?? game.querySelector(".spot.fits");
+    if (turn.picked !== before) target?.focus();
+  });
+}
+
+prefer({});
+live.listeners.push(show);
+guardTaps(() => live.state?.version);
+allowDragging(game);
+game.addEventListener("keydown", followKeys, true);
+game.addEventListener("keyup", (event) => event.key === " " && followKeys(event), true);
+document.addEventListener("click", wakeSound);
+document.addEventListener("lost", drawTrouble);
+document.addEventListener("visibilitychange", look);
+window.addEventListener("hashchange", followLink);
+look();

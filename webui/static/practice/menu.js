@@ -1,0 +1,106 @@
+// The menu, and the sheets that it opens.
+
+import { button, h, plural } from "../js/dom.js";
+import { drawLog } from "../js/extras.js";
+import { select, tile, toggle } from "../js/forms.js";
+import { icon } from "../js/icons.js";
+import { prefer, preferences } from "../js/preferences.js";
+import { openReading } from "../js/reading.js";
+import { scoreSheet } from "../js/scores.js";
+import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../js/sheet.js";
+import { wakeSound } from "../js/sound.js";
+import { review } from "./coaching.js";
+import { send } from "./device.js";
+import { friends, thisGame } from "./seats.js";
+import { leave, openSetup } from "./setup.js";
+
+const PACES = { slow: "Slow", steady: "Steady", quick: "Quick" };
+const THEMES = { auto: "As the phone", light: "Light", dark: "Dark" };
+const HOW_TO_PLAY = [
+  "Be the first with no cards. In your turn, play as many as you like.",
+  "A card goes on the next higher rank of the other colour: a red 8 on a black 9.",
+  "A King from your hand starts an empty corner.",
+  "A whole pile may move onto another that its bottom card fits. Any card fills the gap.",
+  "Tap a card or pile and then a place that lights up, or drag it there. A wrong try costs nothing.",
+  "Ending your turn draws a card.",
+];
+
+export const goal = ({ target, rounds, scoring }) =>
+  `Playing to ${target ?? plural(rounds, "round")}. The ${scoring === "chips" ? "highest" : "lowest"} total wins.`;
+
+const list = (lines) => h("ul", { class: "rules" }, lines.map((line) => h("li", {}, line)));
+
+export function openRules() {
+  openSheet("How to play", ({ rules_on: on = [], house_rules: words }) => [
+    list(HOW_TO_PLAY),
+    on.length > 0 && [h("h3", {}, "House rules"), list(on.map((rule) => words[rule]))],
+  ]);
+}
+
+function openScores() {
+  const content = (state) => [
+    scoreSheet(state),
+    h("p", { class: "quiet" }, goal(state)),
+    h("a", { class: "button", href: "/api/practice/record", download: true }, "Download the record"),
+  ];
+  openSheet("Scores", content, (state) => [state.round_scores, state.pot], thisGame);
+}
+
+function openMoves() {
+  const region = h("div");
+  function content(state) {
+    drawLog(region, state);
+    return region;
+  }
+  openSheet("This round", content, (state) => state.log, thisGame);
+}
+
+function openSettings() {
+  function setPace(pace) {
+    prefer({ practicePace: pace });
+    send("pace", { pace }).then(redrawSheet);
+  }
+  function listen(changes) {
+    prefer(changes);
+    wakeSound();
+  }
+  const choice = (label, ...rest) => h("div", { class: "titled" }, label, select(label, ...rest));
+  const content = (state) => [
+    choice("The computers’ pace", PACES, state.practice.pace, setPace),
+    toggle("Sounds", null, preferences.sound, (sound) => listen({ sound })),
+    toggle("Spoken moves", "Also the card that you draw", preferences.speech, (speech) => listen({ speech })),
+    toggle("Large text", null, preferences.text === "large", (on) => prefer({ text: on ? "large" : "normal" })),
+    choice("Colours", THEMES, preferences.theme, (theme) => prefer({ theme })),
+  ];
+  openSheet("Pace, sound and text", content, (state) => state.practice.pace, thisGame);
+}
+
+function handOverButton(player, name) {
+  const handOver = async () => (await send("hand-over", { player })) && closeSheet();
+  const warning = `A computer takes ${name}’s cards, for the rest of this game.`;
+  const label = `Play on without ${name}`;
+  return button(label, () => confirmSheet(`${label}?`, warning, "Play on", handOver, thisGame));
+}
+
+export function openMenu() {
+  const content = (state) => {
+    const absent = (seat) => handOverButton(seat, state.players[seat]);
+    return [
+      h(
+        "div",
+        { class: "tiles" },
+        tile("plus", "New game", openSetup),
+        tile("crown", "Scores", openScores),
+        tile("list", "Moves", openMoves),
+        tile("question", "How to play", openRules),
+        tile("sound", "Read me the table", openReading),
+        tile("sliders", "Pace, sound and text", openSettings),
+        state.you.can_review && tile("bulb", "Review my round", review),
+        tile("close", "Leave this game", leave),
+        h("a", { class: "button tile", href: "/" }, icon("camera"), "The real table"),
+      ),
+      state.practice.leader === state.you.seat && friends(state).map(absent),
+    ];
+  };
+  openSheet("Practice", content, (state) => [state.you.can_review, state.practice.levels], thisGame);
+}
