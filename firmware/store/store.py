@@ -24,7 +24,6 @@ T = TypeVar("T")
 
 MOST_PICTURE_BYTES = 32 * 1024 * 1024
 MOST_WAITING_PICTURES = 20  # kept in memory while the disk takes nothing
-MOST_LISTED = 200
 
 
 class Store:
@@ -119,13 +118,12 @@ class Store:
             self.loaded = self._load()
 
     def matches(self) -> list[dict[str, Any]]:
-        """The newest matches in which cards were dealt, newest first."""
+        """Every match in which cards were dealt, newest first. None is replayed."""
 
         def read(db: sqlite3.Connection) -> list[dict[str, Any]]:
             found = db.execute(
-                "SELECT id, started, digest FROM matches WHERE id IN (SELECT match FROM events)"
-                " ORDER BY number DESC LIMIT ?",
-                (MOST_LISTED,),
+                "SELECT id, started, digest FROM matches WHERE EXISTS (SELECT 1 FROM events WHERE match = matches.id)"
+                " ORDER BY number DESC"
             )
             return [{"id": match_id, "started": started, **json.loads(digest)} for match_id, started, digest in found]
 

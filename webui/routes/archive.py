@@ -1,4 +1,4 @@
-"""Past matches, their records, and the pictures of fouls and questions."""
+"""Past matches, their records, the table of wins, and the pictures of fouls and questions."""
 
 from flask import Blueprint, Response, jsonify
 
@@ -8,6 +8,9 @@ from engine.record import write_record
 from engine.summary import summarise
 from webui.ports import Services
 from webui.state import picture_state
+from webui.wins import groups
+
+MOST_LISTED = 200
 
 
 def routes(services: Services) -> Blueprint:
@@ -22,7 +25,11 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.get("/matches")
     def matches() -> Response:
-        return jsonify(matches=services.archive.matches())
+        return jsonify(matches=services.archive.matches()[:MOST_LISTED])
+
+    @blueprint.get("/wins")
+    def wins() -> Response:
+        return jsonify(groups=groups(services.archive.matches()))
 
     @blueprint.get("/matches/<match_id>")
     def summary(match_id: str) -> Response:
