@@ -1,6 +1,8 @@
 """What the host may do with the camera."""
 
 import threading
+from base64 import b64encode
+from collections.abc import Iterable
 from functools import partial
 from math import dist
 from pathlib import Path
@@ -14,13 +16,13 @@ from firmware.eye import Eye
 from firmware.game.evidence import jpeg
 from firmware.photos import HandPhotos
 from firmware.settings import SettingsError, StreamAddress, change_settings
-from vision.frames import Frame
-from vision.reader import CardReader, DeckMemory, learn_suit
+from vision.frames import Frame, Pixels
+from vision.reader import CardReader, DeckMemory, Index, learn_suit
 from vision.table.aiming import aim_of
-from vision.table.geometry import Points
-from webui.camera_ports import Layout, Point, Trial
+from vision.table.overlay import cards_in_view, is_sure, pile_outlines
+from webui.camera_ports import Layout, Point, Reading, Seen, Trial
 
-LIVE_WIDTH = 960
+LIVE_WIDTH, SEEN_WIDTH = 960, 1280
 NEAREST_MARKERS = 0.02  # of the picture's width
 
 
@@ -35,26 +37,41 @@ class CameraControls:
             eye.onlookers.append(partial(meter_on_cards, self._chosen))
 
     def jpeg(self) -> bytes | None:
-        if (frame := self._eye.newest) is None:
-            return None
-        scale = min(1.0, LIVE_WIDTH / frame.pixels.shape[1])
-        return jpeg(cv2.resize(frame.pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        frame = self._eye.newest
+        return _jpeg(frame.pixels, LIVE_WIDTH) if frame else None
 
     def layout(self) -> Layout:
         with self._eye.watcher() as watcher:
             aim = aim_of(watcher, self._chosen.view_angle if self._chosen else None)
             outlines = watcher.outlines()
-            height, width = watcher.view.pixels.shape[:2] if watcher.view else (1, 1)
-
-        def shares(points: Points) -> list[Point]:
-            return [(at.real / width, at.imag / height) for at in points.tolist()]
-
+            shares = partial(_shares, watcher.view.pixels.shape if watcher.view else (1, 1))
         return Layout(
             {spot or "stock": shares(corners) for spot, corners in outlines.items()},
             {spot: shares(lane) for spot, lane in aim.lanes.items()},
             sorted(aim.cut),
             None if aim.arrow is None else shares(aim.arrow),
             aim.advice,
+        )
+
+    def seen(self) -> Seen | None:
+        with self._eye.watcher() as watcher:
+            view, newest = watcher.view, self._eye.newest
+            if view is None or newest is None:
+                return None
+            piles, indices = pile_outlines(watcher), cards_in_view(watcher)
+            hands, hidden = watcher.fingertips(), watcher.hidden_regions()
+        shares = partial(_shares, view.pixels.shape)
+
+        def reading(index: Index) -> Reading:
+            return Reading(shares([complex(index.x, index.y)])[0], str(index.card), is_sure(index))
+
+        shed = not any(view.pixels.strides)  # a watcher that is far behind keeps only the shape of its frame
+        return Seen(
+            b64encode(_jpeg(newest.pixels if shed else view.pixels, SEEN_WIDTH)).decode(),
+            {spot or "stock": shares(outline) for spot, outline in piles.items()},
+            {spot: list(map(reading, read)) for spot, read in indices.items()},
+            shares(hands),
+            list(map(shares, hidden)),
         )
 
     def place(self, centre: Point, north: Point) -> None:
@@ -99,3 +116,12 @@ class CameraControls:
         if frame is None or problem:
             raise Refusal(problem or "The camera has sent no picture yet.")
         return frame
+
+
+def _jpeg(pixels: Pixels, widest: int) -> bytes:
+    scale = min(1.0, widest / pixels.shape[1])
+    return jpeg(cv2.resize(pixels, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+
+
+def _shares(shape: tuple[int, ...], points: Iterable[complex]) -> list[Point]:
+    return [(float(at.real) / shape[1], float(at.imag) / shape[0]) for at in points]

@@ -27,6 +27,24 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Reading:
+    at: Point  # of its index
+    card: str
+    sure: bool
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The last frame that was watched, and what the watcher made of it."""
+
+    picture: str  # a JPEG, in base 64
+    piles: dict[str, list[Point]]  # the outline of each pile or empty spot, and of the stock
+    cards: dict[str, list[Reading]]  # on the piles that are in view, from the stock outward
+    hands: list[Point]  # fingertips
+    hidden: list[list[Point]]  # where no card would be read now
+
+
+@dataclass(frozen=True)
 class Trial:
     picture: str  # a JPEG, in base 64
     marks: list[Mark]
@@ -38,6 +56,9 @@ class Camera(Protocol):
         """The newest frame, whole. It may show hands and faces."""
 
     def layout(self) -> Layout: ...
+
+    def seen(self) -> Seen | None:
+        """Worked out only when it is asked for. It may show hands and faces."""
 
     def place(self, centre: Point, north: Point) -> None: ...
 

@@ -3,17 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 
-from engine.moves import SPOTS
+from engine.moves import SPOTS, Spot
 from vision.frames import Pixels
-from vision.table.geometry import Points, as_pairs
+from vision.reader import Index
+from vision.table.geometry import Points, as_pairs, as_points
 from vision.table.watcher import TableWatcher
 
 LONGEST_SIDE = 1920
 IN_VIEW, HIDDEN, SURE, DOUBTFUL, WHITE = (90, 220, 90), (0, 170, 255), (255, 255, 0), (255, 0, 255), (255, 255, 255)
+
+
+def cards_in_view(watcher: TableWatcher) -> dict[Spot, list[Index]]:
+    """One index for each card, from the stock outward."""
+    if (stock := watcher.outlines().get(None)) is None:
+        return {}
+
+    def one_each(indices: list[Index]) -> list[Index]:
+        outward = sorted(indices, key=lambda index: abs(complex(index.x, index.y) - stock.mean()))
+        innermost = {index.card.kind: index for index in reversed(outward)}
+        return [index for index in outward if index is innermost[index.card.kind]]
+
+    return {spot: one_each(indices) for spot, indices in _indices_in_view(watcher).items()}
+
+
+def is_sure(index: Index) -> bool:
+    return index.chance_of(index.card.kind) > 0.9
+
+
+def pile_outlines(watcher: TableWatcher) -> dict[Spot | None, Points]:
+    """Round the whole of each pile, each empty spot and the stock, in pixels of the last frame."""
+    outlines = dict(watcher.outlines())
+    if cards := watcher.cards:
+        for spot, corners in cards.areas.outlines.items():
+            outlines[spot] = as_points(cv2.convexHull(as_pairs(cards.projection.to_frame(np.array(corners)))))
+    return outlines
 
 
 def annotated(pixels: Pixels, watcher: TableWatcher, captions: Sequence[str]) -> Pixels:
@@ -32,12 +60,16 @@ def annotated(pixels: Pixels, watcher: TableWatcher, captions: Sequence[str]) ->
         _write(picture, spot or "stock", as_pairs(corners.mean() * scale), colour, 0.5)
     for x, y in _corners(np.array(watcher.fingertips(), complex) * scale).tolist():
         cv2.circle(picture, (x, y), 10, WHITE, 3, cv2.LINE_AA)
-    for index in (index for spot in SPOTS if spot not in status.hidden for index in watcher.indices(spot)):
-        colour = SURE if index.chance_of(index.card.kind) > 0.9 else DOUBTFUL
+    for index in chain.from_iterable(_indices_in_view(watcher).values()):
+        colour = SURE if is_sure(index) else DOUBTFUL
         _write(picture, str(index.card), (index.x * scale + 8, index.y * scale), colour, 0.45)
     for line, caption in enumerate([*captions, *status.advice]):
         _write(picture, caption, (16, 32 + 30 * line), WHITE, 0.7)
     return picture
+
+
+def _indices_in_view(watcher: TableWatcher) -> dict[Spot, list[Index]]:
+    return {spot: watcher.indices(spot) for spot in SPOTS if spot not in watcher.status.hidden}
 
 
 def _corners(points: Points) -> Pixels:

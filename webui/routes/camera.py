@@ -18,6 +18,8 @@ from webui.limits import MOST_PHOTO_BYTES
 from webui.phones import body, json_as, json_members, this_role
 from webui.ports import Services
 
+NO_PICTURE = "The camera has sent no picture yet."
+
 Shares = Annotated[list[Annotated[float, Field(ge=0, le=1)]], Field(min_length=2, max_length=2)]  # of the picture
 
 
@@ -54,8 +56,15 @@ def routes(services: Services) -> Blueprint:
     def picture() -> Response:
         jpeg = hosts_camera().jpeg()
         if jpeg is None:
-            raise Missing("The camera has sent no picture yet.")
+            raise Missing(NO_PICTURE)
         return Response(jpeg, mimetype="image/jpeg")
+
+    @blueprint.get("/camera/seen")
+    def seen() -> Response:
+        last = hosts_camera().seen()
+        if last is None:
+            raise Missing(NO_PICTURE)
+        return jsonify(last)
 
     @blueprint.get("/camera/layout")
     def layout() -> Response:
