@@ -18,24 +18,32 @@ function headline(state) {
 function subline(state) {
   const role = [myName(state), isHost(state) && "host"].filter(Boolean).join(", ") || "watching";
   const of = state.rounds && !state.simulated ? ` of ${state.rounds}` : "";
-  return [state.simulated && "Demo", state.round && `Round ${state.round}${of}`, role].filter(Boolean).join(" · ");
+  const pot = state.pot && `Pot ${state.pot}${state.phase === "scoring" && !state.winner ? ", carried" : ""}`;
+  return [state.simulated && "Demo", state.round && `Round ${state.round}${of}`, pot, role].filter(Boolean).join(" · ");
 }
 
 export function drawBanner(region, state) {
   const [title, detail] = [headline(state), subline(state)];
   document.title = state.phase === "set-up" ? title : `${title} · Kings in the Corner`;
+  const won = state.phase === "finished" || Boolean(state.winner);
   draw(region, [title, detail], () => [
     h("p", {}, detail),
-    h("h1", { class: [myTurn(state) && "mine", title.length > 22 && "long"] }, title),
+    h(
+      "h1",
+      { class: [myTurn(state) && "mine", won && "won", title.length > 22 && "long"] },
+      won && icon("crown"),
+      title,
+    ),
   ]);
 }
 
 export function drawPlayers(region, state) {
   const chip = (name, seat) => {
     const [playing, count] = [state.turn === name, state.hands[name]];
+    const sign = playing ? icon("play") : state.winner === name && icon("crown");
     const content = [
-      h("span", { class: "name" }, playing && icon("play"), state.winner === name && icon("crown"), h("bdi", {}, name)),
-      state.round > 0 && h("span", { class: "count" }, h("b", {}, count), count === 1 ? " card" : " cards"),
+      h("bdi", { class: "name" }, name),
+      state.round > 0 && h("span", { class: "count" }, sign, h("b", {}, count), count === 1 ? " card" : " cards"),
     ];
     const attributes = { class: ["player", playing && "playing"], "aria-current": playing && "true" };
     return atTable(state) ? button(content, () => openPlayer(seat), attributes) : h("div", attributes, content);
@@ -49,7 +57,8 @@ function waitingFor(state) {
   if (state.phase === "set-up") return "";
   if (state.paused) return "Paused. The camera is not judging.";
   if (state.question && !state.question.quiet) return "Waiting for an answer.";
-  if (lyingFoul(state)) return "Waiting for the foul to be put right.";
+  const foul = lyingFoul(state);
+  if (foul) return foul.gentle ? `${foul.title}. Waiting for another try.` : "Waiting for the foul to be put right.";
   if (state.phase === "finished") return tapping(state) ? "" : "Deal again for a new match.";
   if (state.phase !== "play") return tapping(state) ? "Waiting for the deal to be tapped in." : "Waiting for the deal.";
   if (tapping(state))

@@ -14,12 +14,13 @@ function turning(state) {
   return (540 - bearingOf(side) + 90 * preferences.quarterTurns) % 360;
 }
 
-function marks(state) {
+export function marks(state) {
   const marked = (spots, mark) => (spots ?? []).map((spot) => [spot, mark]);
+  const foul = lyingFoul(state);
   return Object.fromEntries([
     ...marked(state.camera?.hidden, "hidden"),
     ...marked(state.question?.spots, "unsure"),
-    ...marked(lyingFoul(state)?.spots, "foul"),
+    ...marked(foul?.spots, foul?.gentle ? "gentle" : "foul"),
   ]);
 }
 

@@ -4,25 +4,28 @@ import { drawActions } from "./actions.js";
 import { live } from "./api.js";
 import { drawBanner, drawPlayers, drawStatus } from "./banner.js";
 import { drawBoard } from "./board.js";
-import { drawView } from "./camera.js";
 import { followWins } from "./celebration.js";
 import { connect } from "./connection.js";
 import { draw, h } from "./dom.js";
 import { enter, noticeLostSeat } from "./entering.js";
+import { drawWins } from "./evenings.js";
 import { drawLog, drawPanel, drawTips } from "./extras.js";
 import { drawHand } from "./hand.js";
 import { followHint } from "./hints.js";
 import { icon } from "./icons.js";
 import { drawNotices } from "./notices.js";
 import { prefer } from "./preferences.js";
+import { drawView } from "./seen.js";
 import { followState } from "./sheet.js";
 import { announce, wakeSound } from "./sound.js";
 import { guardTaps } from "./taps.js";
+import { showWholeRows } from "./whole-rows.js";
 
 const REGIONS = {
   banner: drawBanner,
   players: drawPlayers,
   notices: drawNotices,
+  wins: drawWins,
   table: drawBoard,
   status: drawStatus,
   hand: drawHand,
@@ -48,6 +51,7 @@ function show(state, old) {
   document.body.dataset.phase = state.phase;
   followHint(state);
   for (const [id, drawRegion] of Object.entries(REGIONS)) drawRegion(document.getElementById(id), state, old);
+  showWholeRows(document.querySelector(".moves"));
   followState(state);
   followWins(state.phase === "finished" ? "match" : state.winner && "round");
   noticeLostSeat(state, old);

@@ -1,46 +1,24 @@
-// The score sheet, left-over cards, and past games.
+// The sheets for the scores of this match, and for left-over cards.
 
-import { attempt, live } from "./api.js";
+import { live } from "./api.js";
 import { cardGrid, onTable, toggled } from "./cards.js";
 import { button, h, plural, row } from "./dom.js";
-import { icon } from "./icons.js";
-import { pictures } from "./pictures.js";
-import { atTable, listOf, thisRound } from "./roles.js";
+import { openPast } from "./evenings.js";
+import { atTable, thisRound } from "./roles.js";
+import { download, forChips, scoreSheet } from "./score-sheet.js";
 import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
-export function scoreSheet(match, { lastRounds = Infinity } = {}) {
-  const { players, round_scores: rounds } = match;
-  const line = (title, cell) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, title),
-      players.map((name) => h("td", {}, cell(name))),
-    );
-  const round = (points, place) =>
-    line(place + 1, (name) => (place === rounds.length - 1 && match.undeclared.includes(name) ? "?" : points[name]));
-  const head = (name) => h("th", { scope: "col" }, match.match_winners.includes(name) && icon("crown"), name);
-  return h(
-    "table",
-    { class: "scores" },
-    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Round"), players.map(head))),
-    h("tbody", {}, rounds.map(round).slice(-lastRounds)),
-    h(
-      "tfoot",
-      {},
-      line("Total", (name) => [match.scores[name], match.undeclared.includes(name) && "+"]),
-    ),
-  );
-}
+export { openPast, scoreSheet };
 
-const download = (id) =>
-  h("a", { class: "button", href: `/api/matches/${id}/record`, download: true }, "Download the record");
+const COUNTED_BY_RANK = ["kings-ten", "pips"];
 
-function goal({ target, rounds, simulated }) {
+function goal(state) {
+  const { target, rounds, simulated } = state;
   const ends = [target && `when somebody reaches ${target}`, rounds && `after ${plural(rounds, "round")}`].filter(
     Boolean,
   );
-  return `The lowest total wins.${simulated && !target ? "" : ` The match ends ${ends.join(", or ")}.`}`;
+  const best = forChips(state) ? "highest" : "lowest";
+  return `The ${best} total wins.${simulated && !target ? "" : ` The match ends ${ends.join(", or ")}.`}`;
 }
 
 export function openScores() {
@@ -50,11 +28,11 @@ export function openScores() {
     return [
       scoreSheet(state),
       h("p", { class: "quiet" }, goal(state)),
-      atTable(state) && state.round_over && state.scoring !== "cards" && row(state.players.map(recount)),
+      atTable(state) && state.round_over && COUNTED_BY_RANK.includes(state.scoring) && row(state.players.map(recount)),
       row(download(state.match), button("Past games", openPast)),
     ];
   };
-  openSheet("Score sheet", content, (state) => [state.match, state.round_scores, state.undeclared]);
+  openSheet("Score sheet", content, (state) => [state.match, state.round_scores, state.undeclared, state.pot]);
 }
 
 // `earlier` has the number of the round before and the player's count of cards, once the next has been dealt.
@@ -84,27 +62,4 @@ export function openLeftovers(player, earlier = null) {
   ];
   const about = (state) => [thisRound(state), !earlier && [state.round_over, state.hands[name], state.leftovers[name]]];
   openSheet(`What has ${name} left?`, content, elsewhere, about);
-}
-
-async function openMatch({ id, players }) {
-  const match = await attempt(`/api/matches/${id}`);
-  if (!match) return;
-  const dispute = (pair) => [h("p", {}, pair.caption), pictures(pair)];
-  openSheet(listOf(players), () => [
-    scoreSheet(match),
-    row(download(id), button("All past games", openPast)),
-    match.pictures.length > 0 && [h("h3", {}, "Fouls and questions"), match.pictures.map(dispute)],
-  ]);
-}
-
-export async function openPast() {
-  const answer = await attempt("/api/matches");
-  if (!answer) return;
-  const entry = (match) => {
-    const day = new Date(match.started).toLocaleDateString(undefined, { dateStyle: "medium" });
-    const outcome = match.match_winners.length ? `won by ${listOf(match.match_winners)}` : "not finished";
-    const detail = h("small", {}, `${day} · ${plural(match.rounds, "round")} · ${outcome}`);
-    return button([listOf(match.players), detail], () => openMatch(match));
-  };
-  openSheet("Past games", () => (answer.matches.length ? answer.matches.map(entry) : h("p", {}, "No games yet.")));
 }

@@ -56,8 +56,13 @@ function gap(spot, angle) {
   return [blank(inner, "gap"), upright(angle, 0, -inner - LENGTH / 2, svg("g", { class: "gap-mark" }, mark))];
 }
 
-const MARK_ICONS = { foul: "close", unsure: "question", hidden: "hidden" };
-const MARK_WORDS = { foul: "foul here", unsure: "the referee is unsure", hidden: "hidden from the camera" };
+const MARK_ICONS = { foul: "close", gentle: "undo", unsure: "question", hidden: "hidden" };
+const MARK_WORDS = {
+  foul: "foul here",
+  gentle: "that one does not fit",
+  unsure: "the referee is unsure",
+  hidden: "hidden from the camera",
+};
 
 function badge(mark, spot, angle) {
   const picture = iconPath(MARK_ICONS[mark], { transform: "scale(.75) translate(-12 -12)" });
@@ -105,6 +110,7 @@ function stock(count, ontap) {
   return svg(
     "g",
     { class: "stock", ...tappable(count === null ? "stock" : `stock: ${plural(count, "card")}`, ontap) },
+    shape("reach", 0, -8),
     count ? [count > 1 && shape("paper", 2), shape("paper", 0), shape("back", 0, 3.5)] : shape("gap", 0),
     count > 0 && svg("circle", { r: 17 }),
     svg("text", { y: 7 }, count),
@@ -144,7 +150,7 @@ function routes(moves) {
   return [...found.values()];
 }
 
-// `marks` maps a spot to foul, unsure, hidden or held; `fresh` lists the spots whose top card has just arrived.
+// `marks` maps a spot to foul, gentle, unsure, hidden or held; `fresh` lists the spots whose top card has just arrived.
 export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onSpot, onStock }) {
   const drawSpot = (spot) => {
     const [pile, mark, angle] = [piles[spot], marks[spot], (bearingOf(spot) + turned) % 360];

@@ -1,0 +1,137 @@
+"""The demo's picture, a foul's pictures and the camera sheet, on one filmed table."""
+
+from contextlib import closing
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+from playwright.sync_api import expect
+
+from firmware.camera_controls import CameraControls
+from tests.firmware.running import Film, Table
+from tests.webui.browsing import Screen
+from tests.webui.measuring import LAPTOP, SMALL_PHONE, flaws, flaws_at_both_sizes
+from vision.simulator import Stage
+
+BUTTONS = "(buttons) => buttons.map((one) => one.getBoundingClientRect().toJSON())"
+
+
+@pytest.fixture(scope="module")
+def filmed(tmp_path_factory):
+    """A demo's table, on which Ann has moved one pile onto another where it does not fit."""
+    stage, film = Stage(("Ann", "Bo"), fps=5), Film()
+    with Table(tmp_path_factory.mktemp("data"), film.camera) as table:
+        table.appliance._hardware = replace(table.appliance._hardware, simulated=True)
+        host = table.host()
+        host.does("new-match", players=stage.players)
+        assert host.client.get("/api/camera/seen").status_code == 404
+        stage.deal("9S 6H QD 7C")
+        stage.play("5S>E")
+        stage.play("E>N")
+        stage.wait(2)
+        film.show(stage.frames())
+        host.waits_for(lambda state: state["foul"])
+        yield table
+        film.end()
+
+
+@pytest.fixture(scope="module")
+def screen(filmed, browser):
+    link = f"http://127.0.0.1:{filmed.port}/#host={filmed.appliance.host_secret}"
+    screen = Screen(browser, link, viewport=SMALL_PHONE, has_touch=True)
+    expect(screen.page.locator("#banner")).to_contain_text("host")
+    with closing(screen.page.context):
+        yield screen
+    assert screen.errors == []
+
+
+@pytest.fixture(autouse=True)
+def _put_back(screen):
+    yield
+    screen.page.unroute_all(behavior="ignoreErrors")
+    screen.page.keyboard.press("Escape")
+    screen.page.set_viewport_size(SMALL_PHONE)
+    screen.page.evaluate("scrollTo(0, 0)")
+
+
+def test_what_the_referee_sees_is_the_hosts_only_and_is_worked_out_only_for_a_page_that_shows_it(filmed, screen):
+    for phone in (filmed.watcher(), filmed.player(0)):
+        assert phone.client.get("/api/camera/seen").status_code == 403
+    with mock.patch.object(CameraControls, "seen", autospec=True, side_effect=CameraControls.seen) as seen:
+        picture = screen.page.locator(".seen img")
+        expect(picture).to_be_attached()
+        screen.page.wait_for_timeout(400)  # three of its looks, were it looking
+        assert seen.call_count == 0
+        picture.evaluate("(picture) => picture.scrollIntoView()")
+        expect(picture).to_have_js_property("naturalWidth", 1280)
+        assert seen.called
+
+
+def test_on_a_laptop_the_whole_picture_takes_most_of_the_screen_with_the_cards_and_the_foul_on_it(screen):
+    page = screen.page
+    page.set_viewport_size(LAPTOP)
+    read = page.locator("[data-read]")
+    expect(read).to_have_count(5)
+    assert sorted(read.evaluate_all("(tags) => tags.map((tag) => tag.dataset.read.slice(0, -1))")) == [*"5679Q"]
+    expect(page.locator(".seen polygon.pile")).to_have_count(9)
+    expect(page.locator(".seen polygon.foul")).to_have_count(2)
+    expect(page.locator(".caption")).to_contain_text("Foul by Ann. The 6 of hearts cannot go on the 9 of spades")
+    box = page.locator(".seen img").bounding_box()
+    assert box["width"] * box["height"] > LAPTOP["width"] * LAPTOP["height"] / 2
+    assert box["width"] / box["height"] == pytest.approx(16 / 9, abs=0.01)
+    assert flaws(screen, "demo") == []
+
+
+def test_a_fouls_pictures_are_large_and_a_tap_enlarges_them(screen):
+    small, large = screen.page.locator("#notices img"), screen.page.locator(".enlarged img")
+    expect(screen.page.locator("#notices figure[style]")).to_have_count(2)
+    heights = [picture.bounding_box()["height"] for picture in small.all()]
+    assert min(heights) >= 90
+    screen.tap("The piles after")
+    expect(screen.page.locator(".enlarged figure[style]")).to_have_count(2)
+    for picture, height in zip(large.all(), heights, strict=True):
+        assert picture.bounding_box()["height"] >= max(170, 1.1 * height)
+    assert flaws_at_both_sizes(screen, "enlarged") == []
+    screen.tap("Close the pictures")
+    expect(large).to_have_count(0)
+
+
+def test_neither_the_first_picture_nor_the_advice_moves_a_button_of_the_camera_sheet(filmed, screen):
+    page, held = screen.page, []
+    layout = filmed.host().client.get("/api/camera/layout").json
+    page.route("**/picture.jpg", lambda route: held.append(route), times=1)
+    page.route("**/camera/layout", lambda route: route.fulfill(json=layout))
+    with page.expect_request("**/picture.jpg"):
+        screen.tap("More", "Camera")
+    screen.sees("Waiting for a picture")
+    buttons = screen.sheet.get_by_role("button")
+    before = buttons.evaluate_all(BUTTONS)
+    held[0].continue_()
+    for advice in (["Move it."], ["Raise the camera by about 25 cm, or long piles will run out of the picture."] * 4):
+        layout["advice"] = advice
+        screen.sees(advice[0])
+        assert buttons.evaluate_all(BUTTONS) == before
+    assert flaws_at_both_sizes(screen, "camera") == []
+    screen.tap("Try your cards")
+    assert flaws_at_both_sizes(screen, "trial") == []
+    page.evaluate("import('/static/js/camera-stream.js').then((stream) => stream.openStream())")  # no demo offers it
+    assert flaws_at_both_sizes(screen, "stream") == []
+
+
+def test_a_finger_takes_a_pin_by_its_head_and_the_tip_moves_as_far_as_the_finger(filmed, screen):
+    page = screen.page
+    screen.tap("More", "Camera", "Place the spots")
+    assert flaws_at_both_sizes(screen, "placing") == []
+    stock, north = (pin.bounding_box() for pin in page.locator(".marker").all())
+    assert stock["y"] - north["y"] > 2 * 44
+    x, y, touch = stock["x"] + 22, stock["y"] + 22, page.context.new_cdp_session(page)
+    for kind, points in (("Start", [(x, y)]), ("Move", [(x + 60, y)]), ("End", [])):
+        fingers = [{"x": x, "y": y} for x, y in points]
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    corners = filmed.host().client.get("/api/camera/layout").json["outlines"]["stock"]
+    across, down = (sum(shares) / 4 for shares in zip(*corners, strict=True))
+    width = page.locator(".placing .live").bounding_box()["width"]
+    page.route("**/camera/layout", lambda route: route.abort())  # the table is shared, and stays as it was found
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        screen.tap("Use these")
+    assert sent.value.post_data_json["centre"] == pytest.approx((across + 60 / width, down), abs=0.01)

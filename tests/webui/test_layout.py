@@ -1,0 +1,145 @@
+"""Every phase and sheet on a small phone, with five long names, at the usual size of text and at twice that."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.firmware.running import DEAL
+from tests.webui.measuring import LAPTOP, LONG_NAMES, SMALL_PHONE, flaws, flaws_at_both_sizes
+
+HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
+IS_ON_TOP = """(one) => {
+    const { x, y, width, height } = one.getBoundingClientRect();
+    return [y + 1, y + height - 1].every((at) => one.contains(document.elementFromPoint(x + width / 2, at)));
+}"""
+SHOWS_WHOLE_ROWS = """() => {
+    const list = document.querySelector(".moves");
+    const { top, bottom: end } = list.getBoundingClientRect();
+    const bottom = Math.min(end, document.querySelector("main").getBoundingClientRect().bottom);
+    const shown = [...list.children].filter((row) => getComputedStyle(row).opacity > 0);
+    const boxes = shown.map((row) => row.getBoundingClientRect());
+    const crosses = (box) => [top - 1, bottom + 1].some((edge) => box.top < edge && box.bottom > edge);
+    return list.scrollHeight > list.clientHeight && boxes.length > 0 && !boxes.some(crosses);
+}"""
+
+
+class Visit:
+    """The host's phone. It notes the flaws of each screen that it is shown."""
+
+    def __init__(self, table, open_screen):
+        self.table, self.host, self.flaws = table, table.host(), []
+        self.link = f"http://127.0.0.1:{table.port}/"
+        self.screen = open_screen(f"{self.link}#host={table.appliance.host_secret}", viewport=SMALL_PHONE)
+        self.page = self.screen.page
+        expect(self.page.locator("#banner")).to_contain_text("host")
+
+    def posts(self, path, **body):
+        assert self.page.request.post(f"{self.link}api/{path}", data=body).ok
+
+    def sits_down(self):
+        self.page.goto(f"{self.link}#seat={self.table.seat_code(0)}")
+        self.screen.sees("Your turn")
+        self.posts("commands", type="enter-hand", version=self.host.state["version"], cards=HAND)
+        self.screen.sees("Edit hand")
+
+    def looks_at(self, words):
+        self.screen.sees(words)
+        self.flaws += flaws_at_both_sizes(self.screen, words)
+
+    def opens(self, *labels, title=None):
+        self.screen.tap(*labels)
+        expect(self.page.locator("#sheet-title")).to_contain_text(title or labels[-1])
+        self.flaws += flaws_at_both_sizes(self.screen, f"sheet {title or labels[-1]}")
+
+    def glances_into(self, *labels, title=None):
+        self.opens(*labels, title=title)
+        self.page.keyboard.press("Escape")
+
+
+@pytest.fixture
+def visit(table, open_screen):
+    visiting = Visit(table, open_screen)
+    yield visiting
+    assert not visiting.flaws, "\n".join(visiting.flaws)
+
+
+def test_the_page_through_a_match(visit):
+    host, screen = visit.host, visit.screen
+    visit.looks_at("Welcome")
+    host.does("new-match", players=LONG_NAMES, scoring="pips", rounds=2)
+    visit.looks_at("Deal the cards")
+    visit.glances_into("Tap in the deal", title="turned up?")
+    host.does("deal", cards=DEAL)
+    visit.sits_down()
+    hint = visit.page.get_by_role("button", name="Hint", exact=True)
+    visit.page.evaluate("scrollTo(0, 0)")
+    assert hint.evaluate(IS_ON_TOP)
+    visit.flaws += flaws(screen, "hand")
+    screen.tap("Hint", "The next move", "The whole turn")
+    visit.looks_at("Chance of winning")
+    visit.glances_into("Edit hand", title="Your hand")
+    host.plays("end 8D>N W>N 5S>E 2C>N")
+    visit.looks_at("Take it back")
+    host.does("settle-foul", answer="take-back")
+    host.does("be-gentle", players=[1])
+    host.plays("2D>N")
+    visit.looks_at("That one does not fit. Waiting")
+    expect(visit.page.locator(".spot.gentle")).to_have_accessible_name(re.compile("does not fit"))
+    assert "foul" not in visit.page.locator("#table").aria_snapshot()
+    host.does("settle-foul", answer="take-back")
+    visit.glances_into("Bartholomew")
+    screen.tap_spot("N")
+    visit.opens(title="pile")
+    visit.glances_into("Move this pile", title="Move the")
+    host.does("set-count", player=1, count=0)
+    visit.looks_at("wins the round")
+    visit.glances_into("Count Christopher", title="left?")
+    host.does("deal", cards=DEAL)
+    host.does("set-count", player=2, count=0)
+    for player in (0, 1, 3, 4):
+        host.does("set-points", player=player, points=100 + player)
+    visit.looks_at("wins the match")
+    visit.opens("Table of wins")
+    visit.opens("Past games")
+    visit.glances_into("Details", title="A past game")
+    visit.glances_into("Scores", title="Score sheet")
+    visit.page.set_viewport_size(LAPTOP)
+    visit.flaws += flaws(screen, "laptop")
+
+
+def test_the_sheets_of_the_menu_and_of_upkeep(visit):
+    visit.table.dealt(LONG_NAMES)
+    visit.screen.sees("Maximiliana’s turn")
+    visit.glances_into("More")
+    for label in ("New match", "Gentle mode", "Rules", "Report a fault", "Upkeep"):
+        visit.glances_into("More", label)
+    visit.glances_into("More", "Read me", title="The table")
+    visit.opens("More", "Seats and phones")
+    visit.glances_into("Show code", title="seat")
+    visit.glances_into("More", "Sound", title="This phone")
+    visit.opens("More", "The referee")
+    visit.glances_into("Wipe all", title="Wipe everything?")
+    for label in ("Checks", "Settings", "Backup", "The log"):
+        visit.glances_into("More", "Upkeep", label)
+
+
+def test_the_moves_end_on_a_whole_row_at_any_height_of_a_laptop(visit):
+    visit.table.dealt(LONG_NAMES).plays("8H>N" + " end" * 12)
+    visit.screen.sees("Grandma Josephine’s turn")
+    for height in (800, 787, 774):
+        visit.page.set_viewport_size({**LAPTOP, "height": height})
+        visit.page.wait_for_function(SHOWS_WHOLE_ROWS)
+    visit.flaws += flaws(visit.screen, "moves")
+
+
+def test_the_pupils_vote(visit):
+    record = "players: Maximiliana, Bartholomew\ndeal: N=9S E=6H S=KD W=7C"
+    visit.page.goto(f"{visit.link}vote")
+    visit.looks_at("You are in")
+    visit.posts("classroom/vote", id="1", record=record, move="8C>N", player=0)
+    visit.looks_at("Legal or foul?")
+    visit.screen.tap("Foul")
+    visit.screen.sees("You say foul")
+    visit.posts("classroom/vote/result", id="1")
+    visit.looks_at("You were right")
