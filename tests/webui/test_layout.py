@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.firmware.running import DEAL
+from tests.firmware.waiting import wait_for
 from tests.webui.measuring import LAPTOP, LONG_NAMES, SMALL_PHONE, flaws, flaws_at_both_sizes
 
 HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
@@ -129,7 +130,7 @@ def test_the_moves_end_on_a_whole_row_at_any_height_of_a_laptop(visit):
     visit.screen.sees("Grandma Josephine’s turn")
     for height in (800, 787, 774):
         visit.page.set_viewport_size({**LAPTOP, "height": height})
-        visit.page.wait_for_function(SHOWS_WHOLE_ROWS)
+        wait_for(lambda: visit.page.evaluate(SHOWS_WHOLE_ROWS))
     visit.flaws += flaws(visit.screen, "moves")
 
 
