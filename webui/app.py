@@ -32,7 +32,7 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
         camera.routes(services),
         upkeep.routes(services),
         classroom.routes(services),
-        practice.routes(services),
+        practice.routes(services, clock),
     ):
         app.register_blueprint(routes, url_prefix="/api")
 

@@ -1,6 +1,8 @@
 """Practice games. A phone is only ever answered about its own seat."""
 
 import hmac
+import time
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from flask import Blueprint, Response, jsonify
@@ -17,12 +19,16 @@ from engine.record import write_record
 from engine.rules import Rules, Scoring
 from webui.bodies import Body, MoveText, as_malformed, checked
 from webui.command_bodies import Envelope
+from webui.cpu_share import CpuShare
 from webui.phones import enrol_phone, json_members, this_phone
 from webui.ports import Services
 from webui.routes.access import link_code
 from webui.state import own_state, public_state
 
 MOST_ROUNDS = 30  # also of a match to a target, so that a game's memory is bounded
+# Of a core. These requests share Python's lock with the referee, so they get less while a camera follows a round.
+USUAL_SHARE, SHARE_BESIDE_A_ROUND = 0.3, 0.04
+MOST_SLOWING = 20
 Loose = Field(strict=False)  # an enum arrives as its text
 WITHOUT_FIELDS: dict[str, c.Command] = {
     "undo": Undo(),
@@ -68,8 +74,18 @@ class Pacing(Body):
     pace: Annotated[c.Pace, Loose]
 
 
-def routes(services: Services) -> Blueprint:
-    blueprint = Blueprint("practice", __name__)
+def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
+    blueprint, share = Blueprint("practice", __name__), CpuShare(clock)
+
+    def answer(work: Callable[[], PracticeView]) -> Response:
+        """Beyond its share, practice has phones ask less often, and so its computers play more slowly."""
+        began = time.thread_time()
+        state = practice_state(work())
+        real = services.game.snapshots.latest
+        fair = SHARE_BESIDE_A_ROUND if real.device.camera and real.turn is not None else USUAL_SHARE
+        excess = share.adding(time.thread_time() - began) / fair
+        state["practice"]["wait"] *= min(max(excess**3, 1), MOST_SLOWING)
+        return jsonify(state)
 
     def seat_code(game: str, seat: str) -> str:
         """Signed and not stored. It is good for as long as the seat is free."""
@@ -100,14 +116,14 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.get("/practice/view")
     def view() -> Response:
-        return jsonify(practice_state(services.practice.view(this_phone())))
+        return answer(lambda: services.practice.view(this_phone()))
 
     @blueprint.post("/practice/commands")
     def commands() -> Response:
         members = json_members()
         envelope = checked(Envelope, members)
         request = c.Request(command_of(envelope.type, members), enrol_phone(), envelope.version, envelope.id)
-        return jsonify(practice_state(services.practice.submit(request)))
+        return answer(lambda: services.practice.submit(request))
 
     @blueprint.get("/practice/invites/<int:seat>")
     def invite(seat: int) -> Response:

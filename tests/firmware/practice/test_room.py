@@ -1,16 +1,24 @@
 """Who gets a game and a seat, what is stored, and what the real table is spared."""
 
+import itertools
 import json
 import multiprocessing
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from engine.game.snapshot import CameraView, Device
+from firmware.game.hub import Hub
 from firmware.practice import room
 from firmware.practice.room import UNUSED_SECONDS
+from firmware.practice.running import IDLE_SECONDS
 from tests.firmware.practice.practising import Player
+from webui.app import create_app
+from webui.routes import practice
 
 SAMPLE = Path(__file__).with_name("version-1.json")
 
@@ -142,6 +150,22 @@ def test_the_worker_gets_one_job_at_a_time_oldest_first(club):
         assert all(person.state["turn"] == "Ann" for person in reversed(people))
         assert (len(club.held_back), club.jobs[-1].level) == (1, expected)
         club.held_back.pop()()
+
+
+def test_practice_slows_down_when_it_takes_too_much_from_a_round_at_the_camera(club, monkeypatch):
+    ann = club.starts(None, "easy")
+    club.table.dealt()
+    services = club.table.appliance.services()
+    real = Hub(services.game.snapshots.latest)
+    services = replace(services, practice=club.room, game=SimpleNamespace(snapshots=real))
+    ann.client.application = create_app(services, clock=lambda: club.now)
+    # Each request takes a tenth of a second.
+    monkeypatch.setattr(practice, "time", SimpleNamespace(thread_time=itertools.count(step=0.1).__next__))
+    assert [ann.state["practice"]["wait"] for _ in range(3)] == [IDLE_SECONDS] * 3
+    real.publish(replace(real.latest, device=Device(CameraView("above"))))
+    assert ann.state["practice"]["wait"] == pytest.approx(8 * IDLE_SECONDS)
+    club.now += 20
+    assert ann.state["practice"]["wait"] == IDLE_SECONDS
 
 
 def test_the_real_match_is_left_alone_and_a_wipe_takes_practice_too(club):
