@@ -37,17 +37,18 @@ def lit(screen):
 
 
 def follow_hint(screen):
-    """One move, by what the page points at. Gives False once the round is over."""
+    """One move, by what the page points at. Gives "play", "end", or None once the round is over."""
     page = screen.page
     suggested, result = page.locator(".suggested"), page.locator("#result .scores")
     hint = page.locator("#controls button:enabled", has_text="Hint")
     suggested.or_(result).or_(hint).first.wait_for()
     if result.count():
-        return False
+        return None
     if not suggested.count():
         screen.tap("Hint", "Show me")
     pointed_at = suggested.element_handle()
-    if page.locator("#controls .suggested").count():
+    ends = page.locator("#controls .suggested").count()
+    if ends:
         screen.click(suggested)
     else:
         if page.locator("#held .suggested").count():
@@ -57,7 +58,7 @@ def follow_hint(screen):
         pointed_at = page.locator(".hinted").element_handle()
         screen.click(page.locator(".hinted rect").last)
     page.wait_for_function("element => !element.isConnected", arg=pointed_at)
-    return True
+    return "end" if ends else "play"
 
 
 def test_following_the_hints_wins_against_two_computers_through_a_kill(open_screen, tmp_path):
@@ -69,8 +70,8 @@ def test_following_the_hints_wins_against_two_computers_through_a_kill(open_scre
         screen.tap("Friends, computers and rules", "Add a player")
         screen.page.get_by_label("Who player 3 is").select_option("medium")
         screen.tap("Start the game")
-        while screen.page.locator("h1").inner_text() != "Pip’s turn":
-            assert follow_hint(screen)
+        while follow_hint(screen) == "play":
+            pass
         expect(screen.page.locator("h1")).to_have_text("Your turn")
         before = screen.page.locator("#game").aria_snapshot().partition("- status")[0]
         hand = screen.page.locator("#held").aria_snapshot()
