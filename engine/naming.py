@@ -34,7 +34,7 @@ def landing(piles: Piles, spot: Spot) -> str:
 def whereabouts(piles: Piles, spot: Spot, card: Card) -> str:
     """Where a card of this spot's pile lies: "under the 7 of clubs", "on the 9 of spades" or "by itself"."""
     *below, top = piles[SPOT_INDEX[spot]]
-    if not top.could_be(card):
+    if top.kind != card.kind:
         return f"under the {top.name}"
     return f"on the {below[-1].name}" if below else "by itself"
 

@@ -11,6 +11,7 @@ from engine.cards import DECK, KING, Card, first_repeat
 from engine.events import Deal
 from engine.fouls import Foul, IllegalMoveError, ImpossibleError, Reason, placing_sentence
 from engine.moves import CORNERS, SIDES, SPOT_INDEX, SPOTS, EndTurn, Move, Play, Shift, Spot
+from engine.naming import whereabouts
 from engine.rules import HAND_SIZE, STANDARD, HouseRule, Rules
 
 Pile: TypeAlias = tuple[Card, ...]
@@ -77,6 +78,13 @@ class Round:
             return sorted(matches, reverse=True)[:1]
 
         return max(SPOTS, key=likeness)
+
+    def where(self, card: Card) -> str:
+        """Where a card that is on the table lies, in words."""
+        return whereabouts(self.piles, self.find(card), card)
+
+    def already_there(self, card: Card) -> str:
+        return f"The {card.name} is already on the table, {self.where(card)}."
 
     @property
     def over(self) -> bool:
@@ -261,10 +269,10 @@ class Round:
             return f"It is {self.players[self.turn]}'s turn, not {self.players[mover]}'s."
         if isinstance(move, Play):
             if reason is Reason.CARD_ON_TABLE:
-                return f"The {move.card.name} is already on the table, in the {self.find(move.card).label} pile."
+                return self.already_there(move.card)
             return placing_sentence(reason, move.card, move.to, self.top(move.to))
         if reason is Reason.EMPTY_PILE:
-            return f"There is no pile on the {move.source.label} spot to move."
+            return "There is no pile there to move."
         lowest = self.carried(move)[0]
         if reason is Reason.PARTIAL_PILE:
             bottom = self.pile(move.source)[0]

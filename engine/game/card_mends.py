@@ -35,7 +35,7 @@ def misreading(match: Match, command: TableCommand) -> Misreading | None:
 def with_card_corrected(match: Match, spot: Spot, place: int, card: Card | None) -> Match:
     pile = table_of(match).pile(spot)
     if not 0 <= place <= len(pile) - (card is None):
-        raise Refusal(f"The {spot.label} pile has no card in that place.")
+        raise Refusal("That pile has no card in that place.")
     if card and place == len(pile):
         return _with_card_on_top(match, spot, card)
     origins = Origins(match)
@@ -58,8 +58,7 @@ def _renamed(match: Match, origin: Origin, wrong: Card, card: Card) -> Match:
     if wrong in others:
         others.remove(wrong)
     if card.surely_among(others):
-        spot = table.find(card).label
-        raise Refusal(f"The {card.name} is already on the table, in the {spot} pile. Correct that one first.")
+        raise Refusal(f"{table.already_there(card)} Correct that one first.")
     origins = Origins(match)
     events = origins.renamed(dict.fromkeys(origins.mentions(origin), card))
     first = events[position]
@@ -93,7 +92,7 @@ def _with_card_on_top(match: Match, spot: Spot, card: Card) -> Match:
     """Nobody is named, so it is a play of this turn if it can be, and otherwise accuses nobody."""
     table, play = table_of(match), Play(card, spot)
     if table.on_table(card):
-        raise Refusal(f"The {card.name} is already on the table, in the {table.find(card).label} pile.")
+        raise Refusal(table.already_there(card))
     if table.turn is not None and table.hands[table.turn] and table.reason(play) is None:
         return match.apply(Moved(table.turn, play))
     laid = SetPile(spot, (*table.pile(spot), card))

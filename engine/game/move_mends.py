@@ -28,7 +28,7 @@ def judged(table: Round, player: int, move: Move) -> Moved:
     if foul and foul.reason in UNREAL:
         raise Refusal(foul.sentence)
     if isinstance(move, Play) and not table.hands[player]:
-        raise Refusal(f"{table.players[player]} has no card left to play. Put the foul right first.")
+        raise Refusal(f"{table.players[player]} has no card left to play. Put the last move right first.")
     return Moved(player, move, Fate.LYING) if foul else Moved(player, move)
 
 
@@ -39,7 +39,7 @@ def with_missed_play(match: Match, player: int, move: Move) -> Match:
     if isinstance(move, EndTurn):
         raise Refusal("A missed play is a card or a pile. To move the turn on, set the turn.")
     if isinstance(move, Play) and table.on_table(move.card):
-        raise Refusal(f"The {move.card.name} is already on the table, in the {table.find(move.card).label} pile.")
+        raise Refusal(table.already_there(move.card))
     ways = list(_placings(match, player, move))
     if not ways and table.over:
         name = match.players[player]

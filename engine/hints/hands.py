@@ -25,7 +25,7 @@ def check_hand(table: Round | None, player: int, cards: Iterable[Card]) -> tuple
     if repeat := first_repeat(hand):
         raise HandError(f"the {repeat.name} ({repeat}) is repeated in the hand; a deck has it only once")
     if card := _on_table(table, hand):
-        raise HandError(f"the {card.name} ({card}) is already on the table, in the {table.find(card).label} pile")
+        raise HandError(f"the {card.name} ({card}) is already on the table, {table.where(card)}")
     if len(hand) != table.hands[player]:
         drawn = ", counting this turn's draw" if table.drawn and table.turn == player else ""
         held = f"{table.hands[player]} card{'' if table.hands[player] == 1 else 's'}"
@@ -84,7 +84,7 @@ class PrivateHand:
         if self.deals not in (None, _deals(match)):
             conflict = "The cards have been dealt again."
         elif card := _on_table(table, cards):
-            conflict = f"The {card.name} is on the table, in the {table.find(card).label} pile."
+            conflict = f"The {card.name} is on the table, {table.where(card)}."
         elif stranger := _stranger(match, self.player, had):
             conflict = f"You played the {stranger.name}, which is not among the cards that you entered."
         elif len(cards) > count:

@@ -26,10 +26,10 @@ def dealt(rules="standard", players=2):
 @pytest.mark.parametrize(
     ("move", "reason", "sentence"),
     [
-        ("8C>W", "card-on-table", "The 8 of clubs is already on the table, in the east pile."),
-        ("8b>W", "card-on-table", "The black 8 is already on the table, in the north pile."),
+        ("8C>W", "card-on-table", "The 8 of clubs is already on the table, by itself."),
+        ("8b>W", "card-on-table", "The black 8 is already on the table, under the 7 of hearts."),
         ("N:7H>E", "partial-pile", "A pile only moves as a whole. The 7 of hearts cannot leave the 9 of diamonds"),
-        ("W>N", "empty-pile", "There is no pile on the west spot"),
+        ("W>N", "empty-pile", "There is no pile there"),
         ("5H>NW", "corner-needs-king", "The 5 of hearts is not a King."),
         ("E>NW", "corner-needs-king", "The 8 of clubs is not a King."),
         ("S>NW", "king-from-hand", "The King of diamonds stays where it is."),
@@ -64,7 +64,7 @@ def test_doubt_about_a_suit_is_no_foul():
 
 def test_a_card_is_on_the_table_when_its_twin_was_read_twice():
     table = position("N=9S E=AH").round.force(parse_move("AH>S"))
-    assert table.judge(parse_move("AD>W")).sentence.endswith("in the east pile.")
+    assert table.judge(parse_move("AD>W")).sentence.endswith("on the table, by itself.")
 
 
 def test_play_is_checked_and_force_is_not():

@@ -64,7 +64,9 @@ UNTIL = """async () => {{
     while (!({})) await new Promise((resume) => setTimeout(resume, 5));
 }}"""
 VARYING = re.compile(
-    r"\w+ of (spades|hearts|diamonds|clubs)|(north|south)?-?(east|west)|north|south|Ann|Bo|Cy|\d+", re.IGNORECASE
+    r"\w+ of (spades|hearts|diamonds|clubs)|(red|black) \w+|\w+['’]s? pile|(top|bottom)( left| right)?|left|right"
+    r"|(north|south)?-?(east|west)|north|south|Ann|Bo|Cy|\d+",
+    re.IGNORECASE,
 )
 
 

@@ -94,7 +94,7 @@ def test_mends_add_up_and_download_as_they_show(tmp_path, case):
 @pytest.mark.parametrize("step", [correct("N", 0, "6H"), correct("N", 1, "6H"), missed(BO, "6H>N")])
 def test_a_card_that_lies_elsewhere_is_refused(table, step):
     response = table.dealt().tries(step[0], **step[1])
-    assert (response.status_code, "in the east pile" in response.json["message"]) == (422, True)
+    assert (response.status_code, "already on the table, by itself" in response.json["message"]) == (422, True)
 
 
 def test_a_request_that_is_sent_again_is_answered_and_counts_once_even_after_a_restart(tmp_path):

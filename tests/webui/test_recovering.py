@@ -126,3 +126,18 @@ def test_the_learned_deck_is_forgotten_only_on_a_second_thought_and_through_a_lo
         expect(host.page.locator("#sheet-title")).to_have_text("The camera")
         wait_for(lambda: not deck.exists())
         film.end()
+
+
+def test_the_whole_turn_stays_on_show_when_a_quick_move_overtakes_its_request(open_screen, table):
+    host = table.dealt()
+    screen, held = seated(open_screen, table), []
+    screen.tap("Hint", "The next move", "The whole turn")
+    screen.page.route("**/api/commands", lambda route: held.append(route), times=1)
+    with screen.page.expect_request("**/api/commands"):
+        host.plays("8H>N")
+    host.plays("W>N")
+    screen.sees_on_top("N", "7C")
+    with screen.page.expect_response(lambda response: response.status == 409), screen.page.expect_response("**/view"):
+        held[0].continue_()
+    screen.sees("Chance of winning")
+    expect(screen.page.locator(".toast")).to_have_count(0)

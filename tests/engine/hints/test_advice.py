@@ -133,7 +133,7 @@ def test_the_order_of_the_hand_changes_nothing():
     [
         ("JC 4H", "Cy holds 6 cards, but the hand given has 2"),
         ("JC 4H 9D 9H 7S JC", "the Jack of clubs .* is repeated"),
-        ("JC 4H 9D 9H 7S 2C", "the 2 of clubs .* is already on the table, in the east pile"),
+        ("JC 4H 9D 9H 7S 2C", "the 2 of clubs .* is already on the table, by itself"),
     ],
 )
 def test_a_hand_that_cannot_be(hand, message):

@@ -51,7 +51,7 @@ def test_a_private_hand_follows_the_table(lines, cards, missing):
     ("lines", "conflict"),
     [
         ("Ann: 5S>E", "You played the 5 of spades, which is not among the cards that you entered."),
-        ("Ann: end\nBo: 5C>E", "The 5 of clubs is on the table, in the east pile."),
+        ("Ann: end\nBo: 5C>E", "The 5 of clubs is on the table, on the 6 of hearts."),
         ("deal: N=9C E=6D S=KH W=7S", "The cards have been dealt again."),
         ("hands: Ann=6", "You entered 7 cards, and the referee counts 6."),
         ("Ann: 8r>N", "You played a red 8, and its suit was not seen."),

@@ -1,6 +1,6 @@
 // Hints in three steps, and the review after a round.
 
-import { live, redraw, send } from "./api.js";
+import { live, newId, posting, receive, redraw, refresh, request, send } from "./api.js";
 import { cardChip } from "./cards.js";
 import { button, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
@@ -26,13 +26,25 @@ async function ask(state) {
   redraw();
 }
 
+// Nobody tapped, so nobody is told if a quick next move overtakes it: that move asks again.
+async function askAgain({ version }) {
+  askedAt = version;
+  try {
+    receive(await request("/api/commands", posting({ type: "ask-hint", version, id: newId() })));
+  } catch {
+    await refresh().catch(() => null);
+    if (live.state.version === version) step = NONE;
+    redraw();
+  }
+}
+
 // Somebody who is following the whole turn gets the rest of it after each move. A lesser hint ends with the move.
 export function followHint(state) {
   const { hint, thinking } = state.you;
   if (!mayAsk(state)) step = NONE;
   if (step === NONE || hint || thinking || askedAt === state.version) return;
   if (step < WHOLE_TURN) step = NONE;
-  else ask(state);
+  else askAgain(state);
 }
 
 export const hintData = (state) => couldAsk(state) && [step, mayAsk(state)];
