@@ -20,7 +20,7 @@ from engine.referee.tracker import Tracker
 from engine.referee.waivers import declined, waived
 from engine.rules import HouseRule
 
-REPLACED_WITHIN = 4.0  # seconds, at a table that is not known to replace Kings
+REPLACED_WITHIN = 10.0  # seconds, at a table that is not known to replace Kings
 
 NewTracker = Callable[[Account, Sighting | None], Tracker]
 

@@ -7,6 +7,7 @@ from math import inf
 import cv2
 import numpy as np
 
+from engine.cards import KING
 from engine.moves import SIDES, Spot
 from vision.reader import CardReader
 from vision.table import advice
@@ -93,7 +94,9 @@ class TableSearch:
             if not _is_better(survey.layout, survey.calibrator.projection(view), survey, observer):
                 return None
             self._north = observer.cards.layout.outward(Spot.N)
-        goes_on = len(survey.cards) > 4 or (observer and observer.cards.layout.complete and not observer.cleared)
+        # Half a cross with a King in its corner can pass for three sides, whose north is not worth keeping.
+        had_sides = observer and observer.cards.layout.known >= set(SIDES) and not observer.cleared
+        goes_on = had_sides or sum(card.glimpse.kind.rank != KING for card in survey.cards) > len(SIDES)
         layout = survey.layout.facing(self._north) if goes_on else survey.layout  # a round keeps its north
         return CardMap(view, survey.calibrator, layout, survey.tracks)
 

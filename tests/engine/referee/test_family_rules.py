@@ -83,7 +83,7 @@ def test_a_gap_that_is_filled_from_the_hand_is_no_replacement(visits):
 
 def test_a_slid_king_that_nobody_replaces_is_a_foul_until_somebody_does():
     table = SightedTable().deal()
-    table.play("S>SE", "Ann", pause=7)
+    table.play("S>SE", "Ann", pause=13)
     assert (table.fouls, table.questions) == (["Ann S>SE king-from-hand"], [])
     replace_kings(table, "2D>S", pause=3)
     assert (dealt(table), table.match.entries) == ("N=9S E=6H S=2D W=7C SE=KD", ())
@@ -91,7 +91,7 @@ def test_a_slid_king_that_nobody_replaces_is_a_foul_until_somebody_does():
 
 def test_a_table_that_has_replaced_a_king_before_is_given_time_to_do_so_again():
     table = replace_kings(SightedTable().deal("KS 6H KD 7C"), "S>SE 2D>S")
-    replace_kings(table, "N>NW", "4C>N", pause=8)
+    replace_kings(table, "N>NW", "4C>N", pause=14)
     assert (dealt(table), table.calls) == ("N=4C E=6H S=2D W=7C SE=KD NW=KS", [])
 
 

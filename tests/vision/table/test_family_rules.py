@@ -2,6 +2,8 @@
 
 from firmware.replay import Replay
 from tests.vision.table.watched_stage import WatchedStage, reader
+from vision.simulator import DECKS, Setting, Stage
+from vision.simulator.director import CARELESS, Director
 
 
 def watched(script):
@@ -21,6 +23,16 @@ def test_a_replacement_from_the_stock_is_no_draw():
 
     match, offered = watched(script)
     assert (match.entries, match.round.stock, offered) == ((), 26, ["kings-replaced"])
+
+
+def test_half_a_cross_with_a_king_in_its_corner_does_not_turn_the_compass():
+    setting = Setting.random(224, 2, careless=True, decks=list(DECKS.values()))
+    stage = Stage(("Ann", "Bo"), "kings-replaced", setting, seed=224)
+    Director(stage, CARELESS, 224).deal(by_hand=True)  # for a moment, only E, SE and S show
+    replay = Replay(stage.players, reader=reader())
+    for frame in stage.frames():
+        replay.show(frame)
+    assert replay.game.match.round.piles == stage.round.piles
 
 
 def test_the_layout_is_found_with_kings_in_its_corners_and_a_drawn_king_is_the_drawers():
