@@ -1,9 +1,14 @@
-import cv2
-
-# The nets are too small to gain from threads, and the tests run beside servers and browsers.
-cv2.setNumThreads(1)
+from firmware.hint_worker import use_one_core
 
 SLOW_FIRST = ("tests/webui/", "tests/vision/")
+
+
+def pytest_configure():
+    """The nets are too small to gain from threads, and the tests run beside servers and browsers."""
+    use_one_core()
+    import cv2  # after that, since it imports NumPy
+
+    cv2.setNumThreads(1)
 
 
 def pytest_collection_modifyitems(items):

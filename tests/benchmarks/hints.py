@@ -7,6 +7,7 @@ from statistics import fmean
 
 import click
 
+from engine.rules import HouseRule, Rules
 from firmware.hint_worker import use_one_core
 
 SEED = 90210  # used for nothing else: training deals with NumPy's generator, and the tests use small seeds
@@ -20,10 +21,7 @@ MATCHES = [
     (["random"], "standard", 300, None),
     (["random"] * 3, "standard", 300, None),
     (["greedy", "hoarder", "random"], "standard", 300, None),
-    *(
-        (["greedy"] * 2, rule, 200, None)
-        for rule in ("king-piles-to-corner", "draw-first", "draw-only-if-stuck", "forced-kings", "split-piles")
-    ),
+    *((["greedy"] * 2, rule, 200, None) for rule in HouseRule),
 ]
 ROUNDS_AMONG_THEMSELVES = 50
 HARD_POSITIONS = 200
@@ -70,7 +68,6 @@ def held(ok, line):
 def strength(hints, scale):
     from engine.hints.arena import Entrant, play_rounds, wilson_interval
     from engine.hints.strategies import STRATEGIES
-    from engine.rules import Rules
 
     against_greedy = []
     for number, (names, rules, rounds, target) in enumerate(MATCHES):
@@ -112,7 +109,6 @@ def hard_positions(count):
     from engine.cards import DECK
     from engine.events import Position
     from engine.match import Match
-    from engine.rules import Rules
 
     rng = Random(SEED)
     for number in range(count):

@@ -4,9 +4,10 @@ import { redraw, send } from "./api.js";
 import { openCamera } from "./camera.js";
 import { openDeal } from "./deal.js";
 import { button, h } from "./dom.js";
-import { practiseLink, select, tile, toggle } from "./forms.js";
+import { practiseLink, tile, toggle } from "./forms.js";
 import { openReview } from "./hints.js";
 import { openBecomeHost, openPhones, openWatchLink } from "./joining.js";
+import { phoneOptions } from "./phone-options.js";
 import { prefer, preferences } from "./preferences.js";
 import { openReading } from "./reading.js";
 import { openReport } from "./report.js";
@@ -14,10 +15,7 @@ import { atTable, isHost, thisMatch, thisTable } from "./roles.js";
 import { openPast } from "./scores.js";
 import { openGentle, openHints, openRules, openSetup } from "./setup.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet, sendAndClose } from "./sheet.js";
-import { playTune, speak, wakeSound } from "./sound.js";
 import { openUpkeep } from "./upkeep.js";
-
-const THEMES = { auto: "As the phone", light: "Light", dark: "Dark" };
 
 function turnTable() {
   prefer({ quarterTurns: (preferences.quarterTurns + 1) % 4 });
@@ -25,28 +23,7 @@ function turnTable() {
   closeSheet();
 }
 
-function openPreferences() {
-  function setSound(sound) {
-    prefer({ sound });
-    wakeSound();
-    setTimeout(() => playTune("turn"), 100);
-  }
-  function setSpeech(speech) {
-    prefer({ speech });
-    speak("Spoken calls are on.");
-  }
-  openSheet("This phone", () => [
-    toggle("Sounds", "For a play, a turn, a foul and a win", preferences.sound, setSound),
-    toggle("Spoken calls", "Reads out moves and fouls", preferences.speech, setSpeech),
-    toggle("Large text", null, preferences.text === "large", (on) => prefer({ text: on ? "large" : "normal" })),
-    h(
-      "div",
-      { class: "titled" },
-      "Colours",
-      select("Colours", THEMES, preferences.theme, (theme) => prefer({ theme })),
-    ),
-  ]);
-}
+const openPreferences = () => openSheet("This phone", () => phoneOptions("Reads out moves and fouls"));
 
 function openDevice() {
   const fact = (name, value) => value != null && h("div", {}, h("dt", {}, name), h("dd", {}, value));

@@ -2,20 +2,19 @@
 
 import { button, h, plural } from "../js/dom.js";
 import { drawLog } from "../js/extras.js";
-import { select, tile, toggle } from "../js/forms.js";
+import { tile } from "../js/forms.js";
 import { icon } from "../js/icons.js";
-import { prefer, preferences } from "../js/preferences.js";
+import { choice, phoneOptions } from "../js/phone-options.js";
+import { prefer } from "../js/preferences.js";
 import { openReading } from "../js/reading.js";
 import { scoreSheet } from "../js/scores.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../js/sheet.js";
-import { wakeSound } from "../js/sound.js";
 import { review } from "./coaching.js";
 import { send } from "./device.js";
 import { friends, thisGame } from "./seats.js";
 import { leave, openSetup } from "./setup.js";
 
 const PACES = { slow: "Slow", steady: "Steady", quick: "Quick" };
-const THEMES = { auto: "As the phone", light: "Light", dark: "Dark" };
 const HOW_TO_PLAY = [
   "Be the first with no cards. In your turn, play as many as you like.",
   "A card goes on the next higher rank of the other colour: a red 8 on a black 9.",
@@ -60,17 +59,9 @@ function openSettings() {
     prefer({ practicePace: pace });
     send("pace", { pace }).then(redrawSheet);
   }
-  function listen(changes) {
-    prefer(changes);
-    wakeSound();
-  }
-  const choice = (label, ...rest) => h("div", { class: "titled" }, label, select(label, ...rest));
   const content = (state) => [
     choice("The computers’ pace", PACES, state.practice.pace, setPace),
-    toggle("Sounds", null, preferences.sound, (sound) => listen({ sound })),
-    toggle("Spoken moves", "Also the card that you draw", preferences.speech, (speech) => listen({ speech })),
-    toggle("Large text", null, preferences.text === "large", (on) => prefer({ text: on ? "large" : "normal" })),
-    choice("Colours", THEMES, preferences.theme, (theme) => prefer({ theme })),
+    phoneOptions("Reads out moves, and the card that you draw"),
   ];
   openSheet("Pace, sound and text", content, (state) => state.practice.pace, thisGame);
 }
