@@ -76,10 +76,12 @@ def test_on_a_laptop_the_whole_picture_takes_most_of_the_screen_with_the_cards_a
     expect(page.locator(".seen polygon.pile")).to_have_count(9)
     expect(page.locator(".seen polygon.foul")).to_have_count(2)
     expect(page.locator(".caption")).to_contain_text("Foul by Ann. The 6 of hearts cannot go on the 9 of spades")
-    box = page.locator(".seen img").bounding_box()
-    assert box["width"] * box["height"] > LAPTOP["width"] * LAPTOP["height"] / 2
-    assert box["width"] / box["height"] == pytest.approx(16 / 9, abs=0.01)
-    assert flaws(screen, "demo") == []
+    for window in (LAPTOP, {"width": 1366, "height": 650}):
+        page.set_viewport_size(window)
+        box = page.locator(".seen img").bounding_box()
+        assert box["width"] * box["height"] > window["width"] * window["height"] / 2
+        assert box["width"] / box["height"] == pytest.approx(16 / 9, abs=0.01)
+        assert flaws(screen, f"demo {window['width']}") == []
 
 
 def test_a_fouls_pictures_are_large_and_a_tap_enlarges_them(screen):

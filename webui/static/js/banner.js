@@ -6,6 +6,8 @@ import { icon } from "./icons.js";
 import { openPlayer } from "./mend.js";
 import { atTable, isHost, listOf, lyingFoul, mayMove, myName, myTurn, tapping } from "./roles.js";
 
+const LETTERS_IN_A_ROW = 32;
+
 function headline(state) {
   const wins = (names, what) => `${listOf(names)} ${names.length > 1 ? "share" : "wins"} the ${what}!`;
   if (state.phase === "set-up") return "Kings in the Corner";
@@ -48,6 +50,8 @@ export function drawPlayers(region, state) {
     const attributes = { class: ["player", playing && "playing"], "aria-current": playing && "true" };
     return atTable(state) ? button(content, () => openPlayer(seat), attributes) : h("div", attributes, content);
   };
+  // Five long names sit as three and two, and leave nobody alone in a row.
+  region.classList.toggle("crowded", state.players.length === 5 && state.players.join("").length > LETTERS_IN_A_ROW);
   const data = [state.players, state.hands, state.turn, state.winner, state.round, atTable(state)];
   draw(region, data, () => state.players.map(chip));
 }
