@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from itertools import islice
 from unittest import mock
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from firmware.camera_controls import CameraControls
 from tests.firmware.running import Film, Table
+from tests.firmware.waiting import wait_for
 from tests.webui.browsing import Screen
 from tests.webui.measuring import LAPTOP, SMALL_PHONE, flaws, flaws_at_both_sizes
 from vision.simulator import Stage
@@ -17,9 +19,14 @@ BUTTONS = "(buttons) => buttons.map((one) => one.getBoundingClientRect().toJSON(
 
 
 @pytest.fixture(scope="module")
-def filmed(tmp_path_factory):
+def studio():
+    return Stage(("Ann", "Bo"), fps=5), Film()
+
+
+@pytest.fixture(scope="module")
+def filmed(studio, tmp_path_factory):
     """A demo's table, on which Ann has moved one pile onto another where it does not fit."""
-    stage, film = Stage(("Ann", "Bo"), fps=5), Film()
+    stage, film = studio
     with Table(tmp_path_factory.mktemp("data"), film.camera) as table:
         table.appliance._hardware = replace(table.appliance._hardware, simulated=True)
         host = table.host()
@@ -137,3 +144,19 @@ def test_a_finger_takes_a_pin_by_its_head_and_the_tip_moves_as_far_as_the_finger
     with page.expect_request(lambda request: request.method == "POST") as sent:
         screen.tap("Use these")
     assert sent.value.post_data_json["centre"] == pytest.approx((across + 60 / width, down), abs=0.01)
+
+
+def test_an_arm_is_drawn_as_hidden_with_its_fingertips_in_it(studio, screen):
+    """It stays in the picture, so this comes last."""
+    stage, film = studio
+    stage.take_back()
+    film.show(islice(stage.frames(), 5))
+    screen.page.set_viewport_size(LAPTOP)
+    expect(screen.page.locator(".seen circle.hand")).to_have_count(1)
+    within = """(drawing) => {
+        const { cx, cy } = drawing.querySelector("circle.hand") ?? {};
+        if (!cx) return false;
+        const tip = new DOMPoint(cx.baseVal.value, cy.baseVal.value);
+        return [...drawing.querySelectorAll("polygon.hidden")].some((area) => area.isPointInFill(tip));
+    }"""
+    wait_for(lambda: screen.page.locator(".seen .live > svg").evaluate(within))

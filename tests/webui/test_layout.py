@@ -1,12 +1,14 @@
 """Every phase and sheet on a small phone, with five long names, at the usual size of text and at twice that."""
 
 import re
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.firmware.running import DEAL
+from tests.firmware.running import DEAL, Table
 from tests.firmware.waiting import wait_for
+from tests.webui.browsing import Screen
 from tests.webui.measuring import LAPTOP, LONG_NAMES, SMALL_PHONE, flaws, flaws_at_both_sizes
 
 HAND = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
@@ -28,11 +30,11 @@ SHOWS_WHOLE_ROWS = """() => {
 class Visit:
     """The host's phone. It notes the flaws of each screen that it is shown."""
 
-    def __init__(self, table, open_screen):
+    def __init__(self, table, screen):
         self.table, self.host, self.flaws = table, table.host(), []
         self.link = f"http://127.0.0.1:{table.port}/"
-        self.screen = open_screen(f"{self.link}#host={table.appliance.host_secret}", viewport=SMALL_PHONE)
-        self.page = self.screen.page
+        self.screen, self.page = screen, screen.page
+        self.page.goto(f"{self.link}#host={table.appliance.host_secret}")
         expect(self.page.locator("#banner")).to_contain_text("host")
 
     def posts(self, path, **body):
@@ -58,11 +60,39 @@ class Visit:
         self.page.keyboard.press("Escape")
 
 
+@pytest.fixture(scope="module")
+def _visiting(browser, tmp_path_factory):
+    screen = Screen(browser, "about:blank", viewport=SMALL_PHONE)
+    with Table(tmp_path_factory.mktemp("data")) as table, closing(screen.page.context):
+        yield Visit(table, screen)
+    assert screen.errors == []
+
+
 @pytest.fixture
-def visit(table, open_screen):
-    visiting = Visit(table, open_screen)
-    yield visiting
-    assert not visiting.flaws, "\n".join(visiting.flaws)
+def visit(_visiting):
+    _visiting.flaws = []
+    _visiting.page.set_viewport_size(SMALL_PHONE)
+    yield _visiting
+    assert not _visiting.flaws, "\n".join(_visiting.flaws)
+
+
+def test_each_kind_of_flaw_is_found(open_screen):
+    screen = open_screen("about:blank", viewport=SMALL_PHONE)
+    screen.page.set_content(
+        '<button style="width: 38px; height: 44px">Go</button>'
+        '<p style="width: 30px; overflow: hidden">Maximiliana</p>'
+        '<p style="width: 30px; overflow-wrap: anywhere">Bartholomew</p>'
+        '<div style="width: 400px">Cy</div><div style="margin-top: -1em">Di</div>'
+    )
+    found = " ".join(flaws(screen, "planted"))
+    for flaw in (
+        "“Go” is 38x44",
+        "“Maximiliana” is cut",
+        "“Bartholomew” is broken",
+        "sideways",
+        "“Cy” and “Di” overlap",
+    ):
+        assert flaw in found
 
 
 def test_the_page_through_a_match(visit):
@@ -111,7 +141,7 @@ def test_the_page_through_a_match(visit):
 
 def test_the_sheets_of_the_menu_and_of_upkeep(visit):
     visit.table.dealt(LONG_NAMES)
-    visit.screen.sees("Maximiliana’s turn")
+    visit.screen.sees("Round 1 ·")
     visit.glances_into("More")
     for label in ("New match", "Gentle mode", "Rules", "Report a fault", "Upkeep"):
         visit.glances_into("More", label)
@@ -123,6 +153,12 @@ def test_the_sheets_of_the_menu_and_of_upkeep(visit):
     visit.glances_into("Wipe all", title="Wipe everything?")
     for label in ("Checks", "Settings", "Backup", "The log"):
         visit.glances_into("More", "Upkeep", label)
+    visit.screen.tap("More", "Sound")
+    visit.screen.click(visit.page.get_by_label("Large text"))
+    expect(visit.page.locator("body")).to_have_css("font-size", "22.4px")
+    visit.page.keyboard.press("Escape")
+    visit.flaws += flaws(visit.screen, "large text")
+    visit.page.evaluate("import('/static/js/preferences.js').then(({ prefer }) => prefer({ text: 'normal' }))")
 
 
 def test_the_moves_end_on_a_whole_row_at_any_height_of_a_laptop(visit):
@@ -135,6 +171,7 @@ def test_the_moves_end_on_a_whole_row_at_any_height_of_a_laptop(visit):
 
 
 def test_the_pupils_vote(visit):
+    """It leaves the main page, so it comes last."""
     record = "players: Maximiliana, Bartholomew\ndeal: N=9S E=6H S=KD W=7C"
     visit.page.goto(f"{visit.link}vote")
     visit.looks_at("You are in")
