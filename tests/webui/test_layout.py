@@ -1,6 +1,5 @@
 """Every phase and sheet on a small phone, with five long names, at the usual size of text and at twice that."""
 
-import re
 from contextlib import closing
 
 import pytest
@@ -116,7 +115,8 @@ def test_the_page_through_a_match(visit):
     host.does("be-gentle", players=[1])
     host.plays("2D>N")
     visit.looks_at("That one does not fit. Waiting")
-    expect(visit.page.locator(".spot.gentle")).to_have_accessible_name(re.compile("does not fit"))
+    name = "2 of diamonds, top of 4 cards from the 9 of spades, that one does not fit (north)"
+    expect(visit.page.locator(".spot.gentle")).to_have_accessible_name(name)
     assert "foul" not in visit.page.locator("#table").aria_snapshot()
     host.does("settle-foul", answer="take-back")
     visit.glances_into("Bartholomew")

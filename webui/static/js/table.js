@@ -70,10 +70,11 @@ function badge(mark, spot, angle) {
   return upright(angle, WIDTH / 2 + 3, y, svg("g", { class: "badge" }, svg("circle", { r: 12 }), picture));
 }
 
+// The card that one plays on comes first. The spot, last, tells the empty ones apart.
 function describe(spot, pile, mark) {
-  const ends = pile.length > 1 ? `${plural(pile.length, "card")}, ${cardName(pile[0])} to ` : "";
-  const cards = pile.length ? ends + cardName(pile.at(-1)) : "empty";
-  return `${SPOTS[spot]}: ${cards}${mark ? `, ${MARK_WORDS[mark] ?? mark}` : ""}`;
+  const top = pile.length ? cardName(pile.at(-1)) : kindOf(spot) === "corner" ? "empty corner" : "gap";
+  const beneath = pile.length > 1 && `top of ${pile.length} cards from the ${cardName(pile[0])}`;
+  return `${[top, beneath, MARK_WORDS[mark] ?? mark].filter(Boolean).join(", ")} (${SPOTS[spot]})`;
 }
 
 function tappable(label, ontap) {
