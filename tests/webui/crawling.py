@@ -18,8 +18,8 @@ FIND = """
     };
     window.place = (label) => {
         const all = labels();
-        const begun = all.filter((each) => each.startsWith(`${label}: `));
-        window.placed = controls[all.indexOf(all.includes(label) || begun.length !== 1 ? label : begun[0])];
+        const named = all.filter((each) => each.endsWith(`(${label})`));
+        window.placed = controls[all.indexOf(all.includes(label) || named.length !== 1 ? label : named[0])];
         if (!placed) throw new Error(`'${label}' is not one of ${all.join(" | ")}`);
         document.querySelector(".toast")?.remove();
         placed.scrollIntoView({ block: "center" });

@@ -46,6 +46,7 @@ export function felt(table, { moves = [], ...options } = {}) {
     turned: 0,
     marks: {},
     fresh: [],
+    lettered: true,
     arrows,
     ...options,
   });

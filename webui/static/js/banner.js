@@ -1,6 +1,5 @@
 // The top of the page: whose turn it is, everybody's counts, and what the referee is waiting for.
 
-import { SPOTS } from "./cards.js";
 import { button, draw, h, plural } from "./dom.js";
 import { icon } from "./icons.js";
 import { openPlayer } from "./mend.js";
@@ -69,7 +68,8 @@ function waitingFor(state) {
     return mayMove(state) ? "Tap a pile to play on it, or to move it." : `Waiting for ${state.turn}’s moves.`;
   if (!camera.found) return "Looking for the table.";
   if (camera.hidden.length > 3) return `${plural(camera.hidden.length, "spot")} hidden from the camera.`;
-  if (camera.hidden.length) return `Hidden from the camera: ${listOf(camera.hidden.map((spot) => SPOTS[spot]))}.`;
+  const hidden = new Set(camera.hidden.map((spot) => state.places[spot].name));
+  if (hidden.size) return `Hidden from the camera: ${listOf([...hidden])}.`;
   return `Waiting for ${state.turn} to play or ${state.draws ? "draw" : "end the turn"}.`;
 }
 

@@ -11,7 +11,8 @@ import { icon } from "./icons.js";
 import { openBecomeHost, openPhones } from "./joining.js";
 import { pictures } from "./pictures.js";
 import { atTable, isHost, lyingFoul, tapping, thisRound } from "./roles.js";
-import { openLeftovers, scoreSheet } from "./scores.js";
+import { scoreSheet } from "./score-sheet.js";
+import { openLeftovers } from "./scores.js";
 import { openSetup } from "./setup.js";
 import { openSheet, sendAndClose } from "./sheet.js";
 

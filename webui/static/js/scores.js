@@ -8,8 +8,6 @@ import { atTable, thisRound } from "./roles.js";
 import { download, forChips, scoreSheet } from "./score-sheet.js";
 import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
-export { openPast, scoreSheet };
-
 const COUNTED_BY_RANK = ["kings-ten", "pips"];
 
 function goal(state) {

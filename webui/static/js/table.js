@@ -152,7 +152,7 @@ function routes(moves) {
 }
 
 // `marks` maps a spot to foul, gentle, unsure, hidden or held; `fresh` lists the spots whose top card has just arrived.
-export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onSpot, onStock }) {
+export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, lettered, onSpot, onStock }) {
   const drawSpot = (spot) => {
     const [pile, mark, angle] = [piles[spot], marks[spot], (bearingOf(spot) + turned) % 360];
     return svg(
@@ -170,7 +170,7 @@ export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, onS
   return svg(
     "svg",
     { viewBox: "-198 -198 396 396", role: "group", "aria-label": "Piles" },
-    Object.keys(SPOTS).map((spot) => [compass(spot, turned), drawSpot(spot)]),
+    Object.keys(SPOTS).map((spot) => [lettered && compass(spot, turned), drawSpot(spot)]),
     stock(stockCount, onStock),
     svg(
       "g",

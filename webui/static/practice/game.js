@@ -5,7 +5,7 @@ import { button, draw, h, plural } from "../js/dom.js";
 import { drawLog } from "../js/extras.js";
 import { icon } from "../js/icons.js";
 import { listOf } from "../js/roles.js";
-import { scoreSheet } from "../js/scores.js";
+import { scoreSheet } from "../js/score-sheet.js";
 import { drawTable } from "../js/table.js";
 import { advice, hintButton, hintLabel, review } from "./coaching.js";
 import { send } from "./device.js";

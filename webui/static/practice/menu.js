@@ -7,7 +7,7 @@ import { icon } from "../js/icons.js";
 import { choice, phoneOptions } from "../js/phone-options.js";
 import { prefer } from "../js/preferences.js";
 import { openReading } from "../js/reading.js";
-import { scoreSheet } from "../js/scores.js";
+import { scoreSheet } from "../js/score-sheet.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../js/sheet.js";
 import { review } from "./coaching.js";
 import { send } from "./device.js";
