@@ -36,9 +36,9 @@ class Log:
             said = [each for each in self.announcements if each.call.gist == call.gist]
             self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
         self.announcements += [Announcement(t, verdict.match.round_number, call) for call in verdict.calls]
-        if verdict.question and verdict.question.text not in self._open:
+        if verdict.question and verdict.question.subject not in self._open:
             self.questions.append((t, verdict.question))
-        self._open = self._open | {verdict.question.text} if verdict.question else set()
+        self._open = self._open | {verdict.question.subject} if verdict.question else set()
 
     def summary(self, match: Match) -> dict[str, Any]:
         events = [
@@ -53,6 +53,7 @@ class Log:
         ]
         questions = [
             {"t": round(t, 2), "text": asked.text, "choices": asked.choices}
+            | ({"spots": asked.spots} if asked.spots else {})
             | ({"rule": asked.rule} if asked.rule else {})
             for t, asked in self.questions
         ]

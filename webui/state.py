@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from engine.events import Moved
 from engine.game.roles import Role
-from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject, question_subject
+from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject
 from engine.game.words import event_words, foul_title, table_before, table_words
 from engine.match import Entry, Match
 from engine.moves import SPOTS
@@ -73,7 +73,7 @@ def public_state(snapshot: Snapshot) -> Json:
             "choices": question.choices,
             "spots": question.spots,
             "quiet": question.quiet,
-            "picture": picture_state(snapshot.pictures.get(question_subject(question))),
+            "picture": picture_state(snapshot.pictures.get(question.subject)),
         },
         **_device_state(snapshot.device),
     }

@@ -125,7 +125,3 @@ def foul_subject(match: Match, foul: Entry) -> str:
     """Names a foul in a way that outlasts changes to the events before it."""
     alike = [entry for entry in match.fouls if entry.move == foul.move]
     return f"foul {match.round_number} {foul.move} {alike.index(foul) + 1}"
-
-
-def question_subject(question: Question) -> str:
-    return f"question {question.text}"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
 from engine.events import Fate, Moved
+from engine.game.words import move_words, table_before
 from engine.match import Match
 from engine.moves import SPOTS, EndTurn, Play, Spot
 from engine.referee.decisions import weights
@@ -74,7 +75,7 @@ class Doubts:
         for account in list(rivals.values())[: MOST_ANSWERS - 1]:
             match = self._dress(account.match)
             choices.setdefault(_story(shown, match, named), _becoming(match))
-        where = f"the {named[0].label} pile" if len(named) == 1 else "these piles"
+        where = "the marked pile" if len(named) == 1 else "the marked piles"
         self._questions.ask(
             TOPIC, f"What happened at {where}?", choices | {"Nothing has changed": unchanged}, spots=named
         )
@@ -102,15 +103,13 @@ def _story(shown: Match, other: Match, spots: Sequence[Spot]) -> str:
     if moves and not withdrawn and len(other.events) - len(shown.events) == len(calls) and len(moves) <= MOST_ANSWERS:
         return "; ".join(_words(other, call) for call in moves)
     assert other.round
-    tops = ((spot, other.round.top(spot)) for spot in spots)
-    text = "; ".join(
-        f"the {top.name} is on top in the {s.label}" if top else f"the {s.label} is empty" for s, top in tops
-    )
+    tops = map(other.round.top, spots)
+    empty = "it is empty" if len(spots) == 1 else "one is empty"
+    text = "; ".join(f"the {top.name} is on top" if top else empty for top in tops)
     return text[0].upper() + text[1:]
 
 
 def _words(match: Match, call: Call) -> str:
-    move, name = call.move, match.players[call.player]
-    assert not isinstance(move, EndTurn)
-    what = f"laid the {move.card.name}" if isinstance(move, Play) else f"moved the {move.source.label} pile"
-    return f"{name} {what} in the {move.to.label}" + (", which is a foul" if call.foul else "")
+    entry = next(each for each in reversed(match.entries) if (each.player, each.move) == (call.player, call.move))
+    verb, fault = "laid" if isinstance(call.move, Play) else "moved", ", which is not allowed" if call.foul else ""
+    return f"{match.players[call.player]} {verb} {move_words(table_before(match, entry), call.move)}{fault}"

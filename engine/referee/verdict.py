@@ -46,6 +46,11 @@ class Question:
     quiet: bool = False  # play goes on whatever the answer, so it needs no light or sound
     rule: HouseRule | None = None  # that it offers
 
+    @property
+    def subject(self) -> str:
+        """The same while only its answers change."""
+        return " ".join(("question", self.text, *self.spots))
+
 
 @dataclass(frozen=True)
 class Verdict:

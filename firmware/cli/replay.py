@@ -102,7 +102,9 @@ def _described(replay: Rerun) -> Iterator[str]:
 
 
 def _question_text(question: Question) -> str:
-    return f"{question.text} If so, add {question.rule} to --rules." if question.rule else f"Unsure: {question.text}"
+    if question.rule:
+        return f"{question.text} If so, add {question.rule} to --rules."
+    return f"Unsure{''.join(f' [{spot}]' for spot in question.spots)}: {question.text}"
 
 
 def _compared(replay: Rerun) -> Iterator[str]:

@@ -11,7 +11,7 @@ from engine.game.core import Game
 from engine.game.history import History
 from engine.game.refusals import Refusal, Stale, check_player
 from engine.game.roles import check_allowed
-from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject, question_subject
+from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Referee, Sighting, Verdict
@@ -290,7 +290,7 @@ class Session:
     def _picture_question(self, asked: Question | None) -> None:
         question = self._playing().question
         if question and question != asked:
-            self._keep_picture(question_subject(question), question.text, question.spots)
+            self._keep_picture(question.subject, question.text, question.spots)
 
     def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot]) -> None:
         if self._match_id and (pair := self._evidence.pair(spots)):

@@ -29,6 +29,10 @@ def glimpse(card, whole, looks=3, certainty=0.998):
     return Glimpse(ranks, red, suits, 0.9995, whole, looks)
 
 
+def asked(question):
+    return " ".join((question.text, *question.spots))
+
+
 class SightedTable:
     """`fan` says what shows of a pile: "open" (every card), "ends" (bottom and top) or "squared" (the top)."""
 
@@ -155,8 +159,8 @@ class SightedTable:
         self.verdicts.append(verdict.kind)
         self.looked_again += verdict.look_again
         self.calls += [(self.t, call) for call in verdict.calls]
-        if verdict.question and verdict.question.text not in self.questions[-1:]:
-            self.questions.append(verdict.question.text)
+        if verdict.question and asked(verdict.question) not in self.questions[-1:]:
+            self.questions.append(asked(verdict.question))
 
     def _due(self, spots, look):
         return [spot for spot in SPOTS if spot in spots or spot in self._again]

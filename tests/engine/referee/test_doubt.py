@@ -26,7 +26,7 @@ def test_a_wrong_card_that_was_laid_during_a_power_cut_is_no_run_of_plays_and_no
     table = restarted(before, fan).set_out(N="9S", E="6H", S="KD", W="7C", NE="9C")
     table.look(seconds=40)
     assert (table.moves, table.round.winner) == ("", None)
-    assert table.questions == ["What happened at the north-east pile?"]
+    assert table.questions == ["What happened at the marked pile? NE"]
 
 
 def test_a_play_made_out_of_sight_is_caught_up_within_three_seconds():

@@ -168,14 +168,14 @@ def test_a_card_that_changes_with_no_arm_near_is_a_question_and_no_foul():
     table.play("8H>N", pause=6)
     table.misread = {"6H": "2S"}
     table.look(seconds=5)
-    assert (table.fouls, table.questions) == ([], ["What happened at the east pile?"])
+    assert (table.fouls, table.questions) == ([], ["What happened at the marked pile? E"])
     table.misread = {}
     table.look()
     assert (table.referee.question, table.pile("E")) == (None, "6H")
 
 
 def test_an_answer_stands():
-    for answer, pile in (("The 2 of spades is on top in the east", "2S"), ("Nothing has changed", "6H")):
+    for answer, pile in (("The 2 of spades is on top", "2S"), ("Nothing has changed", "6H")):
         table = SightedTable().deal()
         table.play("8H>N", pause=6)
         table.misread = {"6H": "2S"}
@@ -280,7 +280,7 @@ def test_a_table_that_nothing_explains_is_taken_as_seen_when_play_goes_on():
     assert (table.pile("NW"), table.fouls, table.questions) == (
         "5H 4S",
         [],
-        ["What happened at the north-west pile?"],
+        ["What happened at the marked pile? NW"],
     )
 
 

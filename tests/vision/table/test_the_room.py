@@ -68,7 +68,7 @@ def test_a_card_in_two_places_is_a_question_and_no_foul():
     table = WatchedStage()
     table.stage.lay_stray("N", "6H")
     assert (table.watch(5).fouls, table.moves) == ([], "")
-    assert table.questions == ["What happened at the north pile?"]
+    assert table.questions == ["What happened at the marked pile? N"]
 
 
 def test_glare_over_a_pile_is_named_and_is_no_move():

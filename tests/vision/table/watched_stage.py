@@ -6,6 +6,7 @@ from engine.moves import Spot
 from engine.rules import Rules
 from firmware.replay import Replay
 from tests.benchmarks.scoring import score_round
+from tests.engine.referee.sighted_table import asked
 from vision.reader import CardReader
 from vision.simulator import Camera, Setting, Stage
 
@@ -55,7 +56,7 @@ class WatchedStage:
 
     @property
     def questions(self):
-        return [question.text for _, question in self.replay.log.questions]
+        return [asked(question) for _, question in self.replay.log.questions]
 
     @property
     def advice(self):
