@@ -1,7 +1,7 @@
 // A pupil's phone. It polls, since thirty streams would hold thirty of the server's threads.
 
 import { request } from "../js/api.js";
-import { button, draw, h, row } from "../js/dom.js";
+import { button, draw, row } from "../js/dom.js";
 import { toast } from "../js/toast.js";
 import { ballotFelt, question, ruled, tally, verdictWord } from "./parts.js";
 import { insist, queue } from "./requests.js";
