@@ -11,6 +11,7 @@ from engine.game.words import event_words, foul_title, table_before, table_words
 from engine.match import Entry, Match
 from engine.moves import SPOTS
 from engine.referee.verdict import spots_of
+from engine.referee.waivers import waiver_at
 from engine.rules import PRESETS, HouseRule, Scoring
 from engine.summary import summarise
 from webui.move_state import Json, hint_state, move_state, places_state, review_state, texts, tips_state
@@ -152,7 +153,7 @@ def _log(snapshot: Snapshot, match: Match) -> list[Json]:
             foul = _foul_state(snapshot, match, entry) if entry.foul else None
             told = move_state(table_before(match, entry), entry.move)
             lines.append({"player": match.players[entry.player], **told, "foul": foul})
-        else:
+        elif not (waiver_at(match, position - 1) or waiver_at(match, position + 1)):
             lines.append({"words": event_words(match, position)})
     return lines
 

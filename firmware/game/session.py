@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from engine.events import Deal, Position
 from engine.game import commands as c
 from engine.game.card_mends import Misreading, misreading
 from engine.game.core import Game
@@ -16,6 +17,7 @@ from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Referee, Sighting, Verdict
 from engine.referee.verdict import Call, calls_between, spots_of
+from engine.referee.waivers import dealing, waiver_at
 from firmware.game.announcing import Announcer, correction_calls, move_calls, question_calls, round_calls
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach
@@ -194,8 +196,11 @@ class Session:
     def _rematch_if_due(self, before: Match, after: Match) -> tuple[Match, Match]:
         """Cards dealt after the last round begin another match. Gives the one that is on, before and after."""
         if after.round_number > before.round_number and (ended := after.before_this_round).played_out:
+            start = after.events[after.round_start]
+            assert isinstance(start, Deal | Position)
+            ended = ended.rewound(len(ended.events) - bool(waiver_at(after, after.round_start)))
             self._effects.ended.append(Saved(self._match_id, ended))
-            match = replace(ended, rules=ended.rules_now).apply(after.events[after.round_start])
+            match = dealing(replace(ended, rules=ended.rules_now), start)
             self._arrange(c.NewMatch(match, self.choices.sides))
             return match.rewound(0), match
         return before, after

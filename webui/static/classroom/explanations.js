@@ -7,6 +7,7 @@ import { FOULS, bar } from "./parts.js";
 const AMENDMENTS = {
   misread: "An earlier card was misread. ",
   beneath: "A card lay unseen beneath a pile. ",
+  dealt: "A King in the deal was replaced. ",
   unexplained: "Something happened that no move explains. ",
 };
 
