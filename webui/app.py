@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from flask import Flask, Response, jsonify
+from flask.json.provider import DefaultJSONProvider
 from werkzeug.exceptions import HTTPException
 
 from engine.errors import KingsCornerError
@@ -19,9 +20,14 @@ from webui.state import StateEncoder
 STATUSES = {"malformed": 400, "forbidden": 403, "not-found": 404, "stale": 409, "refused": 422, "busy": 429}
 
 
+class _InOwnOrder(DefaultJSONProvider):
+    sort_keys = False  # pages list rules and scorings in the order in which they come
+
+
 def create_app(services: Services, *, clock: Callable[[], float] = time.monotonic) -> Flask:
     mimetypes.add_type("text/javascript", ".js")  # some systems' tables say text/plain, and modules then fail
     app = Flask(__name__)
+    app.json = _InOwnOrder(app)
     guards.install(app, clock)
     phones.install(app, services.host_secret)
     encoder = StateEncoder()

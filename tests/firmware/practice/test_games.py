@@ -16,6 +16,11 @@ def hands(club):
     return PracticeFiles(club.folder).load(path.stem)[0].dealer.hands
 
 
+def test_set_up_gets_the_rules_and_scorings_in_the_real_tables_order(club):
+    state = club.phone().state
+    assert (list(state["house_rules"]), list(state["scorings"])) == (list(HouseRule), list(Scoring))
+
+
 def test_a_turn_is_played_and_its_draw_is_named(club):
     ann = club.starts(None, "easy", cards=f"{DEAL} 9D")
     assert ann.state["you"]["hand"] == ANN.split()
