@@ -98,6 +98,7 @@ def test_under_chips_the_page_shows_the_pot_and_the_highest_total_wins_and_is_re
     screen.tap("Scores")
     host.plays("end")
     screen.sees("The pot holds 3 chips so far.")
+    screen.sees("one for each turn with no move")
     screen.sees("The highest total wins.")
     host.does("end-round")
     expect(sheet).to_contain_text("Nobody went out, so the pot of 18 chips is carried to the next round.")
@@ -107,7 +108,7 @@ def test_under_chips_the_page_shows_the_pot_and_the_highest_total_wins_and_is_re
     host.does("set-count", player=1, count=0)
     expect(sheet.locator(".standings li")).to_have_text(["Bo27027", "Ann000"])
     expect(sheet.locator(".crowned .who")).to_have_text("Bo")
-    expect(sheet).to_contain_text("Bo takes the pot of 27 chips.")
+    expect(sheet).to_contain_text("Bo took the pot of 27 chips.")
 
     screen.tap("Close", "Table of wins")
     expect(sheet.locator(".standings li")).to_have_text(["Ann1", "Bo1"])

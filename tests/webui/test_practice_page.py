@@ -1,5 +1,7 @@
 """The practice page in a real browser, 360 px wide."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -135,6 +137,17 @@ def test_tapping_dragging_and_the_keyboard(open_screen, link):
     screen.sees("Leave this game?")
     screen.tap("Cancel")
     expect(card(screen, "KD")).to_be_visible()
+
+
+def test_a_first_turn_under_draw_first_is_explained_and_so_is_the_pot(open_screen, link):
+    screen = open_screen(link, viewport=SMALL_PHONE)
+    screen.tap("Friends, computers and rules")
+    for choice in ("You draw at the start", "pot of chips"):
+        screen.click(screen.page.get_by_label(choice))
+    screen.tap("Start the game")
+    expect(screen.page.locator("#said")).to_have_text(re.compile(r"Tap or drag a card or pile\.$"))
+    screen.tap("Menu", "Scores")
+    screen.sees("one for each turn with no move")
 
 
 def assert_accessible_at_double_size(screen):

@@ -8,10 +8,18 @@ export const forChips = (match) => match.scoring === "chips";
 function potLine(match) {
   if (!match.round) return null;
   if (!match.round_over) return `The pot holds ${match.pot} chips so far.`;
-  if (match.winner) return `${match.winner} takes the pot of ${match.pot} chips.`;
+  if (match.winner) return `${match.winner} took the pot of ${match.pot} chips.`;
   const fate = match.match_winners.length ? "is not won" : "is carried to the next round";
   return `Nobody went out, so the pot of ${match.pot} chips ${fate}.`;
 }
+
+export const potRule = (match) =>
+  forChips(match) &&
+  h(
+    "p",
+    { class: "quiet" },
+    "The pot gets a chip from everybody at the deal, one for each turn with no move, and one for each card left.",
+  );
 
 export function scoreSheet(match, { lastRounds = Infinity } = {}) {
   const { players, scores, undeclared, round_scores: rounds } = match;

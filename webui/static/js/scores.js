@@ -5,7 +5,7 @@ import { cardGrid, onTable, toggled } from "./cards.js";
 import { button, h, plural, row } from "./dom.js";
 import { openPast } from "./evenings.js";
 import { atTable, thisRound } from "./roles.js";
-import { download, forChips, scoreSheet } from "./score-sheet.js";
+import { download, forChips, potRule, scoreSheet } from "./score-sheet.js";
 import { openSheet, redrawing, sendAndClose } from "./sheet.js";
 
 const COUNTED_BY_RANK = ["kings-ten", "pips"];
@@ -25,6 +25,7 @@ export function openScores() {
     const recount = (name, seat) => state.hands[name] > 0 && button(`Count ${name}’s cards`, () => openLeftovers(seat));
     return [
       scoreSheet(state),
+      potRule(state),
       h("p", { class: "quiet" }, goal(state)),
       atTable(state) && state.round_over && COUNTED_BY_RANK.includes(state.scoring) && row(state.players.map(recount)),
       row(download(state.match), button("Past games", openPast)),

@@ -77,7 +77,8 @@ function prompt(state) {
   if (turn.picked) return "Now choose a place that is lit.";
   if (myGo(state) && state.circles_passed) return "Everybody has passed. Another circle of passes ends the round.";
   const firstTurn = state.round === 1 && !state.log.some(({ player }) => player === ownName(state));
-  return myGo(state) && firstTurn && state.draws ? "Tap or drag a card or pile. Drawing ends your turn." : null;
+  if (!myGo(state) || !firstTurn) return null;
+  return `Tap or drag a card or pile.${state.draws ? " Drawing ends your turn." : ""}`;
 }
 
 function drawSaid(region, state) {

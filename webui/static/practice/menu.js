@@ -7,7 +7,7 @@ import { icon } from "../js/icons.js";
 import { choice, phoneOptions } from "../js/phone-options.js";
 import { prefer } from "../js/preferences.js";
 import { openReading } from "../js/reading.js";
-import { scoreSheet } from "../js/score-sheet.js";
+import { potRule, scoreSheet } from "../js/score-sheet.js";
 import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../js/sheet.js";
 import { review } from "./coaching.js";
 import { send } from "./device.js";
@@ -39,6 +39,7 @@ export function openRules() {
 function openScores() {
   const content = (state) => [
     scoreSheet(state),
+    potRule(state),
     h("p", { class: "quiet" }, goal(state)),
     h("a", { class: "button", href: "/api/practice/record", download: true }, "Download the record"),
   ];
