@@ -23,6 +23,7 @@ class Suits:
     def __init__(self) -> None:
         self._lying: dict[int, dict[Card, float]] = defaultdict(dict)  # for what shows on each spot
         self._remembered: dict[Identity, float] = {}
+        self._tops: dict[int, Card | None] = {}  # the kind that was last read uppermost
         self._numbers: dict[int, int] = {}
 
     def note(self, sighting: Sighting) -> bool:
@@ -31,6 +32,7 @@ class Suits:
         for spot, view in ((SPOT_INDEX[spot], view) for spot, view in sighting.piles.items()):
             if view.number != self._numbers.get(spot):
                 self._numbers[spot], old = view.number, self._lying[spot]
+                self._tops[spot] = view.glimpses[-1].kind if view.glimpses else None
                 new = {each.kind: _odds(each) for each in view.glimpses}
                 self._lying[spot] = new = {k: KEPT * old.get(k, odds) + (1 - KEPT) * odds for k, odds in new.items()}
                 changed |= any(_lean(odds) != _lean(old[kind]) for kind, odds in new.items() if kind in old)
@@ -51,8 +53,11 @@ class Suits:
             # Of two alike in one pile, the upper one was read last.
             for kind, origin in {card.kind: origin for origin, card in zip(pile, cards, strict=True)}.items():
                 odds, identity = self._lying[spot].get(kind, 0.0), identities[origin]
+                known, on_top = self._remembered.get(identity, 0.0), origin == pile[-1]
+                if _lean(known) and not on_top and kind == self._tops.get(spot):
+                    continue  # it may be this card's twin, laid on the pile and not entered yet
                 # A suit that is half covered is misread far more often, so it overrides only a look that was less sure.
-                if abs(odds) >= abs(self._remembered.get(identity, 0.0)) or (origin == pile[-1] and _lean(odds)):
+                if abs(odds) >= abs(known) or (on_top and _lean(odds)):
                     self._remembered[identity] = odds
             for origin, card in zip(pile, cards, strict=True):
                 alike[card.kind].append((origin, card))

@@ -147,12 +147,13 @@ class Reading:
         if (lowest := shown[0][0]) == 0:
             edge = "edge" if top else "edge, top unread"
             yield Factor(edge, "flush" if self.view.flush else "sticks out", 0.0, ("edge", pile[0]))
-            if len(pile) > 1:
-                yield Factor("bottom card", "shows")
         elif self.view.flush:
             yield Factor("bottom card", "covered", 0.0, ("unread", pile[lowest - 1]))
         else:
             yield _unread(pile[:lowest])
+        # Any buried card that shows speaks of a fan. Else a card could be thought up beneath, just to have one covered.
+        if len(shown) > 1 or lowest == 0 < len(pile) - 1:
+            yield Factor("bottom card", "shows")
         if len(shown) > 1:
             yield from _of_fan(pile, shown)
         if len(shown) > 2:

@@ -2,7 +2,12 @@
 
 import pytest
 
-from tests.engine.referee.sighted_table import SightedTable
+from engine.cards import parse_cards
+from engine.moves import Spot
+from engine.referee.kinds import kind_of
+from engine.referee.observation.model import Factor, Model
+from engine.referee.observation.piles import Circumstances, Reading
+from tests.engine.referee.sighted_table import FAN_STEP, SightedTable
 
 
 def table_that_has_been_played_on(fan):
@@ -56,3 +61,12 @@ def test_a_card_laid_where_a_pile_has_just_vanished_is_no_foul():
     table.lift("E", pause=1)
     table.play("10S>E")
     assert table.fouls == []
+
+
+def test_a_card_that_is_thought_up_beneath_does_not_explain_a_fan_at_a_table_that_squares_its_piles():
+    model, pile = Model(), parse_cards("KS QD JS")
+    model.learn([Factor("bottom card", "covered")] * 8)
+    view = SightedTable(fan="open").set_out(S="QD JS")._view(Spot.S)
+    reading = Reading(view, Circumstances(set(), set(), FAN_STEP, spoilt=False, colour_blind=0.001))
+    as_seen, with_king = (reading.cost(tuple(map(kind_of, cards)), (), model) for cards in (pile[1:], pile))
+    assert as_seen <= with_king + 0.1

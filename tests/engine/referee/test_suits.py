@@ -1,7 +1,7 @@
 """Suits are added to what is shown, and change nothing else."""
 
 from engine.cards import parse_cards
-from engine.events import Deal, Moved, SetPile
+from engine.events import Deal, Fate, Moved, SetPile
 from engine.match import Match
 from engine.moves import Spot, parse_move
 from engine.referee.sighting import Glimpse, PileView, Sighting
@@ -39,3 +39,18 @@ def test_a_half_covered_suit_does_not_override_one_that_was_seen_whole():
     for number in range(2, 12):
         suits.note(Sighting(number, {Spot.N: PileView(fan, number=number)}))
     assert suits.added_to(match).round.pile(Spot.N) == parse_cards("9C 8H")
+
+
+def test_a_buried_card_keeps_its_suit_when_its_twin_is_laid_on_the_pile():
+    def five(suits):
+        return Glimpse(tuple(float(rank == 5) for rank in range(1, 14)), 1, suits, 1, whole=True, looks=3)
+
+    match, suits = Match(("Ann", "Bo")).apply(Deal(parse_cards("5r 2r 6r Qr"))), Suits()
+    suits.note(Sighting(0, {Spot.N: PileView((five((0, 1, 0, 0)),), number=1)}))
+    suits.added_to(match)
+    match = match.apply(Moved(0, parse_move("4b>N")))
+    suits.note(Sighting(1, {Spot.N: PileView((), number=2)}))
+    suits.note(Sighting(2, {Spot.N: PileView((five((0, 0, 1, 0)),), number=3)}))
+    suits.added_to(match)
+    fouled = match.apply(Moved(0, parse_move("5r>N"), Fate.LYING))
+    assert suits.added_to(fouled).round.pile(Spot.N) == parse_cards("5D 4b 5H")
