@@ -43,19 +43,20 @@ def foul_title(foul: Foul, name: str, *, gentle: bool) -> str:
     return "Not just yet" if foul.reason is Reason.OUT_OF_TURN else "That one does not fit"
 
 
-def table_words(table: Round) -> list[str]:
+def table_words(table: Round, listener: int | None = None) -> list[str]:
     """All that anybody at the table can see, a sentence at a time, for somebody who cannot."""
     names = table.players
+    has = ["You have" if seat == listener else f"{name} has" for seat, name in enumerate(names)]
     if table.turn is not None:
-        lines = [f"It is {names[table.turn]}'s turn."]
+        lines = ["It is your turn." if table.turn == listener else f"It is {names[table.turn]}'s turn."]
     else:
-        lines = ["The round is over." if table.winner is None else f"{names[table.winner]} has won the round."]
+        lines = ["The round is over." if table.winner is None else f"{has[table.winner]} won the round."]
     for spots, place, empty in ((SIDES, "At the sides", "gap"), (CORNERS, "In the corners", "empty corner")):
         piles = [pile for spot in spots if (pile := table.pile(spot))]
         ends = [f"the {pile[0].name}" + (f" down to the {pile[-1].name}" if pile[1:] else "") for pile in piles]
         ends += [_counted(len(spots) - len(piles), empty)] if len(piles) < len(spots) else []
         lines.append(f"{place}: {'; '.join(ends)}." if piles else f"There are {ends[0]}.")
-    held = (f"{name} has {_counted(count, 'card')}" for name, count in zip(names, table.hands, strict=True))
+    held = (f"{who} {_counted(count, 'card')}" for who, count in zip(has, table.hands, strict=True))
     return [*lines, f"{', '.join(held)}.", f"The stock has {_counted(table.stock, 'card')}."]
 
 

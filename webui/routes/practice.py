@@ -12,6 +12,7 @@ from engine.cards import quoted
 from engine.game.commands import AskHint, AskReview, Undo
 from engine.game.refusals import Forbidden, Malformed, Missing
 from engine.game.roles import Role
+from engine.game.words import table_words
 from engine.match import Match
 from engine.practice import commands as c
 from engine.practice.view import PracticeView
@@ -146,8 +147,10 @@ def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
 
 def practice_state(view: PracticeView) -> dict[str, Any]:
     """A real table's state, so that the pages' parts fit both, and what only practice has."""
+    table = view.snapshot.match and view.snapshot.match.round
     return {
         **public_state(view.snapshot),
+        "reading": table_words(table, view.seat) if table else [],
         "you": own_state(view.snapshot, Role(seat=view.seat)),
         "practice": {
             "levels": view.levels,

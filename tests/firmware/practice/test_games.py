@@ -21,6 +21,12 @@ def test_set_up_gets_the_rules_and_scorings_in_the_real_tables_order(club):
     assert (list(state["house_rules"]), list(state["scorings"])) == (list(HouseRule), list(Scoring))
 
 
+def test_the_table_is_read_to_its_listener(club):
+    ann, bo = club.starts(None, None, cards=DEAL)
+    assert {"It is your turn.", "You have 7 cards, Bo has 7 cards."} < set(ann.state["reading"])
+    assert {"It is Ann's turn.", "Ann has 7 cards, You have 7 cards."} < set(bo.state["reading"])
+
+
 def test_a_turn_is_played_and_its_draw_is_named(club):
     ann = club.starts(None, "easy", cards=f"{DEAL} 9D")
     assert ann.state["you"]["hand"] == ANN.split()
