@@ -1,15 +1,19 @@
 # Every target sets up what it needs in .venv. Only Python 3.11 or later is assumed.
 PYTHON ?= python3
 BIN := .venv/bin
+CRAWL := tests/webui/test_every_control.py
 
-.PHONY: demo test lint clean
+.PHONY: demo test crawl lint clean
 
 demo: .venv/product
 	$(BIN)/kings-corner demo $(ARGS)
 
 # More workers than a small machine has cores, since the browser tests mostly wait.
 test: .venv/tools
-	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder --ignore $(CRAWL) $(ARGS)
+
+crawl: .venv/tools
+	$(BIN)/python -m pytest $(CRAWL) $(ARGS)
 
 lint: .venv/tools
 	$(BIN)/ruff check .

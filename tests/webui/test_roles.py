@@ -86,11 +86,12 @@ def test_a_refusal_does_not_tell_whether_another_player_holds_a_card(table):
 def test_a_watcher_can_change_nothing(table):
     table.dealt()
     watcher = table.watcher()
-    watcher.post("host/ask")  # all that it may do but vote, which gives it a cookie and no role
+    watcher.post("host/ask")  # which gives it a cookie and no role
     before = watcher.state["version"]
     assert {watcher.tries(command, **fields_for(command)).status_code for command in BUILDERS} == {403}
+    open_to_all = {"/api/commands", "/api/host/ask", "/api/phone", "/api/vote", "/api/practice/commands"}
     for method in ("POST", "DELETE"):
-        for path in set(paths(table, method)) - {"/api/commands", "/api/host/ask", "/api/phone", "/api/vote"}:
+        for path in set(paths(table, method)) - open_to_all:
             assert watcher.client.open(path, method=method, json=ANY_FIELDS).status_code == 403, path
     assert watcher.state["version"] == before
 
