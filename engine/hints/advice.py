@@ -49,8 +49,8 @@ def start_of(match: Match, hand: Iterable[Card]) -> Line:
     if table.turn is None:
         won = "" if table.winner is None else f": {table.players[table.winner]} has won"
         raise HandError(f"the round is over{won}")
-    if not table.hands[table.turn]:
-        raise HandError("the last card played is a foul; take it back or allow it first")
+    if table.disputed or not table.hands[table.turn]:
+        raise HandError("a foul is still on the table; take it back or allow it first")
     # Sorted, so that the order in which a hand was entered changes nothing.
     return Line(table, tuple(sorted(check_hand(table, table.turn, hand), key=lambda card: (-card.rank, str(card)))))
 

@@ -141,6 +141,13 @@ def test_a_hand_that_cannot_be(hand, message):
         advise(read_record(EXAMPLE), parse_cards(hand))
 
 
+def test_no_hint_builds_on_a_foul_of_this_turn_until_it_is_allowed():
+    hand = parse_cards("AS")
+    with pytest.raises(HandError, match="a foul is still on the table"):
+        advise(position("N=9S", hands="2 7", then="Ann: 2D>N (lying)"), hand)
+    assert advise(position("N=9S", hands="2 7", then="Ann: 2D>N (allowed)"), hand).chance == 1
+
+
 def test_no_hint_once_the_round_is_over():
     with pytest.raises(HandError, match="Ann has won"):
         advise(position("N=9S", hands="1 7", then="Ann: 8H>N"), ())
