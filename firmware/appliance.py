@@ -52,7 +52,7 @@ from webui.upkeep_ports import Upkeep
 
 log = logging.getLogger(__name__)
 
-REPORT_SECONDS = 0.1
+REPORT_SECONDS = 0.25
 HEALTH_SECONDS = 1.5  # the kernel's low-voltage alarm can clear after two
 HUNG_SECONDS = 60.0
 

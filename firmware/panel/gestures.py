@@ -44,6 +44,11 @@ class GestureReader:
         self._released_at = 0.0
         self._marks_passed = 0
 
+    @property
+    def under_way(self) -> bool:
+        """Whether the passing of time can change anything."""
+        return self._pressed_at is not None or self.choosing is not None
+
     def press(self, now: float) -> None:
         self._pressed_at = now
         self._marks_passed = 0

@@ -26,6 +26,10 @@ class Glow(StrEnum):
     BLINK = "blink"
     PULSE = "pulse"
 
+    @property
+    def steady(self) -> bool:
+        return self in (Glow.OFF, Glow.ON)
+
     def level(self, seconds: float) -> float:
         """Brightness from 0 to 1, this long after the glow began."""
         if self is Glow.BLINK:

@@ -18,7 +18,7 @@ from firmware.settings import Settings
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS = 0.02
+TICK_SECONDS, GLOW_SECONDS = 0.02, 0.05  # for tunes and the button; for a light that blinks or pulses
 LONGEST_BACKLOG = 1.5  # seconds of waiting sound, beyond which ticks are left out
 
 
@@ -64,10 +64,10 @@ class Panel:
         self._last_sound: Cue | None = None
         self._gestures = GestureReader()
         self._edges: deque[tuple[bool, float]] = deque()
+        self._stirred, self._closed = threading.Event(), threading.Event()
         if self._parts.button is not None:
-            self._parts.button.when_pressed = lambda: self._edges.append((True, self._clock()))
-            self._parts.button.when_released = lambda: self._edges.append((False, self._clock()))
-        self._closed = threading.Event()
+            self._parts.button.when_pressed = lambda: self._note_edge(pressed=True)
+            self._parts.button.when_released = lambda: self._note_edge(pressed=False)
         if clock is None:
             threading.Thread(target=self._run, name="panel", daemon=True).start()
 
@@ -77,8 +77,10 @@ class Panel:
 
     def show(self, view: PanelView) -> None:
         with self._lock:
-            self._view = view
-            self._drive()
+            if view != self._view:
+                self._view = view
+                self._drive()
+                self._stirred.set()
 
     def sound(self, cue: Cue) -> None:
         with self._lock:
@@ -90,6 +92,7 @@ class Panel:
             self._soundings += 1
             self._last_sound = cue
             self._drive()
+            self._stirred.set()
 
     def pins(self) -> PinStates:
         with self._lock:
@@ -107,6 +110,7 @@ class Panel:
         with self._lock:
             if not self._closed.is_set():
                 self._closed.set()
+                self._stirred.set()
                 self._parts.close()
 
     def __enter__(self) -> Self:
@@ -116,11 +120,24 @@ class Panel:
         self.close()
 
     def _run(self) -> None:
-        while not self._closed.wait(TICK_SECONDS):
+        while not self._closed.is_set():
             try:
                 self.tick()
             except Exception:
                 log.exception("A press of the button could not be carried out")
+            self._stirred.wait(self._next_tick())
+            self._stirred.clear()
+
+    def _next_tick(self) -> float | None:
+        """None while nothing changes by itself: each tick takes Python's lock from the thread that reads the cards."""
+        with self._lock:
+            if self._notes or self._gestures.under_way:
+                return TICK_SECONDS
+            return None if all(glow.steady for glow, _ in self._glows) else GLOW_SECONDS
+
+    def _note_edge(self, *, pressed: bool) -> None:
+        self._edges.append((pressed, self._clock()))
+        self._stirred.set()
 
     def _listen(self) -> list[Gesture]:
         gestures = []
@@ -157,6 +174,8 @@ class Panel:
             if glow is not self._glows[position][0]:
                 # Lights that do the same thing do it in step.
                 self._glows[position] = next((old for old in self._glows if old[0] is glow), (glow, now))
+            elif glow.steady:
+                continue
             level = glow.level(now - self._glows[position][1])
             if light is not None and light.value != level:
                 light.value = level
@@ -172,6 +191,6 @@ class Panel:
             return None
         if self._closed.is_set():
             return Glow.OFF
-        if glow[0] in (Glow.BLINK, Glow.PULSE):
+        if not glow[0].steady:
             return glow[0]
         return Glow.ON if light.is_lit else Glow.OFF

@@ -158,6 +158,21 @@ def test_its_own_thread_hears_the_button_and_closing_leaves_all_off():
     assert not any(factory.pin(number).state for number in (17, 25, 12))
 
 
+def test_its_own_thread_wakes_to_finish_a_tune_to_blink_and_to_time_a_held_button():
+    factory, settings = mock_pins(), Settings()
+    with Panel(settings, factory, print) as panel:
+        buzzer, amber, button = (factory.pin(settings.pins.wired()[part]) for part in ("buzzer", "unsure", "button"))
+        panel.show(PLAYING)
+        panel.sound(Cue.FOUL)
+        assert wait_for(lambda: not buzzer.state)
+        button.drive_low()
+        assert wait_for(lambda: panel.pins().last_sound is Cue.CLICK)
+        button.drive_high()
+        panel.show(PanelView(seats=3, turn=1, camera_trouble=True))
+        assert wait_for(lambda: not amber.state)
+        assert wait_for(lambda: amber.state)
+
+
 @pytest.mark.parametrize(("on_a_pi", "said"), [(False, "not a Raspberry Pi"), (True, "python3-lgpio")])
 def test_mock_pins_are_never_used_without_saying_why(monkeypatch, on_a_pi, said):
     monkeypatch.setattr(factories, "is_raspberry_pi", lambda: on_a_pi)
