@@ -1,13 +1,12 @@
 """The evenings through the running product, slowed to a Pi 4's pace, and timed from outside through /api/state.
 
 Each of its threads gets 0.6 passes of the reference net a second, and they contend for Python's lock as they really
-do. The net is timed again all through the film, since a shared machine's speed wanders. This is wall-clock time.
+do. This is wall-clock time. The pace that a slowed thread really had is printed with each film.
 """
 
 import json
 import multiprocessing
 import runpy
-import statistics
 import sys
 import threading
 import time
@@ -21,13 +20,13 @@ import click
 from engine.record import read_record
 from tests.benchmarks.evenings import films_named
 from tests.benchmarks.fed_product import FedProduct
-from tests.benchmarks.reference_net import cpu_seconds, reference_pass
 from tests.benchmarks.scoring import p95
+from tests.benchmarks.slow_cores import Pace
 from vision.frames import Frame
 from vision.video import Video
 
 PI_PASSES = 0.6  # a second, on each core
-CALIBRATES, POLL, AFTERWARDS = 4.0, 0.2, 2.0  # seconds
+POLL, AFTERWARDS = 0.2, 2.0  # seconds
 BEFOREHAND = 8.0  # seconds for which the first frame is shown, as the product is up before people play
 LATEST_MOVE, LATEST_FOUL = 1.0, 2.0
 
@@ -41,43 +40,38 @@ def main(measuring_set, names):
     perfect, moves, fouls = 0, [], []
     for film in films:
         truth = json.loads(film.with_suffix(".json").read_text())
-        said, dropped, slowdown = _follow(film, truth["players"])
+        said, dropped, passes = _follow(film, truth["players"])
         counts, delays = scorer["score_film"](truth, said)
         perfect += counts["perfect_rounds"]
         for wanted, kept in ((False, moves), (True, fouls)):
             events = [event for event in said["events"] if bool(event["illegal"]) == wanted]
             kept += scorer["score_film"](truth, said | {"events": events})[1]
         described = scorer["describe_film"](counts, delays)
-        print(f"{film.stem}: {described}, {dropped} frames dropped, slowed {slowdown:.1f} times", flush=True)
+        print(f"{film.stem}: {described}, {dropped} frames dropped, at {passes:.2f} passes a second", flush=True)
     print(f"perfect {perfect}/{len(films)}; p95 delay {p95(moves):.2f} s for a move and {p95(fouls):.2f} s for a foul")
     sys.exit(perfect < len(films) or p95(moves) > LATEST_MOVE or p95(fouls) > LATEST_FOUL)
 
 
 def _follow(film, players):
-    """What was said, the frames that were dropped, and the usual slowdown."""
-    slowdown, one_pass, factors, states = multiprocessing.RawValue("d", 1), reference_pass(), [], []
-
-    def calibrate():
-        factors.append(1 / (PI_PASSES * cpu_seconds(one_pass, repeats=1)))
-        slowdown.value = max(statistics.median(factors[-5:]), 1)
-        time.sleep(CALIBRATES)
+    """What was said, the frames that were dropped, and the pace that a slowed thread had."""
+    slowdown, states = multiprocessing.RawValue("d", 1), []
 
     def poll():
         state = product.state
         states.append((time.monotonic() - began, state))
         time.sleep(POLL)
 
-    with FedProduct(slowdown=slowdown) as product:
+    with FedProduct(slowdown=slowdown) as product, Pace(PI_PASSES, slowdown) as pace:
         product.does("new-match", players=players)
         began = time.monotonic() + BEFOREHAND
-        with _repeating(calibrate), _repeating(poll):
+        with _repeating(poll):
             first = next(frames := iter(Video(film)))
             for frame in chain((Frame(t / 10, first.pixels) for t in range(-round(10 * BEFOREHAND), 1)), frames):
                 time.sleep(max(began + frame.t - time.monotonic(), 0))
                 product.show(Frame(frame.t + BEFOREHAND, frame.pixels))
             time.sleep(AFTERWARDS)
         said = states[-1][1] | {"events": _events(states, read_record(product.fetch("matches/current/record")))}
-        return said, json.loads(product.fetch("view"))["health"]["dropped"], statistics.median(factors)
+        return said, json.loads(product.fetch("view"))["health"]["dropped"], pace.measured()
 
 
 def _events(states, match):
