@@ -13,7 +13,7 @@ from engine.origins import Origin, Origins
 from engine.referee.sighting import SUITS_BY_COLOUR, Glimpse, Sighting
 
 # In log odds of the first suit of a card's colour.
-SHOWS, MOST = 0.85, 6.0
+SHOWS, MOST, MOST_BURIED = 0.85, 6.0, 3.0
 KEPT = 0.6  # the share of the earlier looks in a new one
 
 Identity = tuple[Card, int, int]  # a kind, the spot on which it was first laid, and how many such came before it
@@ -56,7 +56,8 @@ class Suits:
                 known, on_top = self._remembered.get(identity, 0.0), origin == pile[-1]
                 if _lean(known) and not on_top and kind == self._tops.get(spot):
                     continue  # it may be this card's twin, laid on the pile and not entered yet
-                # A suit that is half covered is misread far more often, so it overrides only a look that was less sure.
+                # A suit that is half covered is misread far more often, however sure the look is.
+                odds = odds if on_top else min(max(odds, -MOST_BURIED), MOST_BURIED)
                 if abs(odds) >= abs(known) or (on_top and _lean(odds)):
                     self._remembered[identity] = odds
             for origin, card in zip(pile, cards, strict=True):

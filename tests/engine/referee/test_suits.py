@@ -1,5 +1,7 @@
 """Suits are added to what is shown, and change nothing else."""
 
+import pytest
+
 from engine.cards import parse_cards
 from engine.events import Deal, Fate, Moved, SetPile
 from engine.match import Match
@@ -27,7 +29,8 @@ def test_a_suit_that_was_stated_is_given_to_no_other_card():
     assert [str(shown.top(spot)) for spot in (Spot.N, Spot.S, Spot.W)] == ["6H", "6r", "6D"]
 
 
-def test_a_half_covered_suit_does_not_override_one_that_was_seen_whole():
+@pytest.mark.parametrize("doubt", [0.03, 0])
+def test_a_half_covered_suit_does_not_override_one_that_was_seen_whole(doubt):
     def seen(rank, red, suits, whole):
         return Glimpse(tuple(float(each == rank) for each in range(1, 14)), red, suits, 1, whole=whole, looks=3)
 
@@ -35,7 +38,7 @@ def test_a_half_covered_suit_does_not_override_one_that_was_seen_whole():
     suits.note(Sighting(0, {Spot.N: PileView((seen(9, 0, (1, 0, 0, 0), True),), number=1)}))
     suits.added_to(match)
     match = match.apply(Moved(0, parse_move("8r>N")))
-    fan = seen(9, 0, (0.03, 0, 0, 0.97), False), seen(8, 1, (0, 0, 1, 0), True)
+    fan = seen(9, 0, (doubt, 0, 0, 1 - doubt), False), seen(8, 1, (0, 0, 1, 0), True)
     for number in range(2, 12):
         suits.note(Sighting(number, {Spot.N: PileView(fan, number=number)}))
     assert suits.added_to(match).round.pile(Spot.N) == parse_cards("9C 8H")
