@@ -82,14 +82,22 @@ def test_bands_that_are_not_yet_known_do_not_drag_a_checked_cloth_along():
     assert np.abs(transformed(views[-1].from_reference, PLACES) - PLACES).max() < 2
 
 
-def test_only_the_top_card_of_a_sideways_fan_of_four_indices_is_whole():
-    def corner(rank, centre, x, y):
-        ranks = tuple(float(each == rank) for each in range(1, 14))
-        return IndexTrack(Index(centre + 24 * x, 35 * y, 180 * (y > 0), 8.5, 1.0, ranks, 0, (1, 0, 0, 0), 0))
+def corner(rank, centre, x, y):
+    ranks = tuple(float(each == rank) for each in range(1, 14))
+    return IndexTrack(Index(centre + 24 * x, 35 * y, 180 * (y > 0), 8.5, 1.0, ranks, 0, (1, 0, 0, 0), 0))
 
+
+@pytest.mark.parametrize(("centre", "fingers", "counts"), [(200, [], True), (200, [220], False), (110, [130], True)])
+def test_a_card_in_somebodys_fingers_starts_a_pile_only_on_the_spot_itself(centre, fingers, counts):
+    cards = cards_of([corner(9, centre, -1, -1), corner(9, centre, 1, 1)], DeckShape())
+    piles = sort_into_piles(cards, Layout.around(0j, {Spot.E: 100}), {}, lambda _: False, fingers)
+    assert [spot for spot, pile in piles.items() if pile] == [Spot.E] * counts
+
+
+def test_only_the_top_card_of_a_sideways_fan_of_four_indices_is_whole():
     tracks = [corner(rank, centre, -1, y) for rank, centre in ((8, 123), (9, 100), (7, 146)) for y in (1, -1)]
     cards = cards_of([*tracks, corner(7, 146, 1, 1), corner(7, 146, 1, -1)], DeckShape(four_indices=True))
-    east = sort_into_piles(cards, Layout.around(0j, {Spot.E: 100}), {}, lambda _: False)[Spot.E]
+    east = sort_into_piles(cards, Layout.around(0j, {Spot.E: 100}), {}, lambda _: False, [])[Spot.E]
     assert [(card.glimpse.kind.rank, card.whole) for card in east] == [(9, False), (8, False), (7, True)]
     assert [card.centre for card in east] == pytest.approx([100, 123, 146])
 

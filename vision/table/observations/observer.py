@@ -80,7 +80,7 @@ class Observer:
     ) -> None:
         """Follow the stock and the hands, and note which piles are hidden or have changed."""
         cards, t = self.cards, view.t
-        cards.advance(view, occlusion.faces)
+        cards.advance(view, occlusion)
         if (faults ^ self.faults) & FALSIFYING:
             self._schedule.changed(SPOTS)
         self.faults, self._haste = faults, haste

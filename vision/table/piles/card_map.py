@@ -15,6 +15,7 @@ from vision.table.calibration.calibrator import Calibrator, diagonals
 from vision.table.calibration.plane import Projection
 from vision.table.geometry import Points
 from vision.table.miniature import grown, is_near, union
+from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.areas import Areas
 from vision.table.piles.cards import CARD_LENGTH, CARD_WIDTH, SeenCard, cards_of, centres_of
 from vision.table.piles.index_tracks import IndexTrack, IndexTracker
@@ -40,6 +41,7 @@ class CardMap:
         self._indices = IndexTracker()
         self._indices.all = list(tracks)
         self._faces: Pixels = np.zeros(view.picture.shape[:2], np.uint8)
+        self.fingers: list[complex] = []  # of every hand in view
         self._searches = 0
         self._areas: Areas | None = None
         self._sort()
@@ -58,9 +60,11 @@ class CardMap:
     def indices(self, spot: Spot) -> list[Index]:
         return [track.index for track in self._tracks_of([spot])]
 
-    def advance(self, view: View, faces: Pixels) -> None:
-        self._faces = faces
+    def advance(self, view: View, occlusion: Occlusion) -> None:
+        self._faces = occlusion.faces
         self.projection = self.calibrator.projection(view)
+        tips = np.array([hand.fingers for hand in occlusion.hands], complex)
+        self.fingers = self.projection.from_miniature(tips).tolist() if len(tips) else []
         if view.shift is not None:
             self._areas = None
 
@@ -214,7 +218,7 @@ class CardMap:
     def _sort(self) -> None:
         known = [card for pile in self.piles.values() for card in pile]
         cards = cards_of(self._indices.all, self.calibrator.deck, known)
-        self.piles = sort_into_piles(cards, self.layout, self.piles, self._on_paper)
+        self.piles = sort_into_piles(cards, self.layout, self.piles, self._on_paper, self.fingers)
         self._areas = None
 
 

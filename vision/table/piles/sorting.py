@@ -19,6 +19,7 @@ ASTRAY, UNMOVED, NEW_PILE, NO_KING = 55.0, 3.0, 12.0, 8.0
 BRIDGED = 150.0  # the most for a top card to which unread cards lead
 GAP = 15.0  # for cards that barely touch, and so need unread ones between them
 SAME_PLACE, OVERLAPS, IN_THE_MIDDLE = 15.0, 62.0, 35.0  # mm between centres
+ON_THE_SPOT, IN_FINGERS = 45.0, 20.0  # mm from a spot's centre, and from a card's edge
 LEGIBLE = 0.5  # the certainty from which a card can lead on to the next
 CROSSWISE, SIDEWAYS = 0.6, 0.8  # a cosine and a sine
 
@@ -28,11 +29,13 @@ def sort_into_piles(
     layout: Layout,
     before: Mapping[Spot, Sequence[SeenCard]],
     on_paper: Callable[[Points], bool],
+    fingers: Sequence[complex],
 ) -> dict[Spot, list[SeenCard]]:
     """Grow all piles at once, always by the likeliest next card, so that fans are followed as they curve and touch.
 
     A card that lies where it lay `before` keeps its pile, even when those beneath it have been taken away.
-    `on_paper` tells whether there are faces of cards at all of some points, read or not.
+    `on_paper` tells whether there are faces of cards at all of some points, read or not. A card with
+    `fingers` at it starts a pile only on the spot itself: further out, it is in a player's hand of cards.
     """
     # A lone index of four leaves two places open, and each is an option.
     options = [
@@ -49,6 +52,8 @@ def sort_into_piles(
     joins = np.array([[_memory_cost(card, before.get(spot, ())) for spot in SPOTS] for card in placed])
     # On the spot itself, a card can join a pile whose other cards lie far out: those between are unread, or gone.
     offsets = np.subtract.outer([card.centre for card in placed], [layout.anchors[spot] for spot in SPOTS])
+    held = np.array([any(card.is_under(at, IN_FINGERS) for at in fingers) for card in placed])
+    starts[held[:, None] & (np.abs(offsets) > ON_THE_SPOT)] = np.inf
     joins = np.minimum(joins, np.where(np.abs(offsets) < 2 * SAME_PLACE, starts + GAP, np.inf))
     left = np.ones(len(placed), bool)
     while (costs := np.where(left[:, None], np.minimum(starts, joins), np.inf)).min() < BRIDGED:

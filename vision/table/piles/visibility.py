@@ -49,17 +49,16 @@ class Visibility:
             place = areas.spot(spot, 0)
             if overlap(occlusion.faces, areas.piles[spot] | place) > GRAZES:
                 self._try_at[spot] = t + TRY_AGAIN
-                fingers = cards.projection.from_miniature(np.array([hand.fingers for hand in occlusion.hands], complex))
-                shows = _top_shows(read(cards.region([spot], occlusion.faces)), cards, spot, fingers.tolist())
+                shows = _top_shows(read(cards.region([spot], occlusion.faces)), cards, spot)
             else:
                 shows = not overlap(occlusion.people, place)
             self.proven = self.proven | {spot} if shows else self.proven - {spot}
         return (covered - self.proven) | moving
 
 
-def _top_shows(found: Sequence[SeenCard], cards: CardMap, spot: Spot, fingers: Sequence[complex]) -> bool:
+def _top_shows(found: Sequence[SeenCard], cards: CardMap, spot: Spot) -> bool:
     """A card that shows both ends has nothing on it."""
     tops = (card for card in found if card.whole and card.glimpse.certainty >= PLAIN)
     there = (card for card in tops if cards.areas.touched_at(card.centre) == {spot})
     known = [card.glimpse.kind for card in cards.piles[spot] if card.whole]
-    return any(card.glimpse.kind in known or not any(card.is_under(at, HELD) for at in fingers) for card in there)
+    return any(card.glimpse.kind in known or not any(card.is_under(at, HELD) for at in cards.fingers) for card in there)
