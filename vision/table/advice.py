@@ -8,17 +8,20 @@ from statistics import median
 
 import numpy as np
 
-from engine.moves import SPOTS
+from engine.moves import SPOTS, Spot
 from vision.frames import Pixels
 from vision.quality import ADVICE, PictureFault, faults_of
 from vision.table.calibration.calibrator import Calibrator
 from vision.table.observations.observer import Observer
+from vision.table.piles.card_map import CardMap
+from vision.table.piles.cards import BEYOND_DOUBT
 from vision.table.piles.layout_detector import Survey
 from vision.table.piles.surface import Surface
 
 SMALLEST_RANK = 10.0  # pixels
 STEEPEST = 41.0  # degrees off the vertical, with room for the error of its estimate
 BLURRED = 0.8  # the cards' median certainty
+CLOCKWISE = ("top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left")
 
 TOO_SMALL = "The cards are too small in the picture. Lower the camera."
 TILTED = "The camera is tilted too far. Move it over the table, so that it looks down."
@@ -51,11 +54,21 @@ def with_layout(observer: Observer, surface: Surface) -> Iterator[str]:
     for spot in (spot for spot in SPOTS if spot in blotted or not any(card.whole for card in cards.piles[spot])):
         unreadable = spot in observer.views and observer.views[spot].unreadable and spot not in observer.hidden
         if cards.areas.share_in_picture(spot) < 1:
-            yield f"The {spot.label} pile is partly out of the picture. Raise the camera, or move the cards in."
+            yield f"The pile {_named(cards, spot)} runs out of the picture. Raise the camera, or move the cards in."
         elif (unreadable or cards.piles[spot]) and surface.glares(spot):
-            yield f"There is glare on the {spot.label} pile. Move or dim the lamp."
+            yield f"There is glare on the pile {_named(cards, spot)}. Move or dim the lamp."
         elif unreadable:
-            yield f"I cannot read the card on the {spot.label} spot. Is it a joker, or face down?"
+            yield f"I cannot read the card {_in_the_picture(spot)}. Is it a joker, or face down?"
+
+
+def _named(cards: CardMap, spot: Spot) -> str:
+    """By a card, if one can be read, since a table has no compass."""
+    plain = [card.glimpse.kind for card in cards.piles[spot] if card.glimpse.certainty >= BEYOND_DOUBT]
+    return f"with the {plain[0].name}" if plain else _in_the_picture(spot)
+
+
+def _in_the_picture(spot: Spot) -> str:
+    return f"at the {CLOCKWISE[spot.bearing // 45]} as the camera sees it"
 
 
 def _of_mount(calibrator: Calibrator | None) -> Iterator[str]:

@@ -75,7 +75,7 @@ def test_glare_over_a_pile_is_named_and_is_no_move():
     table = WatchedStage()
     table.stage.play("8H>N")
     table.stage.glare("N", radius=110)
-    assert "glare on the north pile" in table.watch(5).advice
+    assert "glare on the pile at the top as the camera sees it" in table.watch(5).advice
     table.stage.glare(None)
     assert (table.watch().moves, table.fouls, table.replay.game.question) == ("8H>N", [], None)
 
@@ -83,7 +83,7 @@ def test_glare_over_a_pile_is_named_and_is_no_move():
 def test_a_joker_in_the_deal_is_said_to_be_unreadable():
     table = WatchedStage(deal=None)
     table.stage.deal("9S 6H QD 7C", joker="E")
-    assert "cannot read the card on the east spot" in table.watch(3).advice
+    assert "cannot read the card at the right as the camera sees it" in table.watch(3).advice
     assert table.round is None
 
 
