@@ -9,6 +9,7 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from waitress import wasyncore
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
 
 from engine.errors import KingsCornerError
@@ -37,11 +38,23 @@ def listen(host: str, port: int) -> socket.socket:
         raise ListenError(reason) from None
 
 
+class _Channel(HTTPChannel):
+    """Waitress keeps up to 16 MB of what each stream has already sent. This starts a new buffer once all has gone.
+
+    A lower `outbuf_high_watermark` would do that too, but a sleeping phone would then block its thread for good.
+    """
+
+    def write_soon(self, data: bytes) -> int:
+        if not self.total_outbufs_len:
+            self.current_outbuf_count = self.adj.outbuf_high_watermark
+        return super().write_soon(data)
+
+
 class Server:
     def __init__(self, app: WSGIApplication, listener: socket.socket) -> None:
         logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request waits for a thread
         self._channels: dict[int, Any] = {}
-        self._server: Any = create_server(
+        server: Any = create_server(
             app,
             map=self._channels,
             sockets=[listener],
@@ -55,6 +68,8 @@ class Server:
             asyncore_use_poll=True,
             ident="kings-corner",
         )
+        server.channel_class = _Channel
+        self._server = server
         self._thread = threading.Thread(target=self._server.run, name="server", daemon=True)
         self._thread.start()
 
