@@ -71,7 +71,7 @@ class Rerun:
     """From sightings on, as saved observations allow."""
 
     def __init__(self, players: Sequence[str], rules: Rules = STANDARD) -> None:
-        self.referee = Referee(can_ask=False, explains=False)
+        self.referee = Referee(can_ask=False)
         self.game = Game(Match(tuple(players), rules), self.referee)
         self.log = Log()
 

@@ -93,7 +93,7 @@ def _follow(lesson: Lesson, parameters: Parameters, seen: list[Factor]) -> None:
     def new_tracker(starts: Starts, first: Sighting | None) -> Tracker:
         return _GuidedTracker(starts, first, Model(parameters), lesson.truth, seen)
 
-    match, referee = lesson.truth.match, Referee(can_ask=False, explains=False, new_tracker=new_tracker)
+    match, referee = lesson.truth.match, Referee(can_ask=False, new_tracker=new_tracker)
     for sighting in lesson.sightings:
         match = referee.observe(match, sighting).match
 

@@ -26,10 +26,11 @@ NEARLY_OUT = 1
 class Referee:
     """It keeps only what it has gathered about the table. The match is the caller's, and is passed in each time."""
 
-    def __init__(self, *, can_ask: bool = True, explains: bool = True, new_tracker: NewTracker = Tracker) -> None:
+    def __init__(self, *, can_ask: bool = True, explains: bool = False, new_tracker: NewTracker = Tracker) -> None:
         self.weighed: tuple[Explanation, ...] = ()  # the stories behind the last call of a play, or question
         self.earlier_seats: Seats | None = None  # what the next round sets out from
-        self._can_ask, self._explains, self._new_tracker = can_ask, explains, new_tracker
+        self.explains = explains  # whether to work those out, which costs as much as the call
+        self._can_ask, self._new_tracker = can_ask, new_tracker
         self._starts = StartDetector()
         self._follower: Follower | None = None
 
@@ -152,7 +153,7 @@ class Referee:
             kind, spots = Kind.UNSURE, question.spots if question and question.spots else doubts
         else:
             kind = Kind.NOTHING
-        if self._explains and follower and ((calls and spots) or (question and question.spots and question != asked)):
+        if self.explains and follower and ((calls and spots) or (question and question.spots and question != asked)):
             self.weighed = follower.tracker.explanations()
         look_again = self._holding_up_start(after) or (follower.look_again if follower else ())
         return Verdict(kind, after, calls, question, spots, withdrawn, look_again)

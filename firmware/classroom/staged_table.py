@@ -63,7 +63,7 @@ class _Bench:
     """The referee gets the match as it stood, and sides as a host gives them. From then on it gets only pixels."""
 
     def __init__(self, match: Match, sides: tuple[float, ...]) -> None:
-        self.watcher, self.referee = TableWatcher(_reader()), Referee(can_ask=True)
+        self.watcher, self.referee = TableWatcher(_reader()), Referee(explains=True)
         # As after an earlier round, it knows that nobody here plays for another.
         alone = tuple(Deed(player, player, drew=False) for player in range(len(sides))) * DEEDS_ALONE
         self.referee.earlier_seats = replace(Seats.unknown(len(sides)), given=sides, deeds=alone)

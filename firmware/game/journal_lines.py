@@ -54,7 +54,7 @@ def game_from(content: Json) -> Game:
     match = read_record(content["header"]).extended(_events(content["events"]))
     history = History(edits(content["done"]), edits(content["undone"]))
     history.check(match)
-    game = Game(match, Referee(can_ask=True, explains=False) if content["camera"] else None, history)
+    game = Game(match, Referee(can_ask=True) if content["camera"] else None, history)
     if game.referee:
         game.referee.earlier_seats = _seats.validate_python(content.get("seats"))
     game.paused = bool(content["paused"])

@@ -28,7 +28,7 @@ from engine.game.snapshot import CameraView
 from engine.moves import Spot
 from firmware.cameras import Opener, RealCamera
 from firmware.cameras.chosen import Choice
-from firmware.classroom.live import Judgement
+from firmware.classroom.live import LEASE_SECONDS, Judgement
 from firmware.pipeline import arena
 from firmware.pipeline.bulletin import Bulletin, TableState, Waiting
 from firmware.pipeline.link import Link
@@ -194,6 +194,7 @@ class Pipeline:
         return self.reading.ask(ReadingStage.footage)
 
     def trace(self, seen: int) -> Json:
+        self._line.link.tell(RefereeStage.explain, LEASE_SECONDS)
         return self.reading.ask(ReadingStage.trace, seen)
 
     def trace_verdict(self, number: int, judgement: Judgement) -> None:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from engine.match import Match
@@ -22,6 +24,11 @@ Reply = tuple[MatchEdit, dict[str, Any], dict[str, Any]]  # the verdict's match,
 
 
 class RefereeStage(Stage):
+    _explains_until = -inf
+
+    def explain(self, seconds: float) -> None:
+        self._explains_until = time.monotonic() + seconds
+
     def begin(self, seats: Seats | None) -> None:
         self._referee, self._match, self._views = Referee(can_ask=True), KnownMatch(), KnownViews()
         self._referee.earlier_seats, self._shown = seats, dict[str, object]()
@@ -30,7 +37,7 @@ class RefereeStage(Stage):
         return self.call(edit, Referee.observe, self._views.restored(views))
 
     def call(self, edit: MatchEdit, method: Callable[..., Verdict | None], argument: object) -> Reply:
-        match = self._match.edited(edit)
+        match, self._referee.explains = self._match.edited(edit), time.monotonic() < self._explains_until
         fields = dict(vars(method(self._referee, match, argument) or Verdict(Kind.NOTHING, match)))
         shown, self._shown = self._shown, {name: getattr(self._referee, name) for name in SHOWN}
         news = {name: value for name, value in self._shown.items() if name not in shown or value is not shown[name]}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import cos, exp, log, sin
+from operator import itemgetter
 
 import numpy as np
 
@@ -24,6 +25,7 @@ NOISE = np.array([1.2, 0.045, 0.06, 0.06])
 USUAL, LEEWAY = np.array([0, 0, log(1.7), 0]), np.array([0.3, 0.3, 0.35, 0.1])
 # Of a diagonal, likewise. Without it, cards that all lie one way would pass for a narrow deck at any tilt.
 SLANT, SLANT_LEEWAY = 0.59, 0.05
+ENOUGH, AS_EXPECTED = 8, 1.5  # cards, after which one that lies within so many deviations is not worth a new fit
 POOR_FIT, STEEP = 0.8, (0.7, -0.7, 0.7j, -0.7j)  # a cost for each card, and tilts to start from
 
 
@@ -74,31 +76,37 @@ class Calibrator:
         return last
 
     def learn(self, pairs: Iterable[Sequence[Index]]) -> bool:
-        """From the opposite indices of cards, in mm. True if any lay in a new place, so that the plane has changed."""
-        grew = False
+        """From the opposite indices of cards, in mm. True if the plane has changed."""
+        new = []
         for strokes in map(strokes_of, pairs):
             cell = strokes.mean() / SAME_PLACE
             if not any(abs(cell - complex(*known)) < 1.2 for known in self._samples):
-                self._samples[round(cell.real), round(cell.imag)], grew = self.plane.to_picture(strokes), True
+                new.append(self.plane.to_picture(strokes))
+                self._samples[round(cell.real), round(cell.imag)] = new[-1]
         self._samples = dict(list(self._samples.items())[-MOST_SAMPLES:])
-        if grew := grew and len(self._samples) >= 2:
-            self._fit(np.array(list(self._samples.values())))
-        return grew
+        if not new or len(self._samples) < 2 or (len(self._samples) > ENOUGH and self._explains(np.array(new))):
+            return False
+        self._fit(np.array(list(self._samples.values())))
+        return True
 
-    def _fit(self, samples: Points) -> None:
+    @property
+    def _values(self) -> Pixels:
         plane, deck = self.plane, self.deck
         camera = [plane.tilt.real, plane.tilt.imag, log(plane.focal), plane.lens, log(plane.px_per_mm)]
-        values = np.array([*camera, np.arctan2(deck.across, deck.along), log(deck.rank_height)])
+        return np.array([*camera, np.arctan2(deck.across, deck.along), log(deck.rank_height)])
+
+    def _explains(self, samples: Points) -> bool:
+        return bool(np.abs(self._errors(self._values, samples)[: NOISE.size * len(samples)]).max() < AS_EXPECTED)
+
+    def _fit(self, samples: Points) -> None:
         # Tilted towards or away, cards are foreshortened alike. So a fit that leaves much over starts again elsewhere.
-        cost, values = self._descended(values, samples)
+        cost, values = self._descended(self._values, samples)
         if cost > POOR_FIT * len(samples):
             starts = (np.array([tilt.real, tilt.imag, *USUAL[2:], *values[4:]]) for tilt in STEEP)
-            values = min((cost, values), *(self._descended(each, samples) for each in starts), key=lambda fit: fit[0])[
-                1
-            ]
+            _, values = min((cost, values), *(self._descended(each, samples) for each in starts), key=itemgetter(0))
         slant, half = values[5], INDEX_DIAGONAL / 2
         self.plane = self._plane_of(values)
-        self.deck = DeckShape(half * cos(slant), half * sin(slant), exp(values[6]), deck.four_indices)
+        self.deck = DeckShape(half * cos(slant), half * sin(slant), exp(values[6]), self.deck.four_indices)
 
     def _descended(self, values: Pixels, samples: Points) -> tuple[float, Pixels]:
         """Gauss-Newton steps with Cauchy weights, so that a wrong pair counts for little. Gives the cost too."""

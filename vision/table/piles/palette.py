@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import cv2
+from math import prod
+
 import numpy as np
 
 from vision.frames import Pixels
@@ -11,6 +12,7 @@ from vision.table.miniature import logarithm
 TINT_STEP, LIGHT_STEP = 5, 10  # in hundredths of a natural logarithm
 TINTS, LIGHTS = 64, 26
 RAREST = 0.002  # of a sample
+_SHAPE, _NEIGHBOURS = (TINTS, TINTS, LIGHTS), np.indices((3, 3, 3)).reshape(3, -1) - 1
 
 
 def bins_of(colours: Pixels) -> Pixels:
@@ -27,11 +29,10 @@ class Palette:
     """The colours that are common in a sample, and the bins next to them."""
 
     def __init__(self, bins: Pixels) -> None:
-        counts = np.bincount(bins, minlength=TINTS * TINTS * LIGHTS)
-        common = (counts > max(RAREST * len(bins), 1)).astype(np.uint8).reshape(TINTS * TINTS, LIGHTS)
-        shaded = cv2.dilate(common, np.ones((1, 3), np.uint8))
-        spread = np.ones((3, 3), np.uint8)
-        self._holds = cv2.dilate(shaded.reshape(TINTS, TINTS, LIGHTS), spread).reshape(-1).astype(bool)
+        common = np.flatnonzero(np.bincount(bins) > max(RAREST * len(bins), 1))
+        cells = np.array(np.unravel_index(common, _SHAPE))[..., None] + _NEIGHBOURS[:, None]
+        self._holds = np.zeros(prod(_SHAPE), bool)
+        self._holds[np.ravel_multi_index(tuple(cells), _SHAPE, mode="clip")] = True
         self.strays = float(np.mean(~self.holds(bins))) if len(bins) else 0.0  # the share of the sample that is rare
 
     def holds(self, bins: Pixels) -> Pixels:

@@ -94,7 +94,8 @@ class PileWatcher:
                 empty = (spot for spot in SPOTS if spot not in cards.occupied)
                 schedule.changed(spot for spot in empty if overlap(new_faces, areas.room(spot)) >= A_CARD)
         if self.shaken and reader and view.t - self._checked_at >= CHECKS_AGAIN:
-            self._checked_at, self.shaken = view.t, not cards.lie_as_read(reader)
+            self.shaken = not cards.lie_as_read(reader)
+            self._checked_at = view.t if self.shaken else -inf  # or the next doubt would go straight to a survey
 
     def read(self, reader: TableReader | None, occlusion: Occlusion, handled: Set[Spot], haste: Haste) -> list[Look]:
         """Reads what is due. The cards of `handled` piles may be in the air."""
