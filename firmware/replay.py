@@ -36,10 +36,11 @@ class Log:
             said = [each for each in self.announcements if each.call.gist == call.gist]
             self.announcements = [each for each in self.announcements if not said or each is not said[-1]]
         for call in verdict.calls:
-            unnamed = [n for n, each in enumerate(self.announcements) if each.call.gist == (None, *call.gist[1:])]
-            if call.naming and unnamed:
-                self.announcements[unnamed[-1]] = replace(self.announcements[unnamed[-1]], call=call)
-            elif not (call.naming and any(each.call.gist == call.gist for each in self.announcements)):
+            same = [n for n, each in enumerate(self.announcements) if each.call.gist[1:] == call.gist[1:]]
+            # A name is for the last foul of those cards. In place of another name, it is a second accusation.
+            if call.naming and same and (old := self.announcements[same[-1]]).call.gist[0] in (None, call.player):
+                self.announcements[same[-1]] = replace(old, call=call)
+            else:
                 self.announcements.append(Announcement(t, verdict.match.round_number, call))
         if verdict.question and verdict.question.subject not in self._open:
             self.questions.append((t, verdict.question))

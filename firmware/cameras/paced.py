@@ -45,7 +45,7 @@ class PacedFrames(FrameSource):
             due = max(due + step, time.monotonic())
             if self.waits or number <= self._opening:
                 with self._changed:
-                    self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
+                    self._changed.wait_for(lambda: not self._unread or self._closing.is_set())
             if self._closing.wait(max(0.0, due - time.monotonic())):
                 return
             self._offer(frame)

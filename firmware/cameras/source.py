@@ -1,4 +1,4 @@
-"""What the main loop sees of any camera: the newest frame, or the reason that there is none."""
+"""What the main loop sees of any camera: its frames, or the reason that there are none."""
 
 import threading
 import time
@@ -9,6 +9,7 @@ from engine.errors import KingsCornerError
 from vision.frames import Frame
 
 RATE_WINDOW = 5.0  # seconds over which the frame rate is taken
+MOST_UNREAD = 3
 
 
 class CameraTrouble(KingsCornerError):
@@ -16,14 +17,14 @@ class CameraTrouble(KingsCornerError):
 
 
 class FrameSource:
-    """A thread produces frames into a slot for one, so a slow reader loses frames and never falls behind."""
+    """A thread produces frames into a short queue: a slow reader loses frames, and one that only stumbles does not."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.problem: str | None = None
         self.dropped = 0
         self.waits = False  # for a slow reader, so that no frame is lost
-        self._newest: Frame | None = None
+        self._unread: deque[Frame] = deque(maxlen=MOST_UNREAD)
         self._read_times: deque[float] = deque(maxlen=256)
         self._ended = False
         self._changed = threading.Condition()
@@ -31,10 +32,10 @@ class FrameSource:
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
 
     def read(self, timeout: float = 0.2) -> Frame | None:
-        """The newest frame not yet read; None if none comes within `timeout` seconds."""
+        """The next frame; None if none comes within `timeout` seconds."""
         with self._changed:
-            self._changed.wait_for(lambda: self._newest is not None, timeout)
-            frame, self._newest = self._newest, None
+            self._changed.wait_for(lambda: self._unread, timeout)
+            frame = self._unread.popleft() if self._unread else None
             if frame is not None:
                 self._read_times.append(time.monotonic())
                 self._changed.notify_all()
@@ -43,7 +44,7 @@ class FrameSource:
     @property
     def finished(self) -> bool:
         """True once the last frame of a recording has been read. A real camera never finishes."""
-        return self._ended and self._newest is None
+        return self._ended and not self._unread
 
     @property
     def wants_restart(self) -> bool:
@@ -81,6 +82,6 @@ class FrameSource:
 
     def _offer(self, frame: Frame) -> None:
         with self._changed:
-            self.dropped += self._newest is not None
-            self._newest = frame
+            self.dropped += len(self._unread) == MOST_UNREAD
+            self._unread.append(frame)
             self._changed.notify_all()

@@ -1,6 +1,6 @@
 """Every process on the way from the camera to a verdict, and every queue between them.
 
-    camera ─(the newest frame)→ TrackingStage ─(60 frames, in shared memory)→ ReadingStage
+    camera ─(the last 3 frames)→ TrackingStage ─(60 frames, in shared memory)→ ReadingStage
                                       ↑──────────(where the piles are)────────────┘ │
            ┌──────────────────────────(sightings, in the Bulletin)──────────────────┘
            ↓

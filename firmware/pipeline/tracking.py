@@ -27,7 +27,7 @@ from firmware.pipeline.worker import Stage
 from vision.frames import Frame, Pixels
 from vision.jpeg import jpeg
 from vision.table.haste import Haste
-from vision.table.tracking import Admitted, FrameTracker
+from vision.table.tracking import Admitted, FrameTracker, TrackedFrame
 from vision.video import VideoRecorder
 
 log = logging.getLogger(__name__)
@@ -58,6 +58,7 @@ class TrackingStage(Stage):
         self._recorder, self._recording_problem = recorder, ""
         self._backlog: deque[tuple[float, int]] = deque()  # when each unread frame came, and the bytes of its pixels
         self._follower, self._unfollowed = ThreadPoolExecutor(1, "follower"), deque[Future[None]]()
+        self._copier = ThreadPoolExecutor(1, "copier")  # a whole frame takes a third as long to copy as to follow
         self._newest: tuple[Frame, float] | None = None
         self._newest_whole_at = -inf
         self._held, self._reported = True, (CameraState(), 0.0)
@@ -85,6 +86,7 @@ class TrackingStage(Stage):
 
     def close(self) -> None:
         self._follower.shutdown(cancel_futures=True)
+        self._copier.shutdown(cancel_futures=True)
         self._reading.close()
         self._source.close()
         self._errands.shutdown(wait=False, cancel_futures=True)
@@ -132,10 +134,16 @@ class TrackingStage(Stage):
             self._unfollowed.append(self._follower.submit(self._follow, admitted, came_at, whole))
 
     def _follow(self, admitted: Admitted, came_at: float, whole: bool) -> None:
-        message = b""
+        tracked = None
         with self._failures.survived():
             tracked = self._tracker.follow(admitted)
-            message = self._sender.dumps(tracked if whole else tracked.shed())
+        self._copier.submit(self._send, tracked if whole or not tracked else tracked.shed(), came_at)
+
+    def _send(self, tracked: TrackedFrame | None, came_at: float) -> None:
+        message = b""
+        if tracked:
+            with self._failures.survived():
+                message = self._sender.dumps(tracked)
         self._reading.tell(_deliver, message, came_at, self._source.waits)
 
     def _whole_bytes(self) -> int:

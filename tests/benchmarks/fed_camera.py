@@ -24,7 +24,7 @@ class FedCamera(FrameSource):
                 t, slot = self._pipe.recv()
                 if self.waits:
                     with self._changed:
-                        self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
+                        self._changed.wait_for(lambda: not self._unread or self._closing.is_set())
                     self._offer(Frame(t, self._slots[slot].copy()))
                     self._pipe.send("taken")
                 elif self._pipe.poll():  # a newer one has come already

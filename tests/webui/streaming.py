@@ -29,7 +29,7 @@ class PatientCamera(ChosenCamera):
 
     def _offer(self, frame):
         with self._changed:
-            self._changed.wait_for(lambda: self._newest is None or self._closing.is_set())
+            self._changed.wait_for(lambda: not self._unread or self._closing.is_set())
         super()._offer(frame)
         self._t += 0.1
 

@@ -26,11 +26,11 @@ def read_all(source):
     return read
 
 
-def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_counted():
+def test_a_slow_reader_gets_the_newest_frames_and_the_rest_are_counted():
     with PacedFrames(frames(10, 1), "film", speed=1000) as source:
-        wait_for(lambda: source.dropped == 9)
+        wait_for(lambda: source.dropped == 7)
         assert not source.finished
-        assert [frame.t for frame in read_all(source)] == [9]
+        assert [frame.t for frame in read_all(source)] == [7, 8, 9]
         assert source.read(0) is None
 
 

@@ -34,7 +34,7 @@ def test_hands_are_followed_while_reading_is_held_up_and_few_whole_frames_are_ke
     def in_step():
         for frame in stage.frames():
             yield frame
-            wait_for(lambda: camera._newest is None and not pipeline.tracking.ask(TrackingStage.backlog))
+            wait_for(lambda: not camera._unread and not pipeline.tracking.ask(TrackingStage.backlog))
 
     def frames():
         stage.deal("9S 6H QD 7C")
@@ -46,7 +46,7 @@ def test_hands_are_followed_while_reading_is_held_up_and_few_whole_frames_are_ke
         stage.play("8H>N")
         stage.wait(4)
         yield from islice(stage.frames(), BACKLOG - 2)
-        wait_for(lambda: camera._newest is None)
+        wait_for(lambda: not camera._unread)
         free.set()
         wait_for(lambda: not pipeline.tracking.ask(TrackingStage.backlog))
         waited.extend(whole)
