@@ -29,12 +29,12 @@ from firmware.photos import HandPhotos
 from firmware.pipeline.bulletin import Waiting
 from firmware.pipeline.controls import CameraControls
 from firmware.pipeline.pipeline import Camera, Pipeline
+from firmware.practice import format_1
 from firmware.practice.room import PracticeRoom
 from firmware.reports.reporter import Reporter
 from firmware.server import Server
 from firmware.settings import Settings
 from firmware.store import Store
-from firmware.store.practice_files import PracticeFiles
 from firmware.system.client import HelperClient
 from firmware.upkeep.backups import Backups
 from firmware.upkeep.device import DeviceUpkeep
@@ -67,7 +67,7 @@ class Appliance:
 
     def __init__(self, data_dir: Path, store: Store, settings: Settings, hardware: Hardware) -> None:
         self._stopping = False  # not an Event, whose lock a signal handler could find taken
-        self._store = store
+        self._data_dir, self._store = data_dir, store
         self._hardware = hardware
         self._health, self._watchdog, self._deck = HealthMonitor(), Watchdog(), DeckMemory(data_dir)
         self._photos = HandPhotos(self._deck)
@@ -81,8 +81,9 @@ class Appliance:
             self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
             self._trial = PanelTrial(self._panel, settings, hardware.pins)
             self._hints = parts.enter_context(HintWorker())
-            self._practice = PracticeRoom(PracticeFiles(data_dir), self._hints, hardware.shuffler)
-            parts.callback(self._practice.tidy)
+            self._practice = PracticeRoom(store, self._hints, hardware.shuffler)
+            for problem in format_1.migrate(data_dir, store):
+                self.report(problem)
             try:
                 session = self._resume()
             except (KingsCornerError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -160,13 +161,14 @@ class Appliance:
 
     def _resume(self) -> Session:
         store, saved = self._store, self._store.loaded
-        coach = Coach(saved.notes.get("hands", {}), self._hints, self._later)
+        coach = Coach(self._hints, self._later)
         new_referee = self.pipeline.new_referee if self.pipeline else lambda: None
         return Session(saved, store.pictures(saved.match_id or ""), coach, new_referee, self._wipe)
 
     def _wipe(self) -> None:
-        self._practice.wipe()
-        self._store.wipe()
+        with self._practice.replacing():
+            format_1.wipe(self._data_dir)
+            self._store.wipe()
         self._reporter.forget_footage()
         log.info("All games were wiped")
 

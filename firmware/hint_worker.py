@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from multiprocessing import parent_process
 from typing import TYPE_CHECKING, Any, Protocol, Self
@@ -23,7 +23,7 @@ from firmware.pipeline.worker import CHECKS_EVERY, NAMED_FOR, SPAWN, Heartbeat
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
-    from engine.hints.review import Review
+    from engine.hints.review import Review, Turns
 
 log = logging.getLogger(__name__)
 
@@ -54,13 +54,17 @@ class HintJob:
 
 @dataclass(frozen=True)
 class ReviewJob:
-    turns: Sequence[tuple[Match, Sequence[Card]]]
-    final: Match
+    """Rates one turn, and gives the job that rates the next, so that other work can come between them."""
 
-    def run(self) -> Review:
+    match: Match
+    turns: Turns
+    so_far: Review | None = None
+
+    def run(self) -> Review | ReviewJob:
         from engine.hints.review import review
 
-        return review(self.turns, self.final)
+        rated = review([(self.match.rewound(start), hand) for start, hand in self.turns[:1]], self.match, self.so_far)
+        return ReviewJob(self.match, self.turns[1:], rated) if self.turns[1:] else rated
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +72,11 @@ class _Ticket:
     key: Hashable
     job: Job
     callback: Callable[[Any], object]
+    urgent: bool
 
 
 class HintWorker:
-    """One job at a time, hints before reviews. The process starts on first use, and again if it stops."""
+    """One job at a time, the urgent ones first. The process starts on first use, and again if it stops."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
@@ -86,14 +91,14 @@ class HintWorker:
         lately = time.monotonic() - self._stopped_at < NAMED_FOR
         return "The hints' process had stopped, and was started again." if lately else None
 
-    def submit(self, key: Hashable, job: Job, callback: Callable[[Any], object]) -> None:
+    def submit(self, key: Hashable, job: Job, callback: Callable[[Any], object], *, urgent: bool = False) -> None:
         """Returns at once, and replaces any job with the same key.
 
         `callback` runs on the worker's thread, with the job's result or a KingsCornerError.
         """
         with self._changed:
             self._wanted.pop(key, None)
-            self._wanted[key] = _Ticket(key, job, callback)
+            self._wanted[key] = _Ticket(key, job, callback, urgent)
             self._changed.notify()
 
     def drop(self, key: Hashable) -> None:
@@ -122,6 +127,9 @@ class HintWorker:
                 if self._wanted.get(ticket.key) is not ticket:
                     continue
                 del self._wanted[ticket.key]
+                if isinstance(result, ReviewJob):
+                    self._wanted[ticket.key] = replace(ticket, job=result)
+                    continue
             try:
                 ticket.callback(result)
             except Exception:
@@ -133,7 +141,7 @@ class HintWorker:
             self._changed.wait_for(lambda: self._closed.is_set() or self._wanted)
             if self._closed.is_set():
                 return None
-            return min(self._wanted.values(), key=lambda ticket: isinstance(ticket.job, ReviewJob))
+            return max(self._wanted.values(), key=lambda ticket: ticket.urgent)
 
     def _result(self, job: Job) -> object:
         for _ in range(_ATTEMPTS):

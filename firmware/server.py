@@ -1,24 +1,24 @@
-"""Serves the pages with waitress, on a thread beside the game."""
+"""Serves the pages with Uvicorn, on a thread beside the game. A connection that is idle holds no thread."""
 
+import asyncio
 import errno
-import logging
 import os
 import socket
+import sys
 import threading
 from contextlib import suppress
 from typing import Any
-from wsgiref.types import WSGIApplication
 
-from waitress import wasyncore
-from waitress.channel import HTTPChannel
-from waitress.server import create_server
+import uvicorn
+from a2wsgi import WSGIMiddleware
 
 from engine.errors import KingsCornerError
 from webui.limits import MOST_PHOTO_BYTES, MOST_STREAMS
+from webui.routes.play import HAS_GONE
 
 SPARE_THREADS = 12  # every live page holds a thread; these serve everything else
-MOST_CONNECTIONS = 900  # a phone opens six as it arrives, and a process may have 1,024 files
-IDLE_SECONDS = 8  # after which one that is not in use makes room
+MOST_FILES = 8192  # a phone opens six connections as it arrives, and systems start with as few as 256
+STALLED_SECONDS = 30  # in which a phone has sent or taken nothing, as when it has gone to sleep
 
 
 class ListenError(KingsCornerError):
@@ -41,45 +41,61 @@ def listen(host: str, port: int) -> socket.socket:
         raise ListenError(reason) from None
 
 
-class _Channel(HTTPChannel):
-    """Waitress keeps up to 16 MB of what each stream has already sent. This starts a new buffer once all has gone.
-
-    A lower `outbuf_high_watermark` would do that too, but a sleeping phone would then block its thread for good.
-    """
-
-    def write_soon(self, data: bytes) -> int:
-        if not self.total_outbufs_len:
-            self.current_outbuf_count = self.adj.outbuf_high_watermark
-        return super().write_soon(data)
-
-
 class Server:
-    def __init__(self, app: WSGIApplication, listener: socket.socket) -> None:
-        logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns whenever a request waits for a thread
-        self._channels: dict[int, Any] = {}
-        server: Any = create_server(
-            app,
-            map=self._channels,
-            sockets=[listener],
-            threads=MOST_STREAMS + SPARE_THREADS,
-            connection_limit=MOST_CONNECTIONS,
-            channel_timeout=IDLE_SECONDS,
-            cleanup_interval=1,
-            channel_request_lookahead=1,  # lets a stream notice that its phone has gone
-            max_request_body_size=MOST_PHOTO_BYTES + 1,
-            inbuf_overflow=MOST_PHOTO_BYTES + 1,  # or a photo of a hand would be spooled to a file
-            max_request_header_size=16 * 1024,
-            asyncore_use_poll=True,
-            ident="kings-corner",
+    def __init__(self, app: Any, listener: socket.socket) -> None:
+        _allow_files()
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # for phones that connect and walk off
+        self._app: Any = WSGIMiddleware(app, workers=MOST_STREAMS + SPARE_THREADS, send_queue_size=1)
+        config = uvicorn.Config(
+            self._answer,
+            interface="asgi3",
+            loop="asyncio",
+            http="h11",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=2,
         )
-        server.channel_class = _Channel
-        self._server = server
-        self._thread = threading.Thread(target=self._server.run, name="server", daemon=True)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=([listener],), name="server", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        # The sockets belong to the server's thread, so it closes them, and its loop then ends.
-        self._server.task_dispatcher.shutdown(timeout=2)
-        with suppress(OSError):  # it may be so quick as to close the trigger before this has pulled it
-            self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._channels))
-        self._thread.join(timeout=2)
+        self._server.should_exit = True
+        self._thread.join(timeout=5)
+
+    async def _answer(self, scope: Any, receive: Any, send: Any) -> None:
+        """A slow phone must not hold a thread, so its body is taken in first, and it is given up if it stalls."""
+        declared, body = int(dict(scope["headers"]).get(b"content-length", 0)), bytearray()
+        with suppress(TimeoutError):
+            while max(declared, len(body)) <= MOST_PHOTO_BYTES:  # the routes refuse more
+                message = await asyncio.wait_for(receive(), STALLED_SECONDS)
+                body += message.get("body", b"")
+                if not message.get("more_body"):
+                    break
+        gone = asyncio.create_task(receive() if max(declared, len(body)) <= MOST_PHOTO_BYTES else asyncio.sleep(0))
+
+        async def taken_in() -> object:
+            return {"type": "http.request", "body": bytes(body)}
+
+        async def send_or_give_up(message: object) -> None:
+            try:
+                if not gone.cancelled():
+                    await asyncio.wait_for(send(message), STALLED_SECONDS)
+            except TimeoutError:
+                gone.cancel()
+
+        await self._app({**scope, HAS_GONE: gone.done}, taken_in, send_or_give_up)
+
+
+def _allow_files() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < MOST_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(MOST_FILES, hard) if hard > 0 else MOST_FILES, hard))

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import IO
 
 import cv2
-import numpy as np
 from PIL import Image, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile, get_sampling
 
@@ -28,7 +27,6 @@ _FORMATS += ["AVIF"] if find_spec("PIL.AvifImagePlugin") else []  # from Pillow 
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"hevx", b"heim", b"heis", b"mif1", b"msf1")
 _TOO_LARGE = f"over the limit of {MOST_PIXELS // 10**6} megapixels"
 _DAMAGED = "the picture is cut off or damaged"
-_DECODER_BYTES = 12  # a pixel; about what the hungriest decoders ask for
 
 
 class PictureError(KingsCornerError):
@@ -89,12 +87,11 @@ def _opened(file: IO[bytes], name: str) -> Photo:
 
 def _decoded(file: IO[bytes], name: str) -> Photo:
     file.seek(0)
-    start, area = file.read(16), MOST_PIXELS
+    start = file.read(16)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about odd metadata, or about a size that is refused just below
             with Image.open(file, formats=_FORMATS) as picture:
-                area = math.prod(picture.size)
                 _check_size(picture, name)
                 return decoded(picture)
     except PictureError:
@@ -106,11 +103,7 @@ def _decoded(file: IO[bytes], name: str) -> Photo:
     except Exception as error:  # Pillow's decoders raise many kinds
         if _is_out_of_memory(error):
             raise MemoryError from None
-        truncated = "truncated" in str(error).lower()
-    if not truncated:
-        # Several decoders call a refused allocation a broken file. Asking for as much raises MemoryError if it was.
-        np.empty(area * _DECODER_BYTES, np.uint8)
-    raise _Undecodable(f"{name}: {_DAMAGED}")
+        raise _Undecodable(f"{name}: {_DAMAGED}") from None
 
 
 def _check_size(picture: Image.Image, name: str) -> None:

@@ -28,8 +28,8 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
     mimetypes.add_type("text/javascript", ".js")  # some systems' tables say text/plain, and modules then fail
     app = Flask(__name__)
     app.json = _InOwnOrder(app)
-    guards.install(app, clock)
     phones.install(app, services.host_secret)
+    guards.install(app, clock, lambda: phones.this_role(services).at_table)
     encoder = StateEncoder()
     for routes in (
         play.routes(services, encoder),
@@ -66,7 +66,7 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
 def _refused(error: KingsCornerError) -> Response:
     kind = error if isinstance(error, Refusal) else Refusal
     response = jsonify(error=kind.code, message=sentence(error))
-    response.status_code = STATUSES[kind.code]
+    response.status_code = STATUSES[Busy.code if isinstance(error, Busy) else kind.code]
     if isinstance(error, Busy):
         response.headers["Retry-After"] = "1"
     return response

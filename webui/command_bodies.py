@@ -15,6 +15,7 @@ from engine.moves import CORNERS
 from engine.rules import PRESETS, HouseRule, Rules, Scoring
 from webui.bodies import STRICT, Body, CardText, MoveText, SpotText, as_malformed, written
 
+Loose = Field(strict=False)  # an enum arrives as its text
 Builder = Callable[..., c.Command]
 BUILDERS: dict[str, Builder] = {
     "undo": c.Undo,
@@ -23,6 +24,9 @@ BUILDERS: dict[str, Builder] = {
     "ask-hint": c.AskHint,
     "ask-review": c.AskReview,
     "take-win-back": c.TakeWinBack,
+    "deal-again": c.DealAgain,
+    "no-king": c.NoKing,
+    "leave": c.Leave,
     "end-round": lambda: c.Record(EndRound()),
 }
 
@@ -158,6 +162,16 @@ def enter_hand(cards: list[CardText]) -> c.Command:
 
 
 @_builds
+def hand_over(player: int) -> c.Command:
+    return c.HandOver(player)
+
+
+@_builds
+def pace(pace: Annotated[c.Pace, Loose]) -> c.Command:
+    return c.SetPace(pace)
+
+
+@_builds
 def new_match(
     players: list[str],
     rules: list[str] | None = None,
@@ -166,6 +180,8 @@ def new_match(
     rounds: int | None = None,
     sides: list[SpotText | None] | None = None,
     preset: str = "standard",
+    levels: list[Annotated[c.Level, Loose] | None] | None = None,
+    pace: Annotated[c.Pace, Loose] = c.Pace.STEADY,
 ) -> c.Command:
     if preset not in PRESETS:
         raise Malformed(f"{quoted(preset)} is not a preset; expected {', '.join(PRESETS)}.")
@@ -175,4 +191,4 @@ def new_match(
     seated = tuple(sides or [None] * len(players))
     if len(seated) != len(players) or any(side and side.is_corner for side in seated):
         raise Malformed("'sides' must have N, E, S, W or null for each player.")
-    return c.NewMatch(match, seated)
+    return c.NewMatch(match, seated, levels=tuple(levels or ()), pace=pace)

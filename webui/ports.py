@@ -7,7 +7,6 @@ from typing import Any, Protocol
 from engine.game.commands import Request
 from engine.game.snapshot import PictureNote, Snapshot
 from engine.match import Match
-from engine.practice.commands import Request as PracticeRequest
 from engine.practice.view import PracticeView
 from webui.camera_ports import Camera, PhotoReader
 from webui.classroom.ports import Studio
@@ -44,7 +43,7 @@ class Practice(Protocol):
     def view(self, phone: str) -> PracticeView:
         """Also lets a computer make the move that is due in the phone's game."""
 
-    def submit(self, request: PracticeRequest) -> PracticeView: ...
+    def submit(self, request: Request) -> PracticeView: ...
 
 
 @dataclass(frozen=True)

@@ -181,9 +181,9 @@ def _private_state(match: Match, private: Private) -> Json:
         "turns_rated": review and review.rated,
         "thinking": private.thinking,
         "trouble": private.trouble,
-        "can_review": private.can_review,
+        "can_review": private.reviewed is not None,
         "hint": hint and match.round and hint_state(match.round, hint),
-        "review": review and review_state(private.reviewed or match, review),
+        "review": review and private.reviewed and review_state(private.reviewed, review),
     }
 
 

@@ -105,11 +105,25 @@ class Decline:
     offer: str
 
 
+class Level(StrEnum):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class Pace(StrEnum):
+    SLOW = "slow"
+    STEADY = "steady"
+    QUICK = "quick"
+
+
 @dataclass(frozen=True)
 class NewMatch:
     match: Match
     sides: tuple[Spot | None, ...] = ()  # where each player sits; None leaves it to the camera
     stored_as: str | None = None  # a past match that is taken up again
+    levels: tuple[Level | None, ...] = ()  # in practice, of the seats that computers take
+    pace: Pace = Pace.STEADY  # and of their moves
 
 
 @dataclass(frozen=True)
@@ -184,7 +198,37 @@ class AskReview:
 
 
 SeatCommand: TypeAlias = EnterHand | AskHint | AskReview
-Command: TypeAlias = TableCommand | Decline | HostCommand | AccessCommand | SeatCommand
+
+
+@dataclass(frozen=True)
+class DealAgain:
+    """The next round, or a new match with the same seats once this one is over."""
+
+
+@dataclass(frozen=True)
+class NoKing:
+    """Under `drawn-king-at-once`, the player who has just drawn lays none."""
+
+
+@dataclass(frozen=True)
+class HandOver:
+    """A computer plays this seat for the rest of the game."""
+
+    player: int
+
+
+@dataclass(frozen=True)
+class Leave:
+    pass
+
+
+@dataclass(frozen=True)
+class SetPace:
+    pace: Pace
+
+
+PracticeCommand: TypeAlias = DealAgain | NoKing | HandOver | Leave | SetPace
+Command: TypeAlias = TableCommand | Decline | HostCommand | AccessCommand | SeatCommand | PracticeCommand
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,10 @@ class Busy(Refusal):
     code = "busy"
 
 
+class Full(Busy):
+    code = "full"
+
+
 def table_of(match: Match) -> Round:
     if match.round is None:
         raise Refusal("No cards have been dealt yet.")

@@ -69,8 +69,7 @@ class Private:
     conflict: str | None = None
     hint: Hint | None = None
     review: Review | None = None
-    reviewed: Match | None = None  # what that is about, if not the match in play
-    can_review: bool = False
+    reviewed: Match | None = None  # as the round ended that a review can be had of
     thinking: bool = False
     trouble: str | None = None
 

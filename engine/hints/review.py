@@ -17,6 +17,8 @@ from engine.moves import EndTurn, Move, Play, Shift
 MAX_LESSONS = 3
 WORTH_A_MENTION = 0.03  # smaller differences are within the net's own error
 
+Turns = tuple[tuple[int, tuple[Card, ...]], ...]  # of one player: how many events came before each, and the hand then
+
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
@@ -36,14 +38,14 @@ class Review:
     rated: int  # turns. One with a foul, or with a hand that was not known in full, cannot be
 
 
-def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match) -> Review:
+def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match, so_far: Review | None = None) -> Review:
     """Each turn is the match as it began, and the hand then. It is judged on what the player knew at the time."""
-    costliest: dict[int, Lesson] = {}
+    so_far, costliest = so_far or Review((), 0), dict[int, Lesson]()
     lessons = (lesson for match, hand in turns if (lesson := _lesson(match, hand, final)))
-    for lesson in sorted(lessons, key=lambda lesson: lesson.chance_played - lesson.chance_better):
+    for lesson in sorted([*so_far.lessons, *lessons], key=lambda lesson: lesson.chance_played - lesson.chance_better):
         costliest.setdefault(lesson.turn, lesson)
     costly = (each for each in costliest.values() if each.chance_better - each.chance_played >= WORTH_A_MENTION)
-    return Review(tuple(costly)[:MAX_LESSONS], len(costliest))
+    return Review(tuple(costly)[:MAX_LESSONS], so_far.rated + len(costliest) - len(so_far.lessons))
 
 
 def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:

@@ -1,63 +1,57 @@
-"""One practice game: its seats, its dealer, and what each command does to them."""
+"""A match that the program deals: who its computers are, and what each command does to the cards."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from random import Random
 
 from engine.fouls import IllegalMoveError, Reason
-from engine.game.commands import Undo
-from engine.game.refusals import Forbidden, Refusal, check_player
+from engine.game import commands as c
+from engine.game.commands import Level, Pace
+from engine.game.refusals import Refusal, check_player
+from engine.game.snapshot import Private
 from engine.hints.arena import MAX_MOVES_A_TURN
 from engine.hints.dealer import Dealer, HiddenFoulError, shuffled
+from engine.hints.review import Turns
+from engine.hints.strategies import Strategy, beginner, careful, hint
 from engine.match import Match
 from engine.moves import EndTurn, Move, Shift
-from engine.practice import commands as c
-from engine.practice.commands import Level, Pace
 from engine.round import with_item
 
+STRATEGIES: dict[Level, Strategy] = {Level.EASY: beginner, Level.MEDIUM: careful, Level.HARD: hint}
 STAND_IN = Level.MEDIUM
-
-
-@dataclass(frozen=True)
-class Seat:
-    level: Level | None = None
-    phone: str | None = None
-
-    @property
-    def free(self) -> bool:
-        return not (self.level or self.phone)
+MOST_ROUNDS = 30  # also of a match to a target, so that a game's memory is bounded
 
 
 @dataclass(frozen=True)
 class PracticeGame:
-    """Immutable. Seats are free only before the deal, so no phone ever comes by a hand that was another's."""
-
-    id: str
     setup: Match  # with no events
-    seats: tuple[Seat, ...]
+    levels: tuple[Level | None, ...]  # None for a person
     pace: Pace
     dealer: Dealer | None = None  # once every seat is taken
-    changes: int = 0  # of the table
     no_king_at: int | None = None  # how many events there were when a player last chose to lay no King
     ended: Dealer | None = None  # the last round that was played out, for a review
 
     @classmethod
-    def start(cls, game_id: str, start: c.Start, phone: str, rng: Random) -> PracticeGame:
-        if None not in start.levels:
+    def start(cls, new: c.NewMatch) -> PracticeGame:
+        match = new.match
+        if len(new.levels) != len(match.players):
+            raise Refusal("'levels' must have easy, medium, hard or null for each player.")
+        if None not in new.levels:
             raise Refusal("At least one seat must be a person's.")
-        game = cls(game_id, start.match, tuple(map(Seat, start.levels)), start.pace)
-        return game.joined(start.levels.index(None), phone, rng)
+        if (match.rounds or 0) > MOST_ROUNDS:
+            raise Refusal(f"A practice match has at most {MOST_ROUNDS} rounds.")
+        setup = Match(match.players, match.rules, match.scoring, match.target_points, match.rounds or MOST_ROUNDS)
+        return cls(setup, new.levels, new.pace)
 
     @property
     def match(self) -> Match:
         return self.dealer.match if self.dealer else self.setup
 
     @property
-    def people(self) -> dict[str, int]:
-        """The seat of each phone."""
-        return {seat.phone: number for number, seat in enumerate(self.seats) if seat.phone}
+    def people(self) -> list[int]:
+        return [seat for seat, level in enumerate(self.levels) if level is None]
 
     @property
     def deciding(self) -> int | None:
@@ -68,14 +62,14 @@ class PracticeGame:
         if self.dealer is None or self.no_king_at == len(self.match.events):
             return None
         seat = self.dealer.table.just_drew
-        if seat is None or self.seats[seat].level or not self.dealer.table.may_lay_king(seat):
+        if seat is None or self.levels[seat] or not self.dealer.table.may_lay_king(seat):
             return None
         return seat if len(self.people) > 1 or self.dealer.legal_moves(seat) else None
 
     @property
     def computer_to_move(self) -> tuple[int, Level] | None:
         turn = self.dealer.table.turn if self.dealer and self.deciding is None else None
-        return (turn, level) if turn is not None and (level := self.seats[turn].level) else None
+        return (turn, level) if turn is not None and (level := self.levels[turn]) else None
 
     def legal_moves(self, seat: int) -> tuple[Move, ...]:
         return self.dealer.legal_moves(seat) if self.dealer and seat == self._acting() else ()
@@ -84,36 +78,47 @@ class PracticeGame:
         """Only within the turn: a draw has shown a card."""
         return seat == self._acting() and self.deciding is None and self._moves_this_turn(seat) > 0
 
-    def joined(self, seat: int, phone: str, rng: Random) -> PracticeGame:
-        check_player(self.match, seat)
-        if not self.seats[seat].free:
-            raise Forbidden("That seat has been taken.")
-        return self._seated(seat, Seat(phone=phone), rng)
+    def held(self, _: Match) -> dict[int, Private]:
+        return {seat: Private(self.dealer.hands[seat] if self.dealer else (), missing=0) for seat in self.people}
 
-    def left(self, seat: int, rng: Random) -> PracticeGame:
-        return replace(self, changes=self.changes + 1)._seated(seat, Seat(STAND_IN), rng)
+    def reviewable(self, _: Match, seat: int) -> Match | None:
+        return self.ended.match if self.ended else None
+
+    def turns(self, played: Match, seat: int) -> Turns:
+        assert self.ended
+        return tuple(
+            (len(before.match.events), before.hands[seat])
+            for before, after in pairwise(Dealer.replay(played, self.ended.deck))
+            if before.table.turn == after.match.entries[-1].player == seat and not before.table.moved
+        )
+
+    def dealt(self, rng: Random) -> PracticeGame:
+        dealer = Dealer.deal(self.setup if self.match.over else self.match, shuffled(rng))
+        return replace(self._with(dealer), no_king_at=None)
 
     def without_a_king(self) -> PracticeGame:
-        return replace(self, no_king_at=len(self.match.events), changes=self.changes + 1)
+        return replace(self, no_king_at=len(self.match.events))
 
     def after_computer(self, move: Move) -> PracticeGame:
         assert self.computer_to_move is not None
         seat, level = self.computer_to_move
-        return self._with(self._dealt().after_computer(seat, move, level.strategy))
+        return self._with(self._dealt().after_computer(seat, move, STRATEGIES[level]))
 
-    def after(self, seat: int, command: c.GameCommand, rng: Random) -> PracticeGame:
+    def after(self, seat: int, command: c.Command, rng: Random) -> PracticeGame:
         """Raises a Refusal, whose sentence is all that comes of a wrong move."""
         match command:
             case c.SetPace(pace):
                 return replace(self, pace=pace)
+            case c.Leave():
+                return replace(self, levels=with_item(self.levels, seat, STAND_IN))
             case c.HandOver(other):
                 check_player(self.match, other)
                 if other == seat:
                     raise Refusal("To give your own seat to a computer, leave the game.")
-                return self if self.seats[other].level else self.left(other, rng)
-            case c.PlayMove(move):
+                return replace(self, levels=with_item(self.levels, other, self.levels[other] or STAND_IN))
+            case c.MakeMove(move, None):
                 return self._with(self._played(seat, move))
-            case Undo():
+            case c.Undo():
                 if not self.can_undo(seat):
                     raise Refusal("Only a play of your own turn can be taken back.")
                 return self._with(list(Dealer.replay(self.match, self._dealt().deck))[-2])
@@ -124,8 +129,8 @@ class PracticeGame:
             case c.DealAgain():
                 if not self._dealt().table.over:
                     raise Refusal("This round is not over yet.")
-                dealer = Dealer.deal(self.setup if self.match.over else self.match, shuffled(rng))
-                return replace(self._with(dealer), no_king_at=None)
+                return self.dealt(rng)
+        raise Refusal("That is for the real table.")
 
     def _played(self, seat: int, move: Move) -> Dealer:
         dealer, acting = self._dealt(), self._acting()
@@ -155,12 +160,6 @@ class PracticeGame:
             raise Refusal("The cards are dealt once every seat is taken.")
         return self.dealer
 
-    def _seated(self, number: int, seat: Seat, rng: Random) -> PracticeGame:
-        game = replace(self, seats=with_item(self.seats, number, seat))
-        if game.dealer or any(each.free for each in game.seats):
-            return game
-        return game._with(Dealer.deal(game.setup, shuffled(rng)))
-
     def _with(self, dealer: Dealer) -> PracticeGame:
         ended = dealer if dealer.table.over else self.ended
-        return replace(self, dealer=dealer, changes=self.changes + 1, ended=ended)
+        return replace(self, dealer=dealer, ended=ended)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from engine.game.commands import Level, Pace
 from engine.game.snapshot import Snapshot
 from engine.moves import Move
-from engine.practice.commands import Level, Pace
 
 NO_GAME = "none"  # the version, for a phone that has no seat
 
@@ -21,3 +21,8 @@ class PracticeView:
     deciding: int | None = None
     moves: tuple[Move, ...] = ()  # that this seat may make now
     pace: Pace = Pace.STEADY
+
+
+def seat_token(game_id: str, seat: int) -> str:
+    """It is no secret. A code for a friend is this, signed."""
+    return f"{game_id}.{seat}"

@@ -66,15 +66,13 @@ def serve(
     logging.basicConfig(format="kings-corner: %(message)s")
     with ExitStack() as opened:
         listener = opened.enter_context(listen(host, port))
-        lock = opened.enter_context(closing(FolderLock(data_dir)))
+        opened.enter_context(closing(FolderLock(data_dir)))
         opened.enter_context(keeping_log(data_dir))
         finish_restore(data_dir)
         settings = load_settings(data_dir)
         store = opened.enter_context(closing(Store(data_dir)))
         hardware = open_hardware(settings)
         appliance = opened.enter_context(closing(Appliance(data_dir, store, settings, hardware)))
-        for problem in lock.problems:
-            appliance.report(problem)
         if new_match and resumes and _is_in_play(store.loaded.match, new_match.players):
             click.echo("These players are in the middle of a match, so that goes on. --new starts another.")
         elif new_match:

@@ -4,7 +4,6 @@ import errno
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from pathlib import Path
 
 from firmware.doctor.findings import Finding, State
@@ -41,13 +40,12 @@ def computer_findings(temperature: float | None, warnings: Sequence[str]) -> Ite
         yield Finding("computer", State.WARNING, f"{computer_name()}{heat}. {warning}")
 
 
-def check_lock(data_dir: Path) -> tuple[list[Finding], bool]:
-    """Also whether the referee is running. Trying the lock sets a damaged one aside, which must be said."""
+def referee_is_running(data_dir: Path) -> bool:
     try:
-        with closing(FolderLock(data_dir)) as lock:
-            return [Finding("lock", State.WARNING, problem) for problem in lock.problems], False
+        FolderLock(data_dir).close()
     except FolderError as error:
-        return [], isinstance(error, FolderInUse)
+        return isinstance(error, FolderInUse)
+    return False
 
 
 def check_storage(data_dir: Path) -> Finding:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from firmware.doctor.computer import check_computer, check_lock, check_network, check_settings, check_storage
+from firmware.doctor.computer import check_computer, check_network, check_settings, check_storage, referee_is_running
 from firmware.doctor.findings import Finding, State
 from firmware.doctor.pace import check_pace
 from firmware.doctor.sight import check_camera, check_reader
@@ -18,8 +18,7 @@ def examine(
 ) -> Iterator[Finding]:
     found, settings = check_settings(data_dir)
     yield found
-    damage, running = check_lock(data_dir)
-    yield from damage
+    running = referee_is_running(data_dir)
     yield check_storage(data_dir)
     yield check_network(port, running=running)
     yield check_reader()

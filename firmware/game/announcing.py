@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.game.snapshot import Announcement, CallKind, PublicCall
 from engine.game.words import foul_title, move_words, sentence, table_before
 from engine.match import Match
-from engine.moves import EndTurn
+from engine.moves import EndTurn, Shift
 from engine.referee import Question
 from engine.referee.verdict import Call
 from engine.round import Round
@@ -41,6 +41,20 @@ class Announcer:
 
     def forget(self) -> None:
         self.calls, self.latest = (), None
+
+
+def addressed(calls: Sequence[PublicCall], listener: str) -> list[str]:
+    """For one player who does not see the others' hands move, and so is told who did each thing."""
+    own = {CallKind.TURN: "Your turn.", CallKind.WIN: "You win the round!", CallKind.CORRECTION: "Taken back."}
+
+    def words(call: PublicCall) -> str:
+        if call.kind is CallKind.PLAY:
+            who = "You" if call.player == listener else call.player
+            did = "moved" if isinstance(call.move, Shift) else "played"
+            return f"{who} {did} {call.words[0].lower()}{call.words[1:]}"
+        return own.get(call.kind, call.words) if call.player == listener else call.words
+
+    return list(map(words, _in_brief(calls)))
 
 
 def cues_of(calls: Sequence[PublicCall]) -> list[Cue]:

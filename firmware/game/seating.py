@@ -53,7 +53,7 @@ class Seating:
         """Gives the seats that changed hands, whose cards must be forgotten."""
         seat = next((seat for seat, offered in self._roles.invites.items() if offered == token), None)
         if seat is None:
-            raise Forbidden("That code has been used, or replaced. Ask the host for a new one.")
+            raise Forbidden("That seat has been taken, or has a newer code.")
         old = self._roles.of(phone).seat
         left = {seat} if old is None else {seat, old}
         for freed in left:

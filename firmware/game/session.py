@@ -12,13 +12,14 @@ from engine.game.core import AnyReferee, Game
 from engine.game.history import History
 from engine.game.move_mends import check_own_moment
 from engine.game.refusals import Refusal, Stale, check_player
-from engine.game.roles import check_allowed
+from engine.game.roles import Role, check_allowed
 from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Seats, Sighting, Verdict
 from engine.referee.customs import dealing
 from engine.referee.verdict import Call, calls_between, spots_of
+from engine.rules import MAX_PLAYERS
 from firmware.game.announcing import (
     Announcer,
     correction_calls,
@@ -29,8 +30,9 @@ from firmware.game.announcing import (
     taking_back_calls,
 )
 from firmware.game.choices import Choices
-from firmware.game.coaching import Coach
+from firmware.game.coaching import Coach, Hands
 from firmware.game.evidence import Crops, Evidence
+from firmware.game.hands import EnteredHands
 from firmware.game.journal import Journal
 from firmware.game.seating import Seating
 from firmware.panel import Cue
@@ -66,7 +68,7 @@ class Session:
         self._seating = Seating(saved.notes.get("roles", {}))
         self.verdict: Verdict | None = None  # on the last sighting
         self.journal = Journal()
-        self._coach = coach
+        self._entered, self._coach = EnteredHands(saved.notes.get("hands", {})), coach
         self._new_referee = new_referee
         self._wipe_store = wipe_store
         self._boot = secrets.token_hex(4)
@@ -97,6 +99,10 @@ class Session:
         """Changes whenever a person overrules the camera. A frame taken before that says nothing about now."""
         return self._match_id, self._game.overrulings if self._game else 0
 
+    @property
+    def _hands(self) -> Hands:
+        return self._entered
+
     def see(self, sighting: Sighting, crops: Crops, epoch: Epoch | None) -> None:
         """`epoch` is the one in which the frame was taken, or None if that has passed."""
         game = self._game
@@ -125,10 +131,18 @@ class Session:
 
     def handle(self, request: c.Request, t: float) -> None:
         """Carries out a command at camera time `t`. A refused one changes nothing, and nor does one sent again."""
-        key = request.id and f"{(request.phone or '')[:16]} {request.id}"
-        if key not in self._carried_out:
-            self._carry_out(request, t)
-            self._carried_out.extend([key] if key else [])
+        if self.has_done(request):
+            return
+        role = self._seating.roles.of(request.phone or "")
+        if request.phone is not None:
+            self._check_allowed(role, request.command)
+        if request.version not in (None, self.version):
+            raise Stale
+        self._carry_out(request.command, request.phone or "", role.seat, t)
+        self._carried_out.extend([_key(request)] if request.id else [])
+
+    def has_done(self, request: c.Request) -> bool:
+        return bool(request.id) and _key(request) in self._carried_out
 
     def vouch(self) -> None:
         self._effects.cues.append(Cue.READY if self._seating.vouch() else Cue.UNSURE)
@@ -141,11 +155,12 @@ class Session:
     def finish(self) -> tuple[Saved, Effects]:
         """Ends a step: what to store, and what else to do before publishing."""
         if self.match:
-            self._coach.follow(self.match, self._hinted())
+            self._entered.follow(self.match)
+            self._coach.follow(self._hands, self.match, self._hinted())
         notes: dict[str, object] = {
             "choices": self.choices.note(),
             "roles": self._seating.note(),
-            "hands": self._coach.note(),
+            "hands": self._entered.note(),
         }
         notes |= {"requests": list(self._carried_out)}
         effects, self._effects = self._effects, Effects()
@@ -174,26 +189,24 @@ class Session:
             question=game.question,
             announcement=self._announcer.latest,
             pictures=dict(self._pictures),
-            private=self._coach.private(game.match),
+            private=self._coach.private(self._hands, game.match),
         )
 
-    def _carry_out(self, request: c.Request, t: float) -> None:
-        command, phone = request.command, request.phone or ""
-        role = self._seating.roles.of(phone)
-        if request.phone is not None:
-            table = self.match.round if self.match else None
-            check_allowed(role, command, table.turn if table else None)
-        if request.version not in (None, self.version):
-            raise Stale
+    def _check_allowed(self, role: Role, command: c.Command) -> None:
+        check_allowed(role, command, self.match.round.turn if self.match and self.match.round else None)
+
+    def _carry_out(self, command: c.Command, phone: str, seat: int | None, t: float) -> None:
         if isinstance(command, c.AccessCommand):
             self._admit(command, phone)
         elif isinstance(command, c.SeatCommand):
-            assert role.seat is not None
-            self._coach_seat(command, role.seat)
+            assert seat is not None
+            self._coach_seat(command, seat)
+        elif isinstance(command, c.PracticeCommand):
+            raise Refusal("That is for a practice game.")
         else:
-            if isinstance(command, c.Played) and command.player is None and role.seat is not None:
-                check_own_moment(self._playing().match, role.seat, command.move)
-                command = replace(command, player=role.seat)
+            if isinstance(command, c.Played) and command.player is None and seat is not None:
+                check_own_moment(self._playing().match, seat, command.move)
+                command = replace(command, player=seat)
             if isinstance(command, c.TableCommand):
                 self._play(command, t)
             else:
@@ -278,7 +291,7 @@ class Session:
             case c.FreeSeat(player):
                 check_player(self._playing().match, player)
                 self._seating.free(player)
-                self._coach.forget(player)
+                self._forget_hands(player)
             case c.Decline(offer):
                 kept = sorted(self.choices.declined)[-MOST_DECLINED:]
                 self.choices = replace(self.choices, declined=frozenset([*kept, offer[:40]]))
@@ -292,7 +305,7 @@ class Session:
     def _regroup(self, old: tuple[str, ...], players: tuple[str, ...], sides: tuple[Spot | None, ...]) -> None:
         self.choices = self.choices.for_new_match(old, players, sides)
         self._seating.regroup(old, players)
-        self._coach.forget_all()
+        self._forget_hands(*range(MAX_PLAYERS))
 
     def _admit(self, command: c.AccessCommand, phone: str) -> None:
         match command:
@@ -300,7 +313,7 @@ class Session:
                 check_player(self._playing().match, player)
                 self._seating.invite(player, token)
             case c.TakeSeat(token):
-                self._coach.forget(*self._seating.take_seat(phone, token))
+                self._forget_hands(*self._seating.take_seat(phone, token))
             case c.AdmitHost():
                 self._seating.admit_host(phone)
             case c.AskToHost():
@@ -309,13 +322,18 @@ class Session:
     def _coach_seat(self, command: c.SeatCommand, seat: int) -> None:
         match = self._playing().match
         if isinstance(command, c.EnterHand):
-            self._coach.enter(match, seat, command.cards)
+            self._entered.enter(match, seat, command.cards)
+            self._coach.drop(seat)
         elif isinstance(command, c.AskReview):
-            self._coach.ask_review(match, seat)
+            self._coach.ask_review(self._hands, match, seat)
         elif seat in self._hinted():
-            self._coach.ask_hint(match, seat)
+            self._coach.ask_hint(self._hands, match, seat)
         else:
             raise Refusal("The host has switched hints off for your seat.")
+
+    def _forget_hands(self, *seats: int) -> None:
+        self._entered.forget(*seats)
+        self._coach.drop(*seats)
 
     def _hinted(self) -> frozenset[int]:
         return frozenset(range(len(self.match.players) if self.match else 0)) - self.choices.unhinted
@@ -343,3 +361,7 @@ class Session:
 
     def _say(self, calls: Iterable[PublicCall]) -> None:
         self._effects.cues += self._announcer.announce(list(calls))
+
+
+def _key(request: c.Request) -> str:
+    return f"{(request.phone or '')[:16]} {request.id}"

@@ -101,6 +101,21 @@ def write_changes(db: sqlite3.Connection, old: Saved, new: Saved) -> None:
     db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", changed)
 
 
+def write_practice(db: sqlite3.Connection, games: Mapping[str, Saved | None]) -> None:
+    """None deletes a game."""
+    for game_id, saved in games.items():
+        db.execute("DELETE FROM practice WHERE id = ?", (game_id,))
+        if saved and saved.match:
+            db.execute(
+                "INSERT INTO practice VALUES (?, ?, ?)", (game_id, write_record(saved.match), json.dumps(saved.notes))
+            )
+
+
+def load_practice(db: sqlite3.Connection, game_id: str) -> Saved | None:
+    row = db.execute("SELECT record, notes FROM practice WHERE id = ?", (game_id,)).fetchone()
+    return Saved(game_id, read_record(row[0]), json.loads(row[1])) if row else None
+
+
 def recheck_winners(db: sqlite3.Connection) -> None:
     """Where a release that named one on uncounted cards wrote the digest."""
     query = (

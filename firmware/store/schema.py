@@ -42,6 +42,13 @@ STEPS = (
         undone  INTEGER NOT NULL        -- 1 from the step that Redo would take next
     );
     """,
+    """
+    CREATE TABLE practice (             -- games that the program deals, the one saved last having the highest rowid
+        id     TEXT NOT NULL UNIQUE,
+        record TEXT NOT NULL,
+        notes  TEXT NOT NULL            -- JSON: the deck, the computers and the seats
+    );
+    """,
 )
 VERSION = len(STEPS)
 

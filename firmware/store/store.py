@@ -28,7 +28,7 @@ MOST_WAITING_PICTURES = 20  # kept in memory while the disk takes nothing
 
 
 class Store:
-    """One thread saves; any may read. The caller holds the folder's lock."""
+    """For any thread. The caller holds the folder's lock."""
 
     def __init__(self, folder: Path, *, most_picture_bytes: int = MOST_PICTURE_BYTES) -> None:
         self._path = folder / files.FILE_NAME
@@ -37,6 +37,7 @@ class Store:
         self._db: sqlite3.Connection | None = None
         self._written = Saved()
         self._unwritten: dict[str | None, Saved] = {}  # the last state of each match that the disk has not taken
+        self._unwritten_practice: dict[str, Saved | None] = {}
         self._waiting: list[Picture] = []
         self._damage: str | None = None
         self._failure: str | None = None
@@ -59,18 +60,29 @@ class Store:
             self._unwritten.pop(state.match_id, None)  # the current match is written last
             self._unwritten[state.match_id] = state
             self._waiting = [*self._waiting, *pictures][-MOST_WAITING_PICTURES:]
-            try:
-                try:
-                    self._write()
-                except (Damaged, sqlite3.Error) as error:
-                    if not files.is_damage(error):
-                        raise
-                    self._replace_damaged(error, "This match is safe in a new one.")
-                    self._unwritten[state.match_id] = state
-                    self._write()
-                self._failure = None
-            except (Damaged, StoreError, sqlite3.Error, OSError) as error:
-                self._fail(error)
+            self._flush()
+
+    def save_practice(self, game_id: str, state: Saved | None) -> None:
+        """As `save`. None deletes the game."""
+        with self._lock:
+            self._unwritten_practice[game_id] = state
+            self._flush()
+
+    def practice_phones(self) -> dict[str, list[str]]:
+        """Who sits at each practice game, the one saved longest ago first."""
+
+        def read(db: sqlite3.Connection) -> dict[str, Any]:
+            return {
+                name: json.loads(notes) for name, notes in db.execute("SELECT id, notes FROM practice ORDER BY rowid")
+            }
+
+        with self._lock:
+            games = (self._read(read) or {}) | {name: it and it.notes for name, it in self._unwritten_practice.items()}
+        return {name: list(notes["roles"]["seats"].values()) for name, notes in games.items() if notes}
+
+    def practice_game(self, game_id: str) -> Saved | None:
+        with self._lock:
+            return self._unwritten_practice.get(game_id) or self._read(lambda db: rows.load_practice(db, game_id))
 
     def distrust_notes(self, error: Exception) -> None:
         """For the caller that cannot make sense of the loaded notes. They are dropped; the match is kept."""
@@ -88,6 +100,7 @@ class Store:
             except OSError as error:
                 raise Refusal(f"The games could not be wiped: {error.strerror}.") from None
             self._written, self._unwritten, self._waiting, self._damage = Saved(), {}, [], None
+            self._unwritten_practice = {}
 
     def copy(self, notes: Collection[str]) -> bytes:
         """Its file, with only those notes. A full disk neither stops this nor costs it a move."""
@@ -100,11 +113,12 @@ class Store:
                     elif self._path.exists():
                         with closing(files.read_only(self._path)) as stored:
                             stored.backup(copy)
-                    states = [self._written, *self._unwritten.values()]
+                    states, practice = [self._written, *self._unwritten.values()], dict(self._unwritten_practice)
                 schema.migrate(copy)
                 with copy:
                     for old, new in pairwise(states):
                         rows.write_changes(copy, old, new)
+                    rows.write_practice(copy, practice)
                     copy.execute(f"DELETE FROM notes WHERE name NOT IN ({','.join('?' * len(notes))})", [*notes])
                 copy.execute("VACUUM")  # leaves no scraps of them
                 return copy.serialize()
@@ -119,7 +133,7 @@ class Store:
             try:
                 yield
             finally:
-                self._written, self._unwritten, self._waiting = Saved(), {}, []
+                self._written, self._unwritten, self._unwritten_practice, self._waiting = Saved(), {}, {}, []
                 self._damage = self._failure = None
                 self.loaded = self._load()
 
@@ -199,6 +213,21 @@ class Store:
         self._damage = f"The file of saved games {what}. {outcome}"
         log.error("%s (%s)", self._damage, error)
 
+    def _flush(self) -> None:
+        current = next(reversed(self._unwritten.values()), self._written)
+        try:
+            try:
+                self._write()
+            except (Damaged, sqlite3.Error) as error:
+                if not files.is_damage(error):
+                    raise
+                self._replace_damaged(error, "This match is safe in a new one.")
+                self._unwritten[current.match_id] = current
+                self._write()
+            self._failure = None
+        except (Damaged, StoreError, sqlite3.Error, OSError) as error:
+            self._fail(error)
+
     def _write(self) -> None:
         if self._db is None:
             self._db = files.connect(self._path)
@@ -208,6 +237,9 @@ class Store:
                     rows.write_changes(self._db, self._written, state)
                 self._written = state
             del self._unwritten[match_id]
+        with self._db:
+            rows.write_practice(self._db, self._unwritten_practice)
+        self._unwritten_practice = {}
         while self._waiting:  # after the moves, which matter more when space is short
             with self._db:
                 rows.write_picture(self._db, self._waiting[0], self._most_picture_bytes)
@@ -236,11 +268,12 @@ def read_through(folder: Path) -> Saved:
             for query, read in (
                 ("header FROM matches", read_record),
                 ("digest FROM matches", lambda digest: dict(json.loads(digest))),
+                ("notes FROM practice", lambda notes: json.loads(notes)["roles"]["seats"].values()),
                 ("text FROM events", event_from_text),
             ):
                 for (text,) in db.execute(f"SELECT DISTINCT {query}"):
                     read(text)
             db.execute("SELECT id, match, subject, caption, length(before), length(after) FROM pictures").fetchall()
             return rows.with_history(db, rows.load(db))
-    except (sqlite3.Error, RecordError, TypeError, ValueError) as error:
+    except (sqlite3.Error, RecordError, AttributeError, KeyError, TypeError, ValueError) as error:
         raise Damaged(str(error)) from None

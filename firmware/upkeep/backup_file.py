@@ -2,11 +2,10 @@
 
 import io
 import os
-import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
@@ -17,7 +16,6 @@ from engine.errors import KingsCornerError, NewerFormatError
 from engine.game.refusals import Refusal
 from firmware import settings, store
 from firmware.game.choices import Choices
-from firmware.store.practice_files import FOLDER as PRACTICE
 from firmware.upkeep.version import program_version
 from vision.reader import DeckMemory
 from webui.limits import MOST_BACKUP_BYTES
@@ -30,7 +28,6 @@ OPTIONAL: dict[str, Callable[[Path], object]] = {
 }
 MOST_OPTIONAL_BYTES = 5 * 10**6  # a whole learned deck has under 1 MB
 STAGING, COMMITTED, NONE = "restoring", "restored", "no-"  # two folders, and the mark of a file that is to go
-PRACTICE_GAME = re.compile(rf"{PRACTICE}/\w{{1,40}}\.json", re.ASCII)
 UNCHANGED = "Nothing was changed."
 
 
@@ -41,17 +38,14 @@ class Manifest(BaseModel):
     files: list[str]
 
 
-def make_backup(data_dir: Path, games: store.Store, practice: Mapping[str, bytes]) -> IO[bytes]:
+def make_backup(data_dir: Path, games: store.Store) -> IO[bytes]:
     """It is made in memory, since a full disk is a good reason to want one."""
     files: dict[str, bytes | str] = {store.FILE_NAME: games.copy(notes=("choices",))}
     with suppress(KingsCornerError):  # a damaged file would have the whole backup refused
         files[settings.FILE_NAME] = settings.shareable_text(settings.load_settings(data_dir))
     with suppress(KingsCornerError, OSError):
         files |= {DECK: (data_dir / DECK).read_bytes()} if DeckMemory(data_dir).load() else {}
-    files |= {f"{PRACTICE}/{name}": content for name, content in practice.items()}
-    manifest = Manifest(
-        format="kings-corner backup", version=VERSION, program=program_version(), files=[PRACTICE, *files]
-    )
+    manifest = Manifest(format="kings-corner backup", version=VERSION, program=program_version(), files=[*files])
     with zipfile.ZipFile(backup := io.BytesIO(), "w") as archive:
         for name, content in {MANIFEST: manifest.model_dump_json(), **files}.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)  # with no date from a Pi's clock
@@ -89,9 +83,7 @@ def finish_restore(data_dir: Path) -> None:
     try:
         if (committed / store.FILE_NAME).exists():
             (data_dir / f"{store.FILE_NAME}-journal").unlink(missing_ok=True)
-        if (committed / PRACTICE).exists():
-            shutil.rmtree(data_dir / PRACTICE, ignore_errors=True)
-        for name in (store.FILE_NAME, PRACTICE, *OPTIONAL):
+        for name in (store.FILE_NAME, *OPTIONAL):
             if (committed / name).exists():
                 (committed / name).replace(data_dir / name)
             elif (committed / f"{NONE}{name}").exists():
@@ -107,9 +99,7 @@ def _unpack(backup: IO[bytes], staging: Path) -> None:
         with zipfile.ZipFile(backup) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_BACKUP_BYTES:
                 raise Refusal(f"That file holds too much to be a backup. {UNCHANGED}")
-            members, has_practice = _members(archive)
-            if has_practice:
-                (staging / PRACTICE).mkdir(mode=0o700)
+            members = _members(archive)
             for name in OPTIONAL.keys() - members.keys():
                 (staging / f"{NONE}{name}").touch()
             for name, entry in members.items():
@@ -124,8 +114,7 @@ def _unpack(backup: IO[bytes], staging: Path) -> None:
         raise Refusal(f"The backup could not be unpacked: {error.strerror or error}. {UNCHANGED}") from None
 
 
-def _members(archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.ZipInfo], bool]:
-    """Those to restore, and whether it stands for the practice games too, as that of an earlier release does not."""
+def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     # One that was unpacked and zipped again has a folder round it.
     manifests = (name for name in archive.namelist() if PurePosixPath(name).name == MANIFEST)
     folder = min(manifests, key=len, default="").removesuffix(MANIFEST)
@@ -138,12 +127,11 @@ def _members(archive: zipfile.ZipFile) -> tuple[dict[str, zipfile.ZipInfo], bool
     if manifest.version > VERSION:
         raise Refusal(f"That backup was made by a newer release. Upgrade first. {UNCHANGED}")
     names = [store.FILE_NAME, *(name for name in OPTIONAL if name in manifest.files)]
-    names += filter(PRACTICE_GAME.fullmatch, manifest.files if PRACTICE in manifest.files else ())
     if missing := [name for name in names if name not in members]:
         raise Refusal(f"That backup lacks {missing[0]}. {UNCHANGED}")
     if large := [name for name in names[1:] if members[name].file_size > MOST_OPTIONAL_BYTES]:
         raise Refusal(f"In that backup, {large[0]} is far too large. {UNCHANGED}")
-    return {name: members[name] for name in names}, PRACTICE in manifest.files
+    return {name: members[name] for name in names}
 
 
 def _keep_stream(staging: Path, data_dir: Path) -> None:

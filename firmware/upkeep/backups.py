@@ -36,7 +36,7 @@ class Backups:
 
     def make(self) -> IO[bytes]:
         with self._lock:
-            return make_backup(self._data_dir, self._store, self._practice.contents())
+            return make_backup(self._data_dir, self._store)
 
     def receive(self, upload_id: str, offset: int, piece: bytes) -> None:
         with self._lock:

@@ -50,7 +50,7 @@ def main():
     options = parser.parse_args()
     cv2.setNumThreads(1)
     frames = read_video(options.video) if options.video else LiveTable(players=options.players, seed=0).frames()
-    session = Session(Saved("m", Match(options.players)), (), Coach({}, None, None), Referee, lambda: None)
+    session = Session(Saved("m", Match(options.players)), (), Coach(None, None), Referee, lambda: None)
     watcher, spent, most = TableWatcher(CardReader()), Counter(), 0
     with closing(Footage()) as footage:
         for owner, name, thread in (

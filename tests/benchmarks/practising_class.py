@@ -41,7 +41,7 @@ def _practise(link, number, seconds):
 
     time.sleep(rng.random() * THINKING_SECONDS)
     levels = [None, *rng.choices(["easy", "medium", "hard"], k=2)]
-    state = does("start", "none", players=["Ann", "Bo", "Cy"], levels=levels)
+    state = does("new-match", "none", players=["Ann", "Bo", "Cy"], levels=levels)
     while time.monotonic() < end:
         legal, version = state["practice"]["moves"], state["version"]
         if state["you"]["thinking"] or not (legal or state["round_over"]):
@@ -51,7 +51,7 @@ def _practise(link, number, seconds):
             state = does("ask-hint", version)
         else:
             time.sleep(THINKING_SECONDS)
-            state, moves = does("move", version, move=legal[0]) if legal else does("deal", version), moves + 1
+            state, moves = does("move", version, move=legal[0]) if legal else does("deal-again", version), moves + 1
     return moves
 
 

@@ -1,8 +1,8 @@
 """The product in this process, and phones that talk to it, so that tests read as a story."""
 
-import itertools
 import queue
 import threading
+import time
 from contextlib import ExitStack, closing
 
 from firmware.appliance import Appliance, Hardware
@@ -62,15 +62,15 @@ class Phone:
 
 
 class Table:
-    def __init__(self, folder, camera=None, recorder=None, clock=None):
+    def __init__(self, folder, camera=None, recorder=None, clock=time.monotonic):
         self.pins = mock_pins()
         self._opened = ExitStack()
         self.store = self._opened.enter_context(closing(Store(folder)))
         here = isinstance(camera, FrameSource)
         hardware = Hardware(Camera(lambda _: camera, recorder, apart=False) if here else camera, self.pins)
         self.appliance = self._opened.enter_context(closing(Appliance(folder, self.store, Settings(), hardware)))
-        # Unless a test brings a clock, time flies, and no phone is ever a flood.
-        self.app = create_app(self.appliance.services(), clock=clock or itertools.count().__next__)
+        self.app = create_app(self.appliance.services(), clock=clock)
+        self.app.config["RATE_LIMITS"] = False  # a test's phones are far quicker than a person
         listener, ready = self._opened.enter_context(listen("127.0.0.1", 0)), threading.Event()
         self.port = listener.getsockname()[1]
         loop = threading.Thread(target=self.appliance.serve, args=(listener, ready.set))

@@ -34,7 +34,7 @@ def hint_processes():
 
 def test_hints_reviews_and_errors_come_back(worker):
     assert answer(worker, HintJob(MATCH, HAND)) == advise(MATCH, HAND)
-    assert answer(worker, ReviewJob([(MATCH, HAND)], FINAL)).lessons[0].chance_better == 1
+    assert answer(worker, ReviewJob(FINAL, ((len(MATCH.events), HAND),))).lessons[0].chance_better == 1
     assert isinstance(answer(worker, HintJob(MATCH, HAND[:1])), HandError)
 
 
@@ -42,12 +42,13 @@ def test_stale_jobs_are_dropped_and_hints_go_first(worker):
     busy, go_on, delivered = threading.Event(), threading.Event(), queue.Queue()
     worker.submit("blocker", HintJob(MATCH, HAND), lambda _: (busy.set(), go_on.wait(PATIENCE), 1 / 0))
     assert busy.wait(PATIENCE)
-    worker.submit("review", ReviewJob([], FINAL), lambda _: delivered.put("review"))
+    worker.submit("review", ReviewJob(FINAL, ((len(MATCH.events), HAND),) * 2), lambda _: delivered.put("review"))
     for key, label in (("ann", "replaced"), ("bo", "dropped"), ("ann", "fresh")):
-        worker.submit(key, HintJob(MATCH, HAND), lambda _, label=label: delivered.put(label))
+        worker.submit(key, HintJob(MATCH, HAND), lambda _, label=label: delivered.put(label), urgent=True)
     worker.drop("bo")
+    worker.submit("practice", HintJob(MATCH, HAND), lambda _: delivered.put("between two turns"))
     go_on.set()
-    assert [delivered.get(timeout=PATIENCE) for _ in range(2)] == ["fresh", "review"]
+    assert [delivered.get(timeout=PATIENCE) for _ in range(3)] == ["fresh", "between two turns", "review"]
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])

@@ -2,12 +2,13 @@
 
 import http.client
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 
 from tests.firmware.running import Table
-from webui.guards import BURST_SECONDS, WRITES_A_SECOND, is_local_name
-from webui.limits import MOST_JSON_BYTES, MOST_PHOTO_BYTES, MOST_WATCHER_STREAMS
+from webui.guards import LATELY_SECONDS, WRITES, is_local_name
+from webui.limits import MOST_JSON_BYTES, MOST_PHONES, MOST_PHOTO_BYTES, MOST_WATCHER_STREAMS
 
 
 @pytest.mark.parametrize("host", ["localhost:8080", "10.42.0.1", "[::1]:80", "kings-corner", "Kings-Corner.local."])
@@ -65,17 +66,34 @@ def test_the_server_refuses_a_huge_body_before_it_is_sent(table):
         assert connection.getresponse().status == 413
 
 
-def test_a_flood_is_turned_away_without_shutting_out_other_phones(tmp_path):
+def phone_at(table, number):
+    (phone := table.watcher()).client.environ_base["REMOTE_ADDR"] = f"127.0.1.{number}"
+    return phone
+
+
+def test_a_flood_is_turned_away_without_shutting_out_other_phones(table, monkeypatch):
+    now, flooder = [0.0], phone_at(table, 1)
+    monkeypatch.setattr("limits.storage.memory.time", SimpleNamespace(time=lambda: now[0]))
+    table.app.config["RATE_LIMITS"] = True
+    statuses = [flooder.post("host", secret="a guess").status_code for _ in range(100)]
+    assert statuses.count(403) == WRITES.amount
+    assert statuses[-1] == 429
+    assert table.dealt().plays("end")["turn"] == "Bo"
+    now[0] += WRITES.get_expiry()
+    assert flooder.post("host", secret="a guess").status_code == 403
+
+
+def test_past_the_limit_a_phone_is_told_that_it_is_full_and_the_host_and_players_get_in(tmp_path, caplog):
     now = [0.0]
     with Table(tmp_path, clock=lambda: now[0]) as table:
-        flooder = table.watcher()
-        flooder.client.environ_base["REMOTE_ADDR"] = "127.0.0.2"
-        statuses = [flooder.post("host", secret="a guess").status_code for _ in range(100)]
-        assert statuses.count(403) == WRITES_A_SECOND * BURST_SECONDS
-        assert statuses[-1] == 429
-        assert table.dealt().plays("end")["turn"] == "Bo"
-        now[0] += 1
-        assert flooder.post("host", secret="a guess").status_code == 403
+        table.dealt()
+        hall = [phone_at(table, number) for number in range(MOST_PHONES)]
+        assert all(phone.state["turn"] == "Ann" for phone in hall)
+        assert [phone_at(table, number).state["error"] for number in (201, 202)] == ["full"] * 2
+        assert caplog.text.count("told that it is full") == 1
+        assert table.host().state["turn"] == table.player(1).state["turn"] == hall[0].state["turn"] == "Ann"
+        now[0] += LATELY_SECONDS
+        assert phone_at(table, 201).state["turn"] == "Ann"
 
 
 def test_late_watchers_are_told_to_poll_and_players_still_get_a_stream(table):

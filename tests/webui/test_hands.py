@@ -5,6 +5,7 @@ import pytest
 from engine.cards import parse_cards
 from engine.record import read_record
 from firmware.game.coaching import Coach
+from firmware.game.hands import EnteredHands
 
 GOES_OUT = ["8H", "5C", "3S", "2H", "AC", "9D", "10C"]
 
@@ -64,7 +65,7 @@ def test_the_review_names_the_turn_that_threw_away_a_win_even_after_the_next_dea
 
 def test_a_hint_that_arrives_after_the_table_changed_is_never_shown():
     class SlowThinker:
-        def submit(self, key, job, callback):
+        def submit(self, key, job, callback, urgent):
             self.finish = lambda: callback(job.run())
 
         def drop(self, key):
@@ -72,15 +73,15 @@ def test_a_hint_that_arrives_after_the_table_changed_is_never_shown():
 
     thinker, dealt = SlowThinker(), "players: Ann, Bo\ndeal: N=9S E=6H S=4D W=7C\n"
     before, after = read_record(dealt), read_record(dealt + "Ann: E>W")
-    coach = Coach({}, thinker, later=lambda work: work())
-    coach.enter(before, 0, parse_cards(" ".join(GOES_OUT)))
-    coach.ask_hint(before, 0)
-    coach.follow(after, frozenset({0}))
+    coach = Coach(thinker, later=lambda work: work())
+    (hands := EnteredHands({})).enter(before, 0, parse_cards(" ".join(GOES_OUT)))
+    coach.ask_hint(hands, before, 0)
+    coach.follow(hands, after, frozenset({0}))
     thinker.finish()
-    assert coach.private(after)[0].hint is None
-    coach.ask_hint(after, 0)
+    assert coach.private(hands, after)[0].hint is None
+    coach.ask_hint(hands, after, 0)
     thinker.finish()
-    assert coach.private(after)[0].hint
+    assert coach.private(hands, after)[0].hint
 
 
 @pytest.mark.parametrize(("kind", "status"), [("image/jpeg", 422), ("text/plain", 415)])

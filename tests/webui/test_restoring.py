@@ -6,9 +6,10 @@ import os
 import shutil
 import tempfile
 import zipfile
+from contextlib import closing
 
 from firmware.settings import load_settings
-from firmware.store import read_through
+from firmware.store import Store
 from firmware.upkeep import backup_file
 from tests.firmware.running import Table
 from tests.webui.test_upkeep import STREAM, get, members, restore, zipped
@@ -17,7 +18,12 @@ EMPTY_DECK = '{"version": 1, "examples": []}'
 
 
 def practises(phone, name):
-    start = {"type": "start", "version": practice(phone)["version"], "players": [name, "Max"], "levels": [None, "easy"]}
+    start = {
+        "type": "new-match",
+        "version": practice(phone)["version"],
+        "players": [name, "Max"],
+        "levels": [None, "easy"],
+    }
     assert phone.client.post("/api/practice/commands", json=start).status_code == 200
 
 
@@ -48,7 +54,7 @@ def test_it_brings_back_practice_and_the_defaults_also_when_zipped_again(table, 
     (tmp_path / "deck.json").write_text(EMPTY_DECK)
     assert host.post("upkeep/settings", changes={"camera": {"mains_hz": 60}}).status_code == 200
     assert restore(host, zipped({f"my backup/{name}": each for name, each in backup.items()})).status_code == 200
-    assert (practice(host)["players"], len(list(tmp_path.glob("practice/*.json")))) == (["Ann", "Max"], 1)
+    assert (practice(host)["players"], len(table.store.practice_phones())) == (["Ann", "Max"], 1)
     assert (load_settings(tmp_path).camera.mains_hz, (tmp_path / "deck.json").exists()) == (50, False)
 
 
@@ -71,8 +77,8 @@ def test_a_huge_deck_is_refused_by_its_size(table):
 
 def test_a_power_cut_at_any_step_leaves_all_of_the_old_or_all_of_the_new(tmp_path, monkeypatch):
     def held_by(folder):
-        (game,) = folder.glob("practice/*.json")
-        names = read_through(folder).match.players[0], "Cy" if "Cy" in game.read_text() else "Ann"
+        with closing(Store(folder)) as store:
+            names = store.loaded.match.players[0], store.practice_game(*store.practice_phones()).match.players[0]
         return *names, load_settings(folder).camera.mains_hz, (folder / "deck.json").exists()
 
     def copying_first(step):

@@ -48,7 +48,7 @@ def decoded(picture: Image.Image) -> Photo:
     if math.prod(size) >= 4 * _ENOUGH_PIXELS:
         picture.draft(None, (picture.width // 2, picture.height // 2))
     picture.load()
-    width, height = picture.im.size
+    width, height = picture.size
     size = (width, height) if picture.format == "TIFF" else size
     pixels = _reduced(lambda top, bottom: picture.crop((0, top, width, bottom)), (width, height))
     swap, down, across = _UPRIGHT.get(orientation or _take_orientation(picture), (False, 1, 1))

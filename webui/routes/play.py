@@ -19,6 +19,7 @@ from webui.phones import json_members, json_text, this_phone, this_role
 from webui.ports import Services, Snapshots
 from webui.state import StateEncoder
 
+HAS_GONE = "kings-corner.has_gone"  # the server's way to tell that a phone has
 BEAT_SECONDS = 2.0
 STREAM_SECONDS = 300.0  # a sleeping phone may never close its socket; one that is awake reconnects
 
@@ -67,7 +68,7 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
     @blueprint.get("/stream")
     def stream() -> Response:
         phone, feed = this_phone(), CallFeed(snapshots.latest, request.args.get("after"))
-        gone = request.environ.get("waitress.client_disconnected", lambda: False)
+        gone = request.environ.get("asgi.scope", {}).get(HAS_GONE, lambda: False)
         places.take(MOST_STREAMS if this_role(services).at_table else MOST_WATCHER_STREAMS)
         events = _events(snapshots, lambda snapshot: encoder.for_phone(snapshot, phone, **feed.news(snapshot)), gone)
         response = Response(events, mimetype="text/event-stream")

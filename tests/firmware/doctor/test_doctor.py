@@ -65,13 +65,6 @@ def test_one_broken_part_does_not_hide_the_next(doctor, tmp_path):
     assert (tmp_path / "games.sqlite3").read_bytes() == b"not a store" * 100
 
 
-def test_a_damaged_lock_is_named_as_it_is_set_aside(doctor, tmp_path):
-    (tmp_path / "lock").write_bytes(b"not a lock" * 100)
-    state, detail = findings(doctor("--json"))["lock"]
-    assert (state, "lock.damaged-1" in detail) == ("warning", True)
-    assert (tmp_path / "lock.damaged-1").read_bytes() == b"not a lock" * 100
-
-
 def test_a_running_referee_keeps_its_camera_and_pins(doctor, tmp_path):
     with closing(FolderLock(tmp_path)):
         found = findings(doctor("--json"))

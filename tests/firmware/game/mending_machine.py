@@ -71,7 +71,7 @@ class MendingMachine(RuleBasedStateMachine):
 
     def open(self):
         saved, referee = self.store.loaded, Referee if self.watched else lambda: None
-        self.session = Session(saved, (), Coach({}, None, None), referee, self.store.wipe)
+        self.session = Session(saved, (), Coach(None, None), referee, self.store.wipe)
 
     def see(self, sighting):
         before = self.match

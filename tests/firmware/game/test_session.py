@@ -28,7 +28,7 @@ class Played(SightedTable):
     def __init__(self, **settings):
         super().__init__("Ann Bo")
         saved = Saved("m", Match(("Ann", "Bo"), **settings))
-        self.session = Session(saved, (), Coach({}, None, None), Referee, lambda: None)
+        self.session = Session(saved, (), Coach(None, None), Referee, lambda: None)
         self.referee, self.cues, self.pictures, self.misreadings, self.epoch = self, [], [], [], None
 
     def observe(self, _, sighting):

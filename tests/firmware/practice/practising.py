@@ -1,17 +1,34 @@
 """Practice games on a running table, with a clock that the test turns and thinking that takes no time."""
 
 import itertools
-import json
 import pickle
+import sqlite3
+from contextlib import contextmanager
 from dataclasses import replace
 from random import Random
+from unittest.mock import patch
 
 from engine.cards import DECK, parse_cards
+from firmware.practice.notes import DealerNote
 from firmware.practice.room import PracticeRoom
-from firmware.store.practice_files import PracticeFiles
+from firmware.store import rows
 from webui.app import create_app
 
 SEED = 987654321987
+
+
+@contextmanager
+def disk_full():
+    def refuse(db, games):
+        if games and db.execute("PRAGMA database_list").fetchone()[2]:  # it is a file
+            full = sqlite3.OperationalError("database or disk is full")
+            full.sqlite_errorcode = sqlite3.SQLITE_FULL
+            raise full
+        write(db, games)
+
+    write = rows.write_practice
+    with patch.object(rows, "write_practice", refuse):
+        yield
 
 
 class StackedDeck(Random):
@@ -28,23 +45,27 @@ class StackedDeck(Random):
 class Club:
     def __init__(self, table, folder):
         self.table, self.folder = table, folder
-        self.now, self.jobs, self.held_back, self.phones = 0.0, [], None, []
+        self.now, self.jobs, self.phones = 0.0, [], []
         self.restart()
 
     def restart(self, rng=None):
-        self.room = PracticeRoom(PracticeFiles(self.folder), self, rng or Random(SEED), lambda: self.now)
+        self.room = PracticeRoom(self.table.store, self, rng or Random(SEED), lambda: self.now)
         services = replace(self.table.appliance.services(), practice=self.room)
         self.app = create_app(services, clock=itertools.count().__next__)
+        self.app.config["RATE_LIMITS"] = False
         for phone in self.phones:
             phone.client.application = self.app
 
-    def submit(self, key, job, callback):
+    def submit(self, key, job, callback, urgent=False):
         """As the hint worker, which gets a job by pickle."""
+        assert not urgent, "a real table's hint goes first"
         self.jobs.append(job)
-        if self.held_back is None:
-            callback(pickle.loads(pickle.dumps(job)).run())
-        else:
-            self.held_back.append(lambda: callback(job.run()))
+        while hasattr(job, "run"):
+            job = pickle.loads(pickle.dumps(job)).run()
+        callback(job)
+
+    def drop(self, key):
+        pass
 
     def phone(self):
         self.phones.append(Player(self))
@@ -61,12 +82,12 @@ class Club:
             friend.does("join", code=first.code(seat))
         return [first, *friends] if friends else first
 
-    def files(self):
-        return sorted((self.folder / "practice").glob("*.json"))
+    def games(self):
+        return list(self.table.store.practice_phones())
 
-    def stored(self):
-        (path,) = self.files()
-        return json.loads(path.read_text())
+    def dealer(self):
+        (saved,) = map(self.table.store.practice_game, self.games())
+        return DealerNote(**saved.notes["dealer"]).game(saved.match).dealer
 
 
 class Player:
@@ -94,7 +115,7 @@ class Player:
         return response.json["message"]
 
     def starts(self, *levels, **settings):
-        return self.does("start", players=["Ann", "Bo", "Cy", "Di", "Ed"][: len(levels)], levels=levels, **settings)
+        return self.does("new-match", players=["Ann", "Bo", "Cy", "Di", "Ed"][: len(levels)], levels=levels, **settings)
 
     def code(self, seat):
         return self.client.get(f"/api/practice/invites/{seat}").json["link"].partition("practice#join=")[2]

@@ -4,16 +4,10 @@ import pytest
 
 from engine.record import read_record
 from engine.rules import HouseRule, Scoring
-from firmware.store.practice_files import PracticeFiles
 
 SIDES = "9S 6H 4D 7C"
 ANN, BO = "8H KS 2C 2D JD JH 10C", "5S 3S QS QC AS AC 10S"
 DEAL = f"{SIDES} {ANN} {BO}"
-
-
-def hands(club):
-    (path,) = club.files()
-    return PracticeFiles(club.folder).load(path.stem)[0].dealer.hands
 
 
 def test_set_up_gets_the_rules_and_scorings_in_the_real_tables_order(club):
@@ -73,8 +67,8 @@ def test_a_double_tap_and_a_lost_answer_act_once(club):
     ann = club.phone()
     for _ in range(2):
         started = ann.starts(None, None, version="none", id="one")
-    assert len(club.files()) == 1
-    assert ann.tries("start", players=["A", "B"], levels=[None, "easy"], version="none").status_code == 409
+    assert len(club.games()) == 1
+    assert ann.tries("new-match", players=["A", "B"], levels=[None, "easy"], version="none").status_code == 409
     seen = ann.does("hand-over", player=1, version=started["version"])["version"]
     for _ in range(2):
         assert ann.does("move", move="end", version=seen, id="two")["moves"] == ["end"]
@@ -135,32 +129,32 @@ def test_the_easy_computer_lays_the_king_that_it_draws(club):
 def test_a_match_is_hinted_scored_and_reviewed(club, rules, scoring):
     ann = club.starts("easy", None, "medium", rules=rules, scoring=scoring, rounds=2)
     for number in (1, 2):
-        assert "not over" in ann.is_refused("deal")
+        assert "not over" in ann.is_refused("deal-again")
         state = ann.follows_hints()
         points = list(state["round_scores"][-1].values())
         if scoring == "chips":
             assert state["round_scores"][-1][state["winner"]] == sum(points) == state["pot"]
         else:
-            assert points == [Scoring(scoring).penalty(hand) for hand in hands(club)]
+            assert points == [Scoring(scoring).penalty(hand) for hand in club.dealer().hands]
         own = ann.reviews()
         turns = sum(line.get("player") == "Bo" and line["move"] == "end" for line in state["log"])
         assert (own["review"], own["turns_rated"]) == ([], turns + (state["winner"] == "Bo"))
         assert bool(state["match_winners"]) == (number == 2)
         record = read_record(ann.client.get("/api/practice/record").text)
         assert list(record.scores) == list(state["scores"].values())
-        ann.does("deal")
+        ann.does("deal-again")
     assert (ann.state["round"], ann.state["round_scores"], ann.state["you"]["can_review"]) == (1, [], True)
 
 
 def test_the_review_of_a_later_round_finds_wasted_turns_after_the_next_deal(club):
     ann = club.starts(None, "easy", "easy", rounds=3)
     ann.follows_hints()
-    ann.does("deal")
+    ann.does("deal-again")
     held = []
     while not (state := ann.waits())["round_over"]:
         held.append(set(state["you"]["hand"]))
         ann.plays("end")
-    ann.does("deal")
+    ann.does("deal-again")
     lessons = ann.reviews()["review"]
     assert lessons
     assert all(set(lesson["hand"]) == held[lesson["turn"] - 1] for lesson in lessons)
@@ -170,7 +164,11 @@ def test_a_round_that_nobody_plays_in_ends(club):
     people = club.starts(*[None] * 5)
     for turn in range(13 + 2 * 5):
         state = people[turn % 5].plays("end")
-    assert (state["round_over"], state["winner"], state["call"]["cue"]) == (True, None, "over")
+    assert (state["round_over"], state["winner"], state["call"]["words"]) == (
+        True,
+        None,
+        "The round is over, with no winner.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -186,4 +184,4 @@ def test_a_round_that_nobody_plays_in_ends(club):
 )
 def test_a_bad_set_up_is_named_and_the_old_game_goes_on(club, fields, why):
     ann = club.starts(None, "easy")
-    assert why in ann.is_refused("start", **{"players": ["Ann", "Bo"], "levels": [None, "easy"], **fields})
+    assert why in ann.is_refused("new-match", **{"players": ["Ann", "Bo"], "levels": [None, "easy"], **fields})

@@ -4,12 +4,13 @@ import gzip
 import io
 import pickle
 import re
+import sqlite3
 import zipfile
+from contextlib import closing
 
 from engine.cards import DECK
 from firmware import links
-from firmware.practice.thinking import TurnJob
-from firmware.store.practice_files import PracticeFiles
+from firmware.practice.computers import TurnJob
 from firmware.upkeep.log_file import keeping_log
 from tests.firmware.practice.practising import SEED, Club
 from tests.firmware.running import Table
@@ -21,9 +22,12 @@ COMMANDS = ("ask-hint", "ask-review", "undo", "no-king", "join", "hand-over", "m
 def unpacked(content):
     if content.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            return "\n".join(
-                unpacked(archive.read(name)) for name in archive.namelist() if not name.startswith("practice/")
-            )
+            return "\n".join(unpacked(archive.read(name)) for name in archive.namelist())
+    if content.startswith(b"SQLite"):  # a backup must have the deck, and only in its place
+        with closing(sqlite3.connect(":memory:")) as db:
+            db.deserialize(content)
+            db.executescript("UPDATE practice SET notes = json_remove(notes, '$.dealer.deck'); VACUUM")
+            content = db.serialize()
     return (gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content).decode("latin-1")
 
 
@@ -61,16 +65,18 @@ def test_no_route_names_a_hidden_card(tmp_path, monkeypatch):
         club = Club(table, tmp_path)
         lesson = table.host().client.get("/api/classroom").text  # with cards of its own, from before any practice
         ann, bo = club.starts(None, None, "medium", scoring="pips")
-        watcher, (path,) = club.phone(), club.files()
+        watcher, (game,) = club.phone(), club.games()
         host = table.dealt(cards=[ann.state["piles"][side][0] for side in "NESW"])
         host.client.application = club.app
         ann.client.post("/api/host", json={"secret": table.appliance.host_secret})  # being the host shows no more
         served = set()
 
         def walk():
-            dealer = PracticeFiles(tmp_path).load(path.stem)[0].dealer
+            dealer = club.dealer()
             public, hands = set(map(str, dealer.table.table_cards())), [set(map(str, hand)) for hand in dealer.hands]
-            assert len(cards_in(path.read_text())) == len(DECK), "the search finds cards where there are some"
+            assert len(cards_in(str(table.store.practice_game(game).notes))) == len(DECK), (
+                "the search finds cards where there are some"
+            )
             for phone, own in ((ann, hands[0]), (bo, hands[1]), (host, set()), (watcher, set())):
                 seen = set()
                 for route, status, text in answers(phone.client, host.state["match"]):

@@ -1,12 +1,11 @@
 """Who gets a game and a seat, what is stored, and what the real table is spared."""
 
 import itertools
-import json
 import multiprocessing
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -14,14 +13,14 @@ import pytest
 from engine.game.snapshot import CameraView, Device
 from firmware.game.hub import Hub
 from firmware.practice import room
+from firmware.practice.computers import IDLE_SECONDS, KING_SECONDS
 from firmware.practice.room import UNUSED_SECONDS
-from firmware.practice.running import IDLE_SECONDS, KING_SECONDS
-from tests.firmware.practice.practising import Player
+from firmware.store import Store
+from tests.firmware.practice.practising import Player, disk_full
 from tests.firmware.practice.test_games import DEAL
+from tests.firmware.waiting import wait_for
 from webui.app import create_app
 from webui.routes import practice
-
-SAMPLE = Path(__file__).with_name("version-1.json")
 
 
 def test_the_deal_waits_for_friends_and_a_code_seats_one_phone(club):
@@ -49,18 +48,18 @@ def test_friends_play_on_when_somebody_starts_afresh(club):
     state = bo.waits()
     assert (state["you"]["hand"], state["practice"]["levels"]) == (hand, ["medium", None])
     assert [bo.does("leave")["phase"] for _ in range(2)] == ["set-up"] * 2
-    assert len(club.files()) == 1
+    assert len(club.games()) == 1
 
 
 def test_games_are_bounded_and_only_an_unused_one_gives_way(club, monkeypatch):
     monkeypatch.setattr(room, "MOST_GAMES", 2)
     first, second, third = club.starts(None, "easy"), club.starts(None, "easy"), club.phone()
-    assert "in use" in third.is_refused("start", players=["A", "B"], levels=[None, "easy"])
+    assert "in use" in third.is_refused("new-match", players=["A", "B"], levels=[None, "easy"])
     second.starts(None, "hard")
     club.now += UNUSED_SECONDS
     kept = first.state["match"]
     third.starts(None, "easy")
-    assert (first.state["match"], second.state["phase"], len(club.files())) == (kept, "set-up", 2)
+    assert (first.state["match"], second.state["phase"], len(club.games())) == (kept, "set-up", 2)
 
 
 def test_a_game_resumes_in_the_middle_of_a_computers_turn(club):
@@ -76,77 +75,43 @@ def test_a_game_resumes_in_the_middle_of_a_computers_turn(club):
 
 def test_an_unused_game_leaves_memory_and_comes_back(club):
     ann = club.starts(None, "easy")
-    before = ann.state
+    before, (place,) = ann.state, club.room._places.values()
     club.room.tidy()
-    assert club.room._in_memory
+    assert place.session
     club.now += UNUSED_SECONDS
     club.room.tidy()
-    assert not club.room._in_memory
+    assert not place.session
     assert ann.state["you"] == before["you"]
 
 
-def test_a_game_stored_in_format_1_opens(club):
-    ann = club.starts(None, "easy")
-    sample = json.loads(SAMPLE.read_text())
-    sample["seats"][0] = club.stored()["seats"][0]
-    club.files()[0].write_text(json.dumps(sample))
+def test_a_game_whose_deck_is_damaged_is_named_and_kept(club):
+    ann, store = club.starts(None, "easy"), club.table.store
+    (saved,) = map(store.practice_game, club.games())
+    saved.notes["dealer"]["deck"] = saved.notes["dealer"]["deck"][3:]
+    store.save_practice(saved.match_id, saved)
     club.restart()
-    state = ann.state
-    assert (state["round"], state["scoring"], state["practice"]["levels"]) == (2, "chips", [None, "easy", "hard"])
-    assert state["you"]["hand"] == ["2D", "7S", "4C", "5S", "9C", "9S", "10S"]
+    assert (ann.state["phase"], ann.state["problems"]) == ("set-up", [room.UNREADABLE])
+    assert (ann.starts(None, "easy")["phase"], len(club.games())) == ("play", 2)
 
 
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda stored: "",
-        lambda stored: json.dumps(stored)[:-40],
-        lambda stored: json.dumps(stored | {"deck": stored["deck"][3:]}),
-        lambda stored: json.dumps(stored | {"deck": " ".join(reversed(stored["deck"].split()))}),
-        lambda stored: json.dumps(stored | {"deck": None}),
-        lambda stored: json.dumps(stored | {"seats": stored["seats"][:1]}),
-        lambda stored: json.dumps(stored | {"record": stored["record"] + "Bo: end\n"}),
-    ],
-)
-def test_a_damaged_file_is_named_and_kept(club, spoil):
-    ann = club.starts(None, "easy")
-    (path,), content = club.files(), spoil(club.stored())
-    path.write_text(content)
-    club.restart()
-    state, (kept,) = ann.state, club.files()
-    assert (state["phase"], kept.name, kept.read_text()) == ("set-up", f"{path.stem}.damaged-1.json", content)
-    assert kept.name in state["problems"][0]
-    assert ann.starts(None, "easy")["phase"] == "play"
+def test_play_goes_on_while_the_disk_takes_nothing_and_is_saved_with_nobody_looking(club):
+    ann, store = club.starts(None, "easy", cards=DEAL), club.table.store
+    with disk_full():
+        assert "not being saved" in ann.plays("KS>NE")["problems"][0]
+        club.restart()
+        assert ann.state["moves"] == ["KS>NE"]
+        assert b"KS>NE" in store.copy(())
+    wait_for(lambda: not store.behind)
+    with closing(Store(club.folder)) as reopened:
+        assert str(reopened.practice_game(*club.games()).match.moves[0].move) == "KS>NE"
 
 
-def test_a_newer_file_is_left_alone(club):
-    ann = club.starts(None, "easy")
-    (path,) = club.files()
-    path.write_text('{"version": 2}')
-    club.restart()
-    assert "newer" in ann.state["problems"][0]
-    assert (club.files(), path.read_text()) == ([path], '{"version": 2}')
-
-
-def test_play_goes_on_while_the_disk_takes_nothing(club):
-    ann = club.starts(None, "easy")
-    (club.folder / "practice" / "draft").mkdir()
-    assert "not being saved" in ann.plays("end")["problems"][0]
-    club.now += UNUSED_SECONDS
-    club.room.tidy()
-    (club.folder / "practice" / "draft").rmdir()
-    assert ann.state["problems"] == []
-    club.restart()
-    assert ann.state["moves"][0] == "end"
-
-
-def test_the_worker_gets_one_job_at_a_time_oldest_first(club):
-    club.held_back = []
-    people = [club.starts(level, None) for level in ("easy", "medium", "hard")]
-    for expected in ("easy", "medium", "hard"):
-        assert all(person.state["turn"] == "Ann" for person in reversed(people))
-        assert (len(club.held_back), club.jobs[-1].level) == (1, expected)
-        club.held_back.pop()()
+def test_the_real_tables_commands_are_refused_in_practice_and_the_reverse(club):
+    ann, host = club.starts(None, "easy", cards=DEAL), club.table.dealt()
+    for command, fields in ("wipe", {}), ("set-count", {"player": 0, "count": 1}), ("enter-hand", {"cards": []}):
+        ann.is_refused(command, **fields)
+    ann.is_refused("missed-play", move="5S>E", player=1)
+    assert (ann.state["hands"], host.tries("deal-again").status_code) == ({"Ann": 7, "Bo": 7}, 422)
 
 
 def test_practice_slows_down_when_it_takes_too_much_from_a_round_at_the_camera(club, monkeypatch):
@@ -170,10 +135,10 @@ def test_the_real_match_is_left_alone_and_a_wipe_takes_practice_too(club):
     before, children = host.state, set(multiprocessing.active_children())
     club.app = club.table.app  # with the appliance's own room
     ann = Player(club)
-    assert not (club.folder / "practice").exists()
     ann.starts(None, "easy")
     assert set(multiprocessing.active_children()) == children
     assert {key for key, value in host.state.items() if value != before[key]} <= {"serial", "health", "panel"}
+    (club.folder / "practice").mkdir()
     (club.folder / "practice" / "old.damaged-1.json").touch()
     host.does("wipe")
     assert (ann.state["phase"], (club.folder / "practice").exists()) == ("set-up", False)
@@ -215,16 +180,6 @@ def test_a_review_outlasts_playing_again_and_a_restart(club):
     ann = club.starts(None, "easy", rounds=1)
     ann.follows_hints()
     rated = ann.reviews()["turns_rated"]
-    ann.does("deal")
+    ann.does("deal-again")
     club.restart()
     assert ann.reviews()["turns_rated"] == rated > 0
-
-
-def test_moves_that_a_full_disk_did_not_take_are_saved_with_nobody_looking(club):
-    ann = club.starts(None, "easy", cards=DEAL)
-    (draft := club.folder / "practice/draft").mkdir()
-    assert ann.plays("KS>NE")["problems"]
-    draft.rmdir()
-    club.room.tidy()
-    club.restart()
-    assert ann.state["moves"] == ["KS>NE"]

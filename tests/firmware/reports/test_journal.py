@@ -54,7 +54,7 @@ class Live:
     """A session, with the calls that it has announced."""
 
     def __init__(self, match, saved=None):
-        self.session = Session(saved or Saved("m", match), (), Coach({}, None, None), Referee, lambda: None)
+        self.session = Session(saved or Saved("m", match), (), Coach(None, None), Referee, lambda: None)
         self.calls, self.taps, self.t = [], 0, 0.0
 
     def sees(self, sightings, after=0.0):

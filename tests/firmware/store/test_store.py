@@ -236,8 +236,9 @@ def test_a_version_2_store_opens_with_its_undo_and_redo(tmp_path):
         assert [host.does("undo")["moves"] for _ in range(2)] == [["8H>N", "end", "3S>S"], ["end", "3S>S"]]
 
 
-@pytest.mark.parametrize("name", ["lock", "host-secret"])
-def test_any_other_damaged_file_is_kept_and_named_and_the_product_starts(tmp_path, name):
+def test_a_damaged_secret_is_kept_and_named_and_the_product_starts_whatever_the_lock_holds(tmp_path):
+    name = "host-secret"
+    (tmp_path / "lock").write_bytes(b"\x00 garbage \xff" * 50)
     (tmp_path / name).write_bytes(b"\x00 garbage \xff" * 50)
     with Product("run", "--camera", "none", "--data", tmp_path) as product:
         assert f"kept as {name}.damaged-1." in product.state["problems"][0]
