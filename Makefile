@@ -1,4 +1,4 @@
-# Every target sets up what it needs in .venv. Only Python 3.11 or later is assumed.
+# Every target sets up what it needs in .venv. Only Python 3.11 or later is assumed, and Node for `lint`.
 PYTHON ?= python3
 BIN := .venv/bin
 CRAWL := tests/webui/test_every_control.py
@@ -15,14 +15,20 @@ test: .venv/tools
 crawl: .venv/tools
 	$(BIN)/python -m pytest $(CRAWL) $(ARGS)
 
-lint: .venv/tools
+lint: .venv/tools node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx tsc --checkJs
+	npx oxlint --deny-warnings webui/static
 
 clean:
-	rm -rf .venv build dist
+	rm -rf .venv node_modules build dist
+
+node_modules: package.json
+	npm install --silent --no-package-lock --no-audit
+	touch $@
 
 .venv/product: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

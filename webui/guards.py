@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import threading
 from collections.abc import Callable
+from math import inf
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, request
@@ -42,8 +43,8 @@ class Hall:
 
     def admits(self, address: str) -> bool:
         with self._lock:
-            now, known = self._clock(), address in self._seen
-            if not known:
+            now = self._clock()
+            if not (known := now - self._seen.get(address, -inf) < LATELY_SECONDS):
                 self._seen = {each: at for each, at in self._seen.items() if now - at < LATELY_SECONDS}
                 if len(self._seen) >= MOST_PHONES and not self._refusing:
                     log.warning("%d phones are here, so others are told that it is full", MOST_PHONES)

@@ -21,7 +21,8 @@ logging.getLogger("libav").setLevel(logging.CRITICAL + 1)  # PyAV before 12 logs
 PATIENCE = 5.0  # seconds of silence; a phone that has left the network never hangs up
 MOST_UNDECODED = 300  # packets in a row, which is longer than any wait for a key frame
 # With the format named, FFmpeg follows no playlist, and with the protocols listed, no redirect to a file.
-FORMATS = {"http": "mpjpeg", "https": "mpjpeg", "rtsp": "rtsp"}
+# Raw MJPEG goes by the pictures' own markers, since apps get the parts between them wrong in many ways.
+FORMATS = {"http": "mjpeg", "https": "mjpeg", "rtsp": "rtsp"}
 OPTIONS = {
     "protocol_whitelist": "http,https,tls,rtsp,tcp",
     "http_proxy": "",  # the phone is in the same room, whatever the environment says
@@ -62,9 +63,9 @@ class Stream:
         self._pictures = self._decoded()
         try:
             self._first: Pixels | None = next(self._pictures)
-        except CameraTrouble:
+        except CameraTrouble as trouble:
             self.close()
-            raise
+            raise CameraTrouble(NO_VIDEO) if str(trouble) == STOPPED else trouble from None
         self.name = f"stream, {self._first.shape[1]}x{self._first.shape[0]}"
 
     def capture(self) -> Pixels:

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.text import text_of
+from firmware.settings import form_words
 from firmware.settings.stream_address import without_secrets
 from firmware.settings.values import SECTIONS, NewerSettingsError, Pins, Settings, SettingsError
 
@@ -70,7 +71,8 @@ def parse_settings(text: str) -> Settings:
     try:
         settings = Settings.model_validate(sections)
     except ValidationError as error:
-        raise SettingsError(_mistake(sections, *map(str, error.errors()[0]["loc"][:2]))) from None
+        place = error.errors()[0]["loc"]
+        raise SettingsError(_mistake(sections, *map(str, place[:2])), form_words.mistake(*place)) from None
     _refuse_shared_pins(settings.pins)
     return settings
 
@@ -139,7 +141,9 @@ def _refuse_shared_pins(pins: Pins) -> None:
             free = next(number for number in (13, 26, 6, 12, 16, 17, 22, 23, 24, 25) if number not in wired.values())
             raise SettingsError(
                 f"GPIO {pin} is used for both {users[pin]} and {part}. "
-                f'Under [pins], give one of them a free pin, such as {free}, or "none".'
+                f'Under [pins], give one of them a free pin, such as {free}, or "none".',
+                f"GPIO {pin} is used for both {form_words.part(users[pin])} and {form_words.part(part)}. "
+                f"Give one of them a free pin, such as {free}, or leave it empty.",
             )
         users[pin] = part
 

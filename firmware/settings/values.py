@@ -9,6 +9,10 @@ from firmware.settings.fields import BuzzerType, Focus, FrameRate, MainsHertz, P
 class SettingsError(KingsCornerError):
     """A mistake in the settings file, with the way to mend it."""
 
+    def __init__(self, message: str, for_the_form: str | None = None) -> None:
+        super().__init__(message)
+        self.for_the_form = for_the_form or message
+
 
 class NewerSettingsError(SettingsError, NewerFormatError):
     pass

@@ -54,7 +54,10 @@ class DeviceUpkeep:
         return load_settings(self._data_dir).model_dump(mode="json")
 
     def change_settings(self, changes: Mapping[str, Mapping[str, object]]) -> None:
-        change_settings(self._data_dir, changes)
+        try:
+            change_settings(self._data_dir, changes)
+        except SettingsError as error:
+            raise Refusal(error.for_the_form) from None
         log.info("The settings were saved")
 
     def findings(self, port: int) -> list[dict[str, str]]:

@@ -1,4 +1,7 @@
-"""Installs the last commit in fresh environments, from a wheel and from a git URL, and runs `demo` and `replay`."""
+"""Installs the last commit in fresh environments, and runs `demo` and `replay` in each.
+
+The wheel gets the oldest libraries that it allows, and the git URL the newest.
+"""
 
 import json
 import re
@@ -7,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +28,10 @@ def main():
         subprocess.run(["git", "clone", "--quiet", CHECKOUT, folder / "clone"], check=True)
         build = [sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "clone"]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
-        for name, source in (("wheel", next(folder.glob("*.whl"))), ("git URL", f"git+{(folder / 'clone').as_uri()}")):
+        needs = tomllib.loads((folder / "clone/pyproject.toml").read_text())["project"]["dependencies"]
+        oldest = [need.replace(">=", "~=") + ".0" * max(2 - need.count("."), 0) for need in needs]
+        sources = {"wheel": [next(folder.glob("*.whl")), *oldest], "git URL": [f"git+{(folder / 'clone').as_uri()}"]}
+        for name, source in sources.items():
             scripts = _install(folder / name.replace(" ", "-"), source)
             has_torch = subprocess.run([scripts / "python", "-c", "import torch"], capture_output=True, check=False)
             assert has_torch.returncode, "PyTorch was installed"
@@ -35,7 +42,7 @@ def main():
 
 def _install(environment, source):
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    subprocess.run([environment / "bin" / "pip", "install", "--quiet", source], check=True)
+    subprocess.run([environment / "bin" / "pip", "install", "--quiet", *source], check=True)
     return environment / "bin"
 
 

@@ -10,7 +10,7 @@ from engine.cards import Card
 PHONE = {"width": 360, "height": 740}
 PATIENCE_MS = 60_000  # only ends a hang; speed is the benchmarks' business
 # In place of a person's pause between two taps, without which the page takes them for one.
-PAUSE = "import('/static/js/taps.js').then(({ tap }) => void Object.assign(tap, { at: -Infinity, ignoredUntil: 0 }))"
+PAUSE = "import('/static/shared/taps.js').then((it) => void Object.assign(it.tap, { at: -Infinity, ignoredUntil: 0 }))"
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -60,7 +60,7 @@ WATCH = """
 AIM = "posted.length = heard = 0, aimedAt = placed, missed = true, tappedAt = performance.now()"
 AIMS = 3
 UNTIL = """async () => {{
-    const {{ live }} = await import("/static/js/api.js");
+    const {{ live }} = await import("/static/shared/api.js");
     while (!({})) await new Promise((resume) => setTimeout(resume, 5));
 }}"""
 VARYING = re.compile(
@@ -158,7 +158,7 @@ class Crawler:
             scene(self.host, self._does)
             self._set = scene, self.host.state["version"]
         self.catch_up()
-        self.page.evaluate("import('/static/js/sheet.js').then((sheets) => sheets.closeSheet())")
+        self.page.evaluate("import('/static/shared/sheet.js').then((sheets) => sheets.closeSheet())")
 
     def until(self, condition):
         self.page.evaluate(UNTIL.format(condition))
@@ -251,7 +251,7 @@ class CameraCrawler(Crawler):
 
     def stage(self, scene):
         super().stage(scene)
-        self.page.evaluate("import('/static/js/camera.js').then((camera) => camera.openCamera())")
+        self.page.evaluate("import('/static/host/camera.js').then((camera) => camera.openCamera())")
         self.settle()
 
     def settle(self):

@@ -123,7 +123,7 @@ def test_neither_the_first_picture_nor_the_advice_moves_a_button_of_the_camera_s
     assert flaws_at_both_sizes(screen, "camera") == []
     screen.tap("Try your cards")
     assert flaws_at_both_sizes(screen, "trial") == []
-    page.evaluate("import('/static/js/camera-stream.js').then((stream) => stream.openStream())")  # no demo offers it
+    page.evaluate("import('/static/host/camera-stream.js').then((stream) => stream.openStream())")  # no demo offers it
     assert flaws_at_both_sizes(screen, "stream") == []
 
 
@@ -144,6 +144,37 @@ def test_a_finger_takes_a_pin_by_its_head_and_the_tip_moves_as_far_as_the_finger
     with page.expect_request(lambda request: request.method == "POST") as sent:
         screen.tap("Use these")
     assert sent.value.post_data_json["centre"] == pytest.approx((across + 60 / width, down), abs=0.01)
+
+
+def test_the_streams_sheet_says_what_is_true_and_cannot_be_cancelled_in_vain(screen):
+    page, held = screen.page, []
+    known = {"address": "http://phone/…"}
+    page.route(
+        "**/camera/stream", lambda it: held.append(it) if it.request.method == "POST" else it.fulfill(json=known)
+    )
+    page.evaluate("""async () => {
+        const { live } = await import("/static/shared/api.js");
+        const { openStream } = await import("/static/host/camera-stream.js");
+        const { camera } = live.state;
+        const off = { ...camera, problem: "The stream is switched off." };
+        const fake = (state) => state.camera.problem ?? (state.camera = off);
+        fake(live.state);
+        live.listeners.push(fake);
+        await openStream(() => {});
+        live.listeners.pop();
+        live.state.camera = camera;
+    }""")
+    expect(screen.sheet.get_by_role("status")).to_have_text("The stream is switched off.")
+    screen.tap("Use this stream")
+    expect(screen.sheet.get_by_role("button", name="Cancel")).to_be_disabled()
+
+
+def test_the_caption_drops_a_foul_that_has_been_allowed(filmed, screen):
+    host, caption = filmed.host(), screen.page.locator(".caption")
+    expect(caption).to_contain_text("Foul by Ann")
+    host.does("settle-foul", answer="allow")
+    expect(caption).not_to_contain_text("Foul")
+    host.does("undo")
 
 
 def test_an_arm_is_drawn_as_hidden_with_its_fingertips_in_it(studio, screen):

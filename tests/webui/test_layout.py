@@ -160,7 +160,7 @@ def test_the_sheets_of_the_menu_and_of_upkeep(visit):
     expect(visit.page.locator("body")).to_have_css("font-size", "22.4px")
     visit.page.keyboard.press("Escape")
     visit.flaws += flaws(visit.screen, "large text")
-    visit.page.evaluate("import('/static/js/preferences.js').then(({ prefer }) => prefer({ text: 'normal' }))")
+    visit.page.evaluate("import('/static/shared/preferences.js').then(({ prefer }) => prefer({ text: 'normal' }))")
 
 
 def test_the_moves_end_on_a_whole_row_at_any_height_of_a_laptop(visit):

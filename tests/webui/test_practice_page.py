@@ -148,6 +148,52 @@ def test_a_first_turn_under_draw_first_is_explained_and_so_is_the_pot(open_scree
     expect(screen.page.locator("#said")).to_have_text(re.compile(r"Tap or drag a card or pile\.$"))
     screen.tap("Menu", "Scores")
     screen.sees("one for each turn with no move")
+    screen.tap("Close", "Menu", "How to play")
+    for words in ("Aces are low", "count against them", "You draw at the start"):
+        expect(screen.sheet).to_contain_text(words)
+    expect(screen.sheet).not_to_contain_text("Ending your turn draws")
+
+
+@pytest.mark.parametrize("taps", [("Leave this game", "Leave"), ("New game", "Start the game", "Start afresh")])
+def test_leaving_is_not_taken_for_somebody_elses_change(open_screen, link, taps):
+    screen = open_screen(link)
+    screen.tap("Play")
+    with screen.page.expect_response("**/api/practice/commands"):
+        screen.tap("Menu", *taps)
+    screen.sees("Your opponent" if "Leave" in taps else "Round 1")
+    expect(screen.page.locator(".toast")).to_have_count(0)
+
+
+def friends(open_screen, link, *choices):
+    ann = open_screen(link)
+    ann.tap("Friends, computers and rules")
+    ann.page.get_by_label("Who player 2 is").select_option("")
+    for choice in choices:
+        ann.click(ann.page.get_by_label(choice))
+    ann.tap("Start the game")
+    bo = open_screen(ann.page.locator(".address").inner_text())
+    expect(card(ann, "8H")).to_be_visible()
+    return ann, bo
+
+
+def test_a_second_tap_on_next_round_draws_no_card(open_screen, link):
+    ann, bo = friends(open_screen, link)
+    send = """async ([type, fields]) => {
+        const { refresh, send } = await import("/static/shared/api.js");
+        await refresh();
+        return (await send(type, fields)).round_over;
+    }"""
+    next(turn for turn in range(99) if (ann, bo)[turn % 2].page.evaluate(send, ["move", {"move": "end"}]))
+    bo.sees("Next round")
+    bo.page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # so it looks only when told to
+    ann.page.evaluate(send, ["deal-again", {}])
+    tap_at_once = """async () => {
+        const { isSending, refresh } = await import("/static/shared/api.js");
+        await refresh();
+        document.querySelector("#controls .primary").click();
+        return isSending();
+    }"""
+    assert not bo.page.evaluate(tap_at_once)
 
 
 def assert_accessible_at_double_size(screen):
@@ -164,7 +210,7 @@ def test_friends_play_the_boxed_game_and_axe_finds_nothing_at_double_size(open_s
     assert_accessible_at_double_size(ann)
     ann.tap("Friends, computers and rules")
     ann.page.get_by_label("Who player 2 is").select_option("")
-    ann.page.get_by_label("Name of player 2").fill("<b>Bo")
+    ann.page.get_by_label("Player 2", exact=True).fill("<b>Bo")
     ann.click(ann.page.get_by_label("The boxed game"))
     assert_accessible_at_double_size(ann)
     ann.tap("Start the game")
@@ -187,6 +233,8 @@ def test_friends_play_the_boxed_game_and_axe_finds_nothing_at_double_size(open_s
     bo.sees_on_top("SE", "KD")
     assert_accessible_at_double_size(bo)
     bo.tap("Draw a card")  # with no King, the game goes on by itself
+    bo.sees("You drew")
+    expect(bo.page.locator("#said")).not_to_contain_text("King")
     expect(bo.page.locator("h1")).to_have_text("Player 1’s turn")
     ann.tap("Menu")
     assert_accessible_at_double_size(ann)

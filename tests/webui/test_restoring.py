@@ -1,12 +1,18 @@
 """A restore is all or nothing, and a backup has every game and no password."""
 
+import errno
+import http.client
 import io
 import itertools
 import os
 import shutil
 import tempfile
+import time
 import zipfile
 from contextlib import closing
+
+import cv2
+import numpy as np
 
 from firmware.settings import load_settings
 from firmware.store import Store
@@ -106,3 +112,51 @@ def test_a_power_cut_at_any_step_leaves_all_of_the_old_or_all_of_the_new(tmp_pat
         assert not list(cut.glob("restor*"))
     outcomes = [outcome for outcome, _ in itertools.groupby(map(held_by, cuts))]
     assert outcomes == [("Cy", "Cy", 60, True), ("Ann", "Ann", 50, False)]
+
+
+def test_a_backup_is_made_with_the_clock_in_1971(table, monkeypatch):
+    host = table.dealt()
+    monkeypatch.setattr(time, "time", lambda: 4e7)
+    assert "games.sqlite3" in members(get(host, "/backup.zip").data)
+
+
+def test_a_large_photo_of_a_hand_needs_no_disk_either(table, monkeypatch):
+    table.dealt()
+    cookie = next(iter(table.player(0).client.post("/api/phone", json={}).headers.getlist("Set-Cookie")))
+    photo = cv2.imencode(".jpg", np.random.default_rng(0).integers(0, 255, (900, 900, 3), np.uint8))[1].tobytes()
+    monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+    with closing(http.client.HTTPConnection("127.0.0.1", table.port, timeout=120)) as phone:
+        phone.request("POST", "/api/hand/photo", photo, {"Content-Type": "image/jpeg", "Cookie": cookie.split(";")[0]})
+        assert (len(photo) > 512 * 1024, phone.getresponse().status) == (True, 200)
+
+
+def test_a_disk_that_fills_at_any_step_of_a_restore_leaves_all_of_the_old_or_all_of_the_new(tmp_path, monkeypatch):
+    def failing(step):
+        def fails_when_due(*arguments, **keywords):
+            if next(steps) == due:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return step(*arguments, **keywords)
+
+        return fails_when_due
+
+    with Table(tmp_path) as table:
+        practises(host := table.dealt(), "Ann")
+        backup, outcomes = get(host, "/backup.zip").data, set()
+    for due in itertools.count():  # noqa: B007
+        with Table(tmp_path) as table:
+            table.dealt(["Cy", "Di"])
+            practises(table.welcomes_back(host), "Cy")
+            host.post("upkeep/settings", changes={"camera": {"mains_hz": 60}})
+            with monkeypatch.context() as patch:
+                steps = itertools.count()
+                for name in ("mkdir", "rename", "replace", "fsync"):
+                    patch.setattr(os, name, failing(getattr(os, name)))
+                status = restore(host, backup).status_code
+        backup_file.finish_restore(tmp_path)
+        with Table(tmp_path) as table:
+            names = table.welcomes_back(host).state["players"][0], practice(host)["players"][0]
+        outcomes.add((*names, load_settings(tmp_path).camera.mains_hz))
+        assert status in (200, 422)
+        if status == 200:
+            break
+    assert outcomes == {("Cy", "Cy", 60), ("Ann", "Ann", 50)}

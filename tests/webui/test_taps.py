@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.webui.measuring import LONG_NAMES, SMALL_PHONE
 from tests.webui.test_mends import facts
 
 ANN, BO, CY = range(3)
@@ -155,3 +156,26 @@ def test_dealing_again_over_an_allowed_foul_is_the_same_round(table):
     host.does("settle-foul", answer="allow")
     state = host.does("deal", cards=DEAL)
     assert (state["round"], state["turn"]) == (1, "Ann")
+
+
+def test_a_fouls_answers_are_in_sight_with_five_long_names_and_large_text(open_screen, table):
+    host = table.dealt(LONG_NAMES, DEAL)
+    screen = open_screen(f"http://127.0.0.1:{table.port}/#host={table.appliance.host_secret}", viewport=SMALL_PHONE)
+    screen.sees("End turn")
+    screen.page.evaluate("import('/static/shared/preferences.js').then(({ prefer }) => prefer({ text: 'large' }))")
+    host.plays("2C>N")
+    answers = screen.page.locator(".notice.foul .row")
+    expect(answers).to_be_in_viewport(ratio=1)
+    box = answers.bounding_box()
+    assert box["y"] + box["height"] <= screen.page.locator("#actions").bounding_box()["y"]
+
+
+def test_a_phone_is_told_when_the_table_is_full_and_the_hosts_link_still_gets_in(
+    open_screen, host_screen, table, monkeypatch
+):
+    table.dealt(THREE, DEAL)
+    monkeypatch.setattr("webui.guards.MOST_PHONES", 0)
+    monkeypatch.setattr("webui.guards.LATELY_SECONDS", 0)
+    open_screen(f"http://127.0.0.1:{table.port}/").sees("The table is full")
+    open_screen(f"http://127.0.0.1:{table.port}/practice").sees("The table is full")
+    expect(host_screen().page.locator("#banner")).to_contain_text("host")

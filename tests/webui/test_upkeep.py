@@ -12,11 +12,13 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from engine.game.snapshot import CameraView, Device
 from firmware.cli import main
 from firmware.panel import Tap
 from firmware.settings import load_settings
 from firmware.system.client import SOCKET_VARIABLE
 from firmware.upkeep import log_file
+from firmware.upkeep.checks import check_running
 from firmware.upkeep.log_file import keeping_log
 from firmware.upkeep.panel_trial import LAPSE_SECONDS
 from tests.firmware.running import Film, Table
@@ -274,3 +276,47 @@ def test_switched_off_nothing_is_kept_even_after_a_wipe_and_a_restart(tmp_path):
         assert (result.exit_code, "switched off" in result.output) == (2, True)
         host.post("upkeep/report", on=True)
         assert "journal.jsonl.gz" in members(get(host, "/report.zip").data)
+
+
+@pytest.mark.parametrize(
+    ("changes", "said"),
+    [
+        ({"camera": {"focus_cm": 3}}, "Focus must be from 10 to 300 cm."),
+        ({"pins": {"seats": [17, 40]}}, "The pin of the seat 2 light must be"),
+        ({"pins": {"foul": 12}}, "both the foul light and the buzzer"),
+    ],
+)
+def test_a_mistake_in_the_form_is_told_in_the_forms_words(table, changes, said):
+    message = table.host().post("upkeep/settings", changes=changes).json["message"]
+    assert (said in message, set(message) & set('[]_"')) == (True, set())
+
+
+def test_a_password_that_breaks_the_settings_reaches_neither_the_log_nor_a_report(tmp_path):
+    with keeping_log(tmp_path), Table(tmp_path) as table:
+        (tmp_path / "settings.toml").write_text("[camera]\npassword = Hunter2x\n")
+        host = table.dealt()
+        told = [get(host, path).data for path in ("/settings", "/checks", "/log")]
+        assert b"line 2 cannot be read" in told[1]
+        assert not any(b"Hunter2x" in each for each in (*told, *members(get(host, "/report.zip").data).values()))
+
+
+def test_the_log_has_a_line_for_a_setting_a_restore_and_a_wipe(tmp_path):
+    with keeping_log(tmp_path), Table(tmp_path) as table:
+        host = table.dealt()
+        host.post("upkeep/settings", changes={"camera": {"mains_hz": 60}})
+        restore(host, get(host, "/backup.zip").data)
+        host.does("wipe")
+        assert all(line in get(host, "/log").text for line in ("settings were saved", "was restored", "were wiped"))
+
+
+def test_the_checks_and_the_card_promise_no_phone_a_page_that_only_this_computer_can_open(table):
+    host = table.host()
+    (network,) = (each for each in get(host, "/checks").json["findings"] if each["part"] == "network")
+    assert (network["state"], "Only this computer" in network["detail"]) == ("warning", True)
+    assert "Only this computer" in get(host, "/card.html").json["message"]
+
+
+def test_the_check_of_the_view_repeats_what_the_camera_sheet_advises(tmp_path):
+    device = Device(CameraView("above", found=True))
+    found = {each.part: each for each in check_running(tmp_path, None, device, ["Raise the camera by about 25 cm."])}
+    assert (found["view"].state, found["view"].detail) == ("warning", "Raise the camera by about 25 cm.")

@@ -60,7 +60,7 @@ def test_settings_are_mended_and_the_parts_are_tried(table, open_screen, tmp_pat
     screen.sheet.get_by_label("Seat 5 light").fill("")
     screen.sheet.get_by_label("Frames a second").fill("99")
     screen.tap("Save")
-    screen.sees("Write a number from 2 to 30.")
+    screen.sees("Frames a second must be a number from 2 to 30.")
     screen.sheet.get_by_label("Frames a second").fill("12,5")
     screen.tap("Save")
     screen.sees("from the referee’s next start")

@@ -19,6 +19,7 @@ _BEYOND_DOUBT = 0.98
 _ALIKE_IN_SIZE = 1.7  # the widest ratio between neighbouring sizes that perspective explains
 _ODD_SIZE_ODDS = 0.03
 _CONTRADICTED_ODDS = 0.1
+_PLAINLY_BLACK = 0.03  # the chance of red
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Unnamed:
 
 def sure_cards(indices: Iterable[Index]) -> list[SureCard]:
     """Each card once, surest first. An index with its suit covered, or in odd ink, names no card."""
-    named = [index for index in indices if _card_of(index).suit and index.odd_ink < 0.5]
+    named = [index for index in indices if _card_of(index).suit and not _is_odd_in_ink(index)]
     best: dict[Card, SureCard] = {}
     judged = (SureCard(_card_of(index), _confidence(index, named), index) for index in named)
     for one in sorted(judged, key=lambda one: (-one.confidence, -one.index.confidence)):
@@ -61,7 +62,7 @@ def unnamed_indices(indices: Sequence[Index]) -> list[Unnamed]:
     """The clear indices that no sure card accounts for, with one for both corners of a card."""
     cards = [sure.card for sure in sure_cards(indices)]
     with_suit = [index for index in indices if index.card.suit]
-    accounted = [index for index in indices if index.odd_ink < 0.5 and _card_of(index) in cards]
+    accounted = [index for index in indices if not _is_odd_in_ink(index) and _card_of(index) in cards]
     unnamed = []
     for index in indices:
         clear = index.presence > (_CLEAR_WITH_SUIT if index.suit_hidden < 0.5 else _CLEAR_WITHOUT_SUIT)
@@ -77,7 +78,7 @@ def unnamed_indices(indices: Sequence[Index]) -> list[Unnamed]:
 
 
 def _doubt_of(index: Index) -> Doubt:
-    if index.odd_ink >= 0.5:
+    if _is_odd_in_ink(index):
         return Doubt.ODD_INK
     return Doubt.SUIT_NOT_SEEN if not index.card.suit and index.confidence > _CLEAR_WITHOUT_SUIT else Doubt.UNCLEAR
 
@@ -108,6 +109,11 @@ def _confidence(index: Index, named: list[Index]) -> float:
     if any(_contradicts(other, index, named) for other in opposite):
         odds *= _CONTRADICTED_ODDS
     return odds / (1 + odds)
+
+
+def _is_odd_in_ink(index: Index) -> bool:
+    """A lamp can tint black. So what is plainly a club or a spade by its shape is one, whatever its ink."""
+    return index.odd_ink >= 0.5 and index.red > _PLAINLY_BLACK
 
 
 def _is_odd_in_size(index: Index, others: list[Index]) -> bool:

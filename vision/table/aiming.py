@@ -18,7 +18,7 @@ from vision.table.piles.card_map import CardMap
 from vision.table.piles.layout_detector import fit_of
 from vision.table.watcher import TableWatcher
 
-ROOM = 365.0  # from the stock to the end of a long pile
+ROOM, SHORT_PILES = 365.0, 220.0  # from the stock to the end of a long pile, and of one of three cards
 ENOUGH = 0.92  # of that room. Decks differ in size, and the last card need not show both ends
 USUAL_VIEW = 69.0  # degrees across the long side, for most webcams and phones. A level picture does not tell it
 SMALLEST_RANK, GOOD_RANK = 10.5, 11.5  # pixels
@@ -27,7 +27,6 @@ FEWEST_PILES = 1.5  # that lie on their spots
 STRAIGHT_AT = 25.0  # degrees within which a card marks a direction
 
 BARE = "No cards lie on these spots. Turn up four around the stock, or place the spots on them."
-COARSE = "The picture is too coarse to hold long piles and still read them. Use 1080p or more, or fan them tightly."
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ def aim_of(watcher: TableWatcher, view_angle: float | None = None) -> Aim:
     factor, coarse = _height_factor(mount.clearances(middle), rank)
     rise, shift = (factor - 1) * mount.height, mount.shift_for(middle, factor)
     arrow = to_frame(mount.centre + np.array([0, shift])) if shift else None
-    steps = [*[COARSE] * coarse, *_steps(cards, rise, shift)]
+    steps = [*[advice.COARSE] * coarse, *_steps(cards, rise, shift)]
     return Aim((*steps, *(of_picture if rise or shift else status.advice)), lanes, cut, rise, shift, arrow)
 
 
@@ -109,7 +108,8 @@ def _height_factor(clearances: Points, rank: float) -> tuple[float, bool]:
     """By which to multiply the camera's height, and whether no height gives both room and legible ranks."""
     fitting = 2 * ROOM / float(clearances.reshape(2, 2).sum(axis=1).min())
     if rank / (fitting * ENOUGH) < SMALLEST_RANK:
-        return (1.0 if SMALLEST_RANK <= rank < GOOD_RANK / ENOUGH else rank / GOOD_RANK), True
+        no_use = SMALLEST_RANK <= rank < GOOD_RANK / ENOUGH or rank / GOOD_RANK < fitting * SHORT_PILES / ROOM
+        return (1.0 if no_use else rank / GOOD_RANK), True
     if fitting * ENOUGH > 1 or rank < SMALLEST_RANK:
         return min(fitting, rank / SMALLEST_RANK), False
     return 1.0, False

@@ -124,7 +124,8 @@ class TableWatcher:
         self.banded = PictureFault.BANDS in faults
         self._observer.after_gap |= tracked.after_gap or tracked.frozen
         if tracked.frozen:
-            self.status = replace(self.status, advice=advice.of_picture(faults) or (advice.FROZEN,), lost=True)
+            named = advice.of_picture(faults, has_cards=False)
+            self.status = replace(self.status, advice=named or (advice.FROZEN,), lost=True)
             return None
         self._find_table(stages, faults, haste)
         reader = self._table_reader(view, faults, haste)
@@ -281,6 +282,7 @@ class TableWatcher:
     def _status(self, stages: _Stages, faults: frozenset[PictureFault]) -> TableStatus:
         view, piles, named, visits = stages.view, stages.piles, advice.of_picture(faults), self._observer.visits
         if piles is None:
+            named = advice.of_picture(faults, has_cards=self._search.calibrator is not None)
             return TableStatus(advice=named or self._search.advice, lost=True)
         if piles.looked or (piles.hidden and view.t - self._advised_at >= ADVISES):
             self._advised_at = view.t

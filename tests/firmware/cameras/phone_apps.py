@@ -81,6 +81,7 @@ def _hung_up():
 class MjpegApp(PhoneApp):
     scheme = "http"
     gives_lengths = True  # some apps leave the viewer to find the end of each picture
+    kind, opens_with_a_boundary = b"image/jpeg", True
 
     def _serve(self, incoming, outgoing):
         _, status, _ = self._request(incoming)
@@ -88,10 +89,11 @@ class MjpegApp(PhoneApp):
             outgoing.write(self.answer or f"HTTP/1.1 {status}\r\nConnection: close\r\n\r\n".encode())
             return
         outgoing.write(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n")
-        for picture in self._pictures():
+        for number, picture in enumerate(self._pictures()):
+            boundary = b"--frame\r\n" * bool(number or self.opens_with_a_boundary)
             jpeg = picture if isinstance(picture, bytes) else cv2.imencode(".jpg", picture)[1].tobytes()
             length = b"Content-Length: %d\r\n" % len(jpeg) if self.gives_lengths else b""
-            outgoing.write(b"--frame\r\nContent-Type: image/jpeg\r\n%b\r\n%b\r\n" % (length, jpeg))
+            outgoing.write(b"%bContent-Type: %b\r\n%b\r\n%b\r\n" % (boundary, self.kind, length, jpeg))
 
 
 class RtspApp(PhoneApp):

@@ -51,6 +51,14 @@ def test_a_stream_is_a_camera_whether_typed_or_set(kind):
                 assert (source.name, source.problem) == ("stream, 64x48", None)
 
 
+@pytest.mark.parametrize("quirk", [{"opens_with_a_boundary": False}, {"kind": b"image/jpg"}], ids=str)
+def test_an_app_that_gets_its_parts_wrong_is_watched_all_the_same(quirk):
+    with MjpegApp(BLUE) as app:
+        vars(app).update(quirk)
+        with opened(app.address()) as camera:
+            assert all(np.abs(camera.capture() - BLUE.astype(int)).max() < 6 for _ in range(3))
+
+
 @either_app
 def test_a_wrong_password_a_wrong_path_and_a_closed_app_are_told_apart(kind):
     with kind(BLUE, "ann:other") as app:
@@ -135,8 +143,8 @@ def test_a_spoilt_picture_is_passed_over_and_a_turned_phone_is_followed(gives_le
 
 
 def test_a_stream_of_nothing_but_rubbish_is_named():
-    with MjpegApp(b"rubbish") as app:
-        app.show([Frame(0, b"rubbish")] * 2 * stream.MOST_UNDECODED)
+    with MjpegApp(rubbish := b"\xff\xd8\xff\xe0\x00\x04rubbish") as app:
+        app.show([Frame(0, rubbish)] * 2 * stream.MOST_UNDECODED)
         with pytest.raises(CameraTrouble, match="cannot be decoded"):
             opened(app.address(), clock=iter(range(10**6)).__next__)
 
@@ -160,3 +168,13 @@ def test_another_stream_takes_over_only_if_it_gives_a_picture():
             assert (source.choice.url, len(old.asked)) == (old.address(), 1)
             source.choose(StreamAddress.parse(new.address()))
             wait_for(lambda: shows(source, RED))
+
+
+def test_the_log_says_when_a_stream_is_back(caplog):
+    caplog.set_level("INFO")
+    with MjpegApp(BLUE) as app:
+        app.answer = b"HTTP/1.0 503 Busy\r\n\r\n"
+        with LiveCamera(lambda: Stream(StreamAddress.parse(app.address()), CameraSettings()), retry_seconds=0.05):
+            wait_for(lambda: "refuses to stream" in caplog.text)
+            app.answer = None
+            wait_for(lambda: "is working again" in caplog.text)

@@ -67,3 +67,11 @@ def test_a_photo_names_no_card_in_odd_ink_and_mentions_each_once(reader):
     indices = reader.read_photo(swapped(rows("8D 9H 9S")))
     assert [str(sure.card) for sure in sure_cards(indices)] == ["9S"]
     assert sorted((one.rank, one.doubt) for one in unnamed_indices(indices)) == [(8, Doubt.ODD_INK), (9, Doubt.ODD_INK)]
+
+
+@pytest.mark.parametrize("veil", [(90, 10, 0), (0, 110, 0)], ids=["blue", "green"])
+def test_black_cards_under_a_tinted_light_are_named(reader, veil):
+    pixels = fan("9S 8C 7S 6C", degrees=20)[0]
+    indices = reader.read_photo((pixels * (1 - np.divide(veil, 255)) + veil).astype(np.uint8))
+    assert max(index.odd_ink for index in indices) > 0.5
+    assert {sure.card for sure in sure_cards(indices)} == set(parse_cards("9S 8C 7S 6C"))

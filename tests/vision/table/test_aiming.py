@@ -4,6 +4,8 @@ from functools import cache
 from itertools import islice
 from math import radians, tan
 
+import cv2
+import numpy as np
 import pytest
 
 from engine.moves import Spot
@@ -11,9 +13,13 @@ from firmware.cameras import PacedFrames
 from firmware.doctor import sight
 from firmware.settings import Settings
 from tests.vision.table.watched_stage import WatchedStage
+from vision.frames import Frame
+from vision.reader import CardReader
 from vision.simulator import Camera
-from vision.table.aiming import BARE, COARSE, ENOUGH, ROOM, aim_of
+from vision.table.advice import COARSE, FROZEN
+from vision.table.aiming import BARE, ENOUGH, ROOM, aim_of
 from vision.table.geometry import heading
+from vision.table.watcher import TableWatcher
 
 VIEW = 66
 
@@ -90,3 +96,20 @@ def test_the_doctor_gives_the_same_advice(monkeypatch):
     monkeypatch.setattr(sight, "open_camera", lambda *_: PacedFrames(frames, "table", speed=100, keep_all=True))
     *_, view = sight.check_camera("auto", Settings())
     assert (view.state, view.detail[:25]) == ("warning", "Raise the camera by about")
+
+
+@pytest.mark.parametrize(
+    "camera", [Camera((640, 360), 1.1), Camera((400, 300), 1.1)], ids=["360p", "a card is a third"]
+)
+def test_a_small_picture_is_told_to_be_larger_first_and_never_to_come_closer(camera):
+    advice = aim_under(camera).advice
+    assert (advice[0], [said for said in advice if "Lower" in said]) == (COARSE, [])
+
+
+def test_an_apps_grey_notice_is_not_taken_for_night_mode():
+    notice, watcher, said = np.full((240, 320, 3), 110, np.uint8), TableWatcher(CardReader()), set()
+    cv2.putText(notice, "Connection lost", (30, 120), cv2.FONT_HERSHEY_SIMPLEX, 1, (255, 255, 255), 2)
+    for tick in range(60):
+        watcher.watch(Frame(tick / 5, notice))
+        said.update(watcher.status.advice)
+    assert (watcher.status.advice, [each for each in said if "night mode" in each]) == ((FROZEN,), [])

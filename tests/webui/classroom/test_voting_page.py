@@ -1,8 +1,11 @@
 """Part 3 on the projector and the pupils' phones."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
-from tests.webui.classroom.projecting import TAKES, has_filmed, looks_right, press
+from tests.webui.classroom.projecting import TAKES, cards_in, has_filmed, looks_right, press
 
 LAST_CARD = "players: Ann, Bo\ndeal: N=9S E=6H S=KD W=7C\nAnn: 8H>N 7S>N 6D>N 5S>N 4H>N 3S>N"
 
@@ -85,7 +88,28 @@ def test_a_legal_move_is_shown_made_and_play_goes_on_after_somebody_has_gone_out
     looks_right(pupil, "phone-legal")
     teacher.tap("Any move…")
     teacher.sees("That round is over")
-    teacher.tap("2 of clubs", "North")
+    teacher.tap("2 of clubs", "Top")
     teacher.sees("the table went back to its first position")
     teacher.sees("Show the answer")
     looks_right(teacher, "vote-again")
+
+
+def test_a_card_that_is_played_twice_shows_in_its_pile_and_no_spot_has_a_compass_point(room):
+    teacher, pupil = room.projector(3), room.phone()
+    room.device.fetch("classroom/vote", {"id": "twice", "record": LAST_CARD, "move": "6D>W", "player": 0})
+    expect(pupil.page.locator(".asked")).to_have_text("Ann plays 6 at the left.")
+    assert "6 of diamonds" in cards_in(pupil, ".buried")
+    looks_right(pupil, "vote-twice")
+    expect(teacher.page.locator(".compass")).to_have_count(0)
+
+
+@pytest.mark.parametrize("part", range(1, 6))
+def test_no_part_is_wider_than_a_phone_or_speaks_in_compass_points(room, part):
+    teacher = room.projector(part)
+    teacher.page.set_viewport_size({"width": 360, "height": 740})
+    for step in range({2: 9, 3: 3}.get(part, 2)):
+        expect(teacher.page.locator(".working:not(:empty)")).to_have_count(0)
+        looks_right(teacher, f"phone-{part}-{step}")
+        assert teacher.page.evaluate("document.documentElement.scrollWidth") == 360
+        assert not re.search(r"\b(north|east|south|west|[NS][EW])\b", teacher.page.inner_text("body"))
+        press(teacher, "ArrowRight")

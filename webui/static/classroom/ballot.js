@@ -1,6 +1,6 @@
 // The teacher's copy of the vote, which the device keeps. Each change is safe to send twice.
 
-import { request } from "../js/api.js";
+import { request } from "../shared/api.js";
 import { ask, lesson } from "./lesson.js";
 import { queue } from "./requests.js";
 

@@ -1,7 +1,8 @@
 // The frame in which the verdict fell, with what the watcher knows of the table drawn on it.
 
-import { SPOTS, cardChip } from "../js/cards.js";
-import { h, svg } from "../js/dom.js";
+import { cardChip } from "../shared/cards.js";
+import { capital, h, svg } from "../shared/dom.js";
+import { PLACES } from "./places.js";
 
 const MARGIN = 90; // px of the frame around what is drawn
 
@@ -60,7 +61,7 @@ export function pileMap(take) {
   };
   const look = ({ hidden, cards }) => (hidden ? "covered" : !cards.length && "vacant");
   const marks = [
-    piles.map((pile) => mark(pile.spot, pile.outline, look(pile))),
+    piles.map((pile) => mark("", pile.outline, look(pile))),
     stock && mark("stock", stock, "backs"),
   ];
   const around = [...piles.flatMap((pile) => pile.outline), ...(stock ?? [])];
@@ -68,7 +69,7 @@ export function pileMap(take) {
     h(
       "li",
       {},
-      h("b", { title: SPOTS[spot] }, spot),
+      h("b", {}, capital(PLACES[spot])),
       h("span", {}, hidden ? "hidden" : cards.length ? cards.map((card) => cardChip(card)) : "no card"),
     );
   return h(

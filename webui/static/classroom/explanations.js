@@ -1,8 +1,8 @@
 // The referee's stories of a move, side by side: what each says, how surprising it is, and its chance.
 
-import { moveWords } from "../js/cards.js";
-import { h } from "../js/dom.js";
+import { h } from "../shared/dom.js";
 import { FOULS, bar } from "./parts.js";
+import { moveWords } from "./places.js";
 
 const AMENDMENTS = {
   misread: "An earlier card was misread. ",

@@ -1,6 +1,6 @@
 // A take's frames on the screen: plain, beside their steadied copies, or with the people marked.
 
-import { h, plural } from "../js/dom.js";
+import { h, plural } from "../shared/dom.js";
 import { lesson } from "./lesson.js";
 import { percent } from "./parts.js";
 

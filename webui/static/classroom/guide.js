@@ -1,7 +1,7 @@
 // The guided first round. The class can try any move on the table; the clicker makes the one that the lesson wants.
 
-import { cardButton, splitMove } from "../js/cards.js";
-import { draw, h } from "../js/dom.js";
+import { cardButton, splitMove } from "../shared/cards.js";
+import { draw, h } from "../shared/dom.js";
 import { lesson, showing } from "./lesson.js";
 import { felt, ruled } from "./parts.js";
 

@@ -1,6 +1,6 @@
 // What all parts of the lesson share: its seed, whether it is playing, and how to ask the device.
 
-import { toast } from "../js/toast.js";
+import { toast } from "../shared/toast.js";
 import { insist } from "./requests.js";
 
 const PATIENCE_MS = 120000; // a Pi takes its time to draw a move

@@ -1,9 +1,10 @@
 // Pieces that the projector and the pupils' phones both draw.
 
-import { SPOTS, cardChip, moveWords, splitMove } from "../js/cards.js";
-import { capital, h } from "../js/dom.js";
-import { icon } from "../js/icons.js";
-import { drawTable } from "../js/table.js";
+import { cardChip, splitMove } from "../shared/cards.js";
+import { capital, h } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { drawTable } from "../shared/table.js";
+import { moveWords } from "./places.js";
 
 export const FOULS = {
   "corner-needs-king": "No King in a corner",
@@ -46,7 +47,6 @@ export function felt(table, { moves = [], ...options } = {}) {
     turned: 0,
     marks: {},
     fresh: [],
-    lettered: true,
     arrows,
     ...options,
   });
@@ -54,11 +54,10 @@ export function felt(table, { moves = [], ...options } = {}) {
 }
 
 export function moveSentence(player, move) {
-  const { from, card, to } = splitMove(move);
+  const { from, to } = splitMove(move);
   const name = h("bdi", {}, player);
   if (!to) return [name, " ends the turn."];
-  if (!from) return [name, " plays ", moveWords(move), "."];
-  return [name, ` moves the ${SPOTS[from]} pile`, card && [" from ", cardChip(card), " up"], ` to the ${SPOTS[to]}.`];
+  return [name, from ? " moves " : " plays ", moveWords(move), "."];
 }
 
 // On the table one of these two covers the other, so the heading shows both.
@@ -93,7 +92,15 @@ export function tally({ tally: votes, answer }) {
   return h("ul", { class: "tally", "aria-label": "Votes" }, line("legal"), line("foul"));
 }
 
+// The table shows only the two ends of a pile, and a card between them may be the very one that is played.
+function buried({ piles }, move) {
+  const { from, card } = splitMove(move);
+  const pile = !from && Object.values(piles).find((cards) => cards.slice(1, -1).includes(card));
+  return pile && h("p", { class: "chips buried" }, "One pile holds ", pile.map((each) => cardChip(each)));
+}
+
 export const question = ({ table, player, move }) => [
   h("p", { class: "quiet" }, "It is ", h("bdi", {}, table.turn), "’s turn."),
   h("p", { class: "asked" }, moveSentence(player, move)),
+  buried(table, move),
 ];

@@ -1,6 +1,6 @@
 // The part that follows one move through the pipeline.
 
-import { button, draw, h } from "../js/dom.js";
+import { button, draw, h } from "../shared/dom.js";
 import { advance, film, roll, stepFrame } from "./film.js";
 import { lesson, showing } from "./lesson.js";
 import { current, followLive, reel, stage, windTo } from "./reel.js";

@@ -1,9 +1,10 @@
 // One position, and some turns that could be played in it. The class picks one before the chances are shown.
 
-import { cardChip, splitMove } from "../js/cards.js";
-import { button, draw, h } from "../js/dom.js";
+import { cardChip } from "../shared/cards.js";
+import { button, draw, h } from "../shared/dom.js";
 import { ask, lesson, showing } from "./lesson.js";
 import { bar, felt, percent } from "./parts.js";
+import { turnWords } from "./places.js";
 
 const DWELL_SECONDS = 12;
 
@@ -33,14 +34,6 @@ function goTo(number, withChances) {
 const forward = () => (positions[at] ? goTo(revealed ? at + 1 : at, !revealed) : goTo(at, false));
 const back = () => (revealed ? goTo(at, false) : at > 0 && goTo(at - 1, true));
 
-function turnWords(moves) {
-  const play = (move) => {
-    const { from, card, to } = splitMove(move);
-    return to && h("span", { class: "one-play" }, from ?? cardChip(card), `→${to}`);
-  };
-  return moves.length > 1 ? moves.map(play) : "Play nothing";
-}
-
 function content() {
   if (!positions[at]) return h("h1", {}, dealing.has(at) ? "Dealing…" : "No cards were dealt. Press Next to try again.");
   const { table, hand, candidates, reason } = positions[at];
@@ -51,7 +44,7 @@ function content() {
       "li",
       { class: revealed && candidate === best && "chosen" },
       button(
-        [h("b", {}, "ABCDE"[number]), turnWords(candidate.moves)],
+        [h("b", {}, "ABCDE"[number]), candidate.moves.length > 1 ? turnWords(table.piles, candidate.moves) : "Play nothing"],
         showing(() => (chosen = number)),
         {
           "aria-pressed": String(candidate === drawn),

@@ -1,10 +1,10 @@
 // Starts the projector's page, and hands the keys and the clock to the part of the lesson that is showing.
 
-import { button, draw, h, replace } from "../js/dom.js";
-import { icon } from "../js/icons.js";
-import { prefer } from "../js/preferences.js";
-import { openSheet } from "../js/sheet.js";
-import { toast } from "../js/toast.js";
+import { button, draw, h, replace } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { prefer } from "../shared/preferences.js";
+import { openSheet } from "../shared/sheet.js";
+import { toast } from "../shared/toast.js";
 import { film } from "./film.js";
 import { guide } from "./guide.js";
 import { lesson, showing } from "./lesson.js";

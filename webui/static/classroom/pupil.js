@@ -1,8 +1,8 @@
 // A pupil's phone. It polls, since thirty streams would hold thirty of the server's threads.
 
-import { request } from "../js/api.js";
-import { button, draw, row } from "../js/dom.js";
-import { toast } from "../js/toast.js";
+import { request } from "../shared/api.js";
+import { button, draw, row } from "../shared/dom.js";
+import { toast } from "../shared/toast.js";
 import { ballotFelt, question, ruled, tally, verdictWord } from "./parts.js";
 import { insist, queue } from "./requests.js";
 

@@ -1,6 +1,6 @@
 // The arena's strategies race, and the chart shows each win rate with its 95% interval.
 
-import { button, draw, h, svg } from "../js/dom.js";
+import { button, draw, h, svg } from "../shared/dom.js";
 import { ask, lesson, showing } from "./lesson.js";
 import { percent } from "./parts.js";
 

@@ -1,8 +1,8 @@
 // The takes of this lesson, in order. A take is one move, with all that the pipeline made of it.
 
-import { request } from "../js/api.js";
-import { RANKS, colourOf, rankOf, splitMove } from "../js/cards.js";
-import { toast } from "../js/toast.js";
+import { request } from "../shared/api.js";
+import { RANKS, colourOf, rankOf, splitMove } from "../shared/cards.js";
+import { toast } from "../shared/toast.js";
 import { ask, lesson } from "./lesson.js";
 import { queue } from "./requests.js";
 

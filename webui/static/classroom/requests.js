@@ -1,6 +1,6 @@
 // Requests that outlast a lost connection.
 
-import { request, wasUnreachable } from "../js/api.js";
+import { request, wasUnreachable } from "../shared/api.js";
 
 const RETRY_MS = 1000;
 

@@ -1,10 +1,11 @@
 // The teacher's controls for the table: which table, which move, and the dials that spoil the picture.
 
-import { SPOTS, cardChip, cardGrid, onTable, spotButtons } from "../js/cards.js";
-import { button, capital, h, row } from "../js/dom.js";
-import { closeSheet, openSheet } from "../js/sheet.js";
+import { cardChip, cardGrid, onTable } from "../shared/cards.js";
+import { button, capital, h, row } from "../shared/dom.js";
+import { closeSheet, openSheet } from "../shared/sheet.js";
 import { lesson, showing } from "./lesson.js";
 import { FOULS, bar, percent, verdictWord } from "./parts.js";
+import { PLACES, spotButtons } from "./places.js";
 import { CLEAR_VIEW, current, reel, refilm, subject, switchTable } from "./reel.js";
 
 // Each with its range, in hundredths, and how to write a value.
@@ -30,7 +31,7 @@ function openAnyMove(onwish) {
     const card = (each, place) =>
       button(cardChip(each), () => whereTo(place ? `${spot}:${each}` : spot, spot), { class: "bare" });
     return (
-      table.piles[spot].length > 0 && h("div", { class: "chips" }, capital(SPOTS[spot]), table.piles[spot].map(card))
+      table.piles[spot].length > 0 && h("div", { class: "chips" }, capital(PLACES[spot]), table.piles[spot].map(card))
     );
   };
   openSheet(`${table.turn}’s move`, () => [
@@ -38,7 +39,7 @@ function openAnyMove(onwish) {
     h("h3", {}, "A card from the hand"),
     cardGrid((card) => whereTo(card), { taken: onTable(table) }),
     h("h3", {}, "Or a pile, from this card up"),
-    h("div", { class: "sources" }, Object.keys(SPOTS).map(pile)),
+    h("div", { class: "sources" }, Object.keys(PLACES).map(pile)),
     button("Or draw, and end the turn", () => onwish({ move: "end" })),
   ]);
 }

@@ -1,14 +1,15 @@
 // The steps of the pipeline. Each has a name, a headline, a sentence and a picture, all made from one take.
 
-import { RANKS, SPOTS, cardChip, pip } from "../js/cards.js";
-import { button, h, plural, svg } from "../js/dom.js";
-import { SOUNDS, lights } from "../js/extras.js";
-import { icon } from "../js/icons.js";
+import { RANKS, cardChip, pip } from "../shared/cards.js";
+import { button, capital, h, plural, svg } from "../shared/dom.js";
+import { SOUNDS, lights } from "../shared/extras.js";
+import { icon } from "../shared/icons.js";
 import { indexMap, pileMap, planeMap } from "./diagrams.js";
 import { explanations, explanationsText } from "./explanations.js";
 import { screen } from "./film.js";
 import { showing } from "./lesson.js";
 import { VERDICTS, bar, felt, foulFelt, moveSentence, percent, rulingHeading } from "./parts.js";
+import { PLACES } from "./places.js";
 import { subject } from "./reel.js";
 
 const SUIT_ORDER = ["C", "D", "H", "S"];
@@ -72,12 +73,12 @@ function crops(take) {
     );
   const choice = (spot) =>
     button(
-      spot,
+      capital(PLACES[spot]),
       showing(() => (take.pile = spot)),
-      { "aria-pressed": String(spot === pile), "aria-label": `${spot} pile` },
+      { "aria-pressed": String(spot === pile) },
     );
   const found = take.crops.filter((index) => index.spot === pile).reverse();
-  const spots = Object.keys(SPOTS).filter((spot) => take.crops.some((index) => index.spot === spot));
+  const spots = Object.keys(PLACES).filter((spot) => take.crops.some((index) => index.spot === spot));
   return h(
     "div",
     { class: "reading" },
@@ -177,7 +178,7 @@ export const STEPS = [
   },
   {
     name: "Crops",
-    title: (take) => `What is on the ${SPOTS[pileShown(take)] ?? "table’s"} pile?`,
+    title: (take) => `What is on the ${pileShown(take) ? `pile at the ${PLACES[pileShown(take)]}` : "table"}?`,
     text: () => "Each index is cut out and turned upright. A third net rates every rank and suit.",
     view: crops,
   },

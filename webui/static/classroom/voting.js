@@ -1,8 +1,8 @@
 // "You be the referee": the class votes on a move before it is told the answer.
 
-import { button, draw, h, plural } from "../js/dom.js";
-import { qrCode } from "../js/joining.js";
-import { toast } from "../js/toast.js";
+import { button, draw, h, plural } from "../shared/dom.js";
+import { qrCode } from "../shared/qr.js";
+import { toast } from "../shared/toast.js";
 import { ballot, closeEarlierVote, countHands, openVote, readVote, revealVote } from "./ballot.js";
 import { advance, film, roll, screen, stepFrame } from "./film.js";
 import { lesson } from "./lesson.js";

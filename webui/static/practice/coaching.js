@@ -1,13 +1,14 @@
 // Hints in two steps, a nudge and then each move of the turn, and the review.
 
-import { live, redraw } from "../js/api.js";
-import { button } from "../js/dom.js";
-import { openReview } from "../js/hints.js";
-import { icon } from "../js/icons.js";
-import { toast } from "../js/toast.js";
-import { send } from "./device.js";
+import { live, redraw, send } from "../shared/api.js";
+import { button } from "../shared/dom.js";
+import { icon } from "../shared/icons.js";
+import { openReview } from "../shared/review.js";
+import { toast } from "../shared/toast.js";
 import { putBack } from "./playing.js";
 import { deciding, myGo } from "./seats.js";
+
+/** @import {State} from "../shared/types.js" */
 
 const [NONE, NUDGE, MOVES] = [0, 1, 2];
 const KEEP_THE_KING = { words: "Keep your King: it can always go out later, and a new corner helps the others too." };
@@ -16,6 +17,7 @@ let step = NONE;
 let askedAt = null;
 let wantsReview = false;
 
+/** @param {State} state */
 async function ask(state) {
   askedAt = [state.boot, state.version].join();
   if (await send("ask-hint")) return;
@@ -23,7 +25,11 @@ async function ask(state) {
   redraw();
 }
 
-// Somebody who is being shown the moves gets the next one after each. A nudge ends with the move.
+/**
+ * Somebody who is being shown the moves gets the next one after each. A nudge ends with the move.
+ * @param {State} state
+ * @param {State | null} old
+ */
 export function followCoach(state, old) {
   const { hint, thinking, review, trouble } = state.you;
   const moved = old?.version !== state.version;
@@ -40,7 +46,10 @@ export function followCoach(state, old) {
   }
 }
 
-// The hint on show: its words, and the move to point at once that has been asked for.
+/**
+ * The hint on show: its words, and the move to point at once that has been asked for.
+ * @param {State} state
+ */
 export function advice(state) {
   const { hint } = state.you;
   if (step > NONE && deciding(state)) return state.practice.moves.length ? KEEP_THE_KING : null;
@@ -57,6 +66,7 @@ function more() {
   putBack();
 }
 
+/** @param {State} state */
 export function hintLabel(state) {
   if (step === MOVES) return "Hide";
   return advice(state) && !deciding(state) ? "Show me" : "Hint";
@@ -66,6 +76,6 @@ export const hintButton = (state) =>
   button([icon("bulb"), hintLabel(state)], more, { class: "tool", disabled: !myGo(state) });
 
 export async function review() {
-  wantsReview = await send("ask-review");
+  wantsReview = Boolean(await send("ask-review"));
   redraw();
 }

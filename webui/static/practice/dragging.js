@@ -1,8 +1,8 @@
 // Dragging a card or a pile. It ends in the same two steps as tapping does.
 
-import { live } from "../js/api.js";
-import { cardChip } from "../js/cards.js";
-import { h } from "../js/dom.js";
+import { live } from "../shared/api.js";
+import { cardChip } from "../shared/cards.js";
+import { h } from "../shared/dom.js";
 import { pick, putBack, putOn, targets } from "./playing.js";
 import { myGo } from "./seats.js";
 
@@ -22,7 +22,7 @@ function distance(element, { clientX: x, clientY: y }) {
 // Between two piles, the one that takes the card was meant.
 function spotAt(event) {
   const near = [...document.querySelectorAll("#table [data-spot]")]
-    .map((element) => [distance(element, event), element.dataset.spot])
+    .map((element) => /** @type {[number, string]} */ ([distance(element, event), element.getAttribute("data-spot")]))
     .filter(([far]) => far < Infinity)
     .sort(([one], [other]) => one - other)
     .map(([, spot]) => spot);

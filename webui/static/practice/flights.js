@@ -1,7 +1,7 @@
 // Cards fly from where they were to where they now lie, so that the eye can follow every move.
 
-import { splitMove } from "../js/cards.js";
-import { h } from "../js/dom.js";
+import { splitMove } from "../shared/cards.js";
+import { h } from "../shared/dom.js";
 import { dropped } from "./dragging.js";
 
 const FLIGHT = { duration: 420, easing: "cubic-bezier(0.25, 0.7, 0.3, 1)", fill: "backwards" };

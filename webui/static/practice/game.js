@@ -1,14 +1,14 @@
 // The game on the screen: the players, the felt, the hand, and the buttons.
 
-import { RANKS, SPOTS, cardButton, colourOf, rankOf, splitMove } from "../js/cards.js";
-import { button, draw, h, plural } from "../js/dom.js";
-import { drawLog } from "../js/extras.js";
-import { icon } from "../js/icons.js";
-import { listOf } from "../js/roles.js";
-import { scoreSheet } from "../js/score-sheet.js";
-import { drawTable } from "../js/table.js";
+import { send } from "../shared/api.js";
+import { RANKS, SPOTS, cardButton, colourOf, rankOf, splitMove } from "../shared/cards.js";
+import { button, draw, h, plural } from "../shared/dom.js";
+import { drawLog } from "../shared/extras.js";
+import { icon } from "../shared/icons.js";
+import { listOf } from "../shared/roles.js";
+import { scoreSheet } from "../shared/score-sheet.js";
+import { drawTable } from "../shared/table.js";
 import { advice, hintButton, hintLabel, review } from "./coaching.js";
-import { send } from "./device.js";
 import { goal, openMenu } from "./menu.js";
 import { endTurn, sourceOf, tapCard, tapSpot, tapStock, targets, turn } from "./playing.js";
 import { acting, deciding, kindOf, myGo, ownName } from "./seats.js";
@@ -109,7 +109,7 @@ function drawResult(region, state) {
 }
 
 function mainButton(state) {
-  if (state.round_over) return [state.phase === "finished" ? "Play again" : "Next round", () => send("deal")];
+  if (state.round_over) return [state.phase === "finished" ? "Play again" : "Next round", () => send("deal-again")];
   if (deciding(state)) return [state.practice.moves.length ? "Keep it" : "Done", endTurn];
   return [state.draws && myGo(state) ? "Draw a card" : "End turn", endTurn];
 }

@@ -1,18 +1,19 @@
 // Before the deal: the welcome, waiting for friends, and following a friend's link.
 
-import { attempt, live, redraw, wasUnreachable } from "../js/api.js";
-import { cardChip } from "../js/cards.js";
-import { button, capital, draw, h } from "../js/dom.js";
-import { group } from "../js/forms.js";
-import { icon } from "../js/icons.js";
-import { qrCode } from "../js/joining.js";
-import { prefer } from "../js/preferences.js";
-import { closeSheet } from "../js/sheet.js";
-import { toast } from "../js/toast.js";
-import { send } from "./device.js";
+import { attempt, live, redraw, send, wasUnreachable } from "../shared/api.js";
+import { cardChip } from "../shared/cards.js";
+import { button, capital, draw, h } from "../shared/dom.js";
+import { group } from "../shared/forms.js";
+import { icon } from "../shared/icons.js";
+import { prefer } from "../shared/preferences.js";
+import { qrCode } from "../shared/qr.js";
+import { closeSheet } from "../shared/sheet.js";
+import { toast } from "../shared/toast.js";
 import { openRules } from "./menu.js";
 import { LEVELS } from "./seats.js";
 import { askBeforeLeaving, chosenLevel, leave, openSetup, simpleSetup, start } from "./setup.js";
+
+/** @import {State} from "../shared/types.js" */
 
 const KINGS = ["KS", "KH", "KC", "KD"];
 
@@ -71,6 +72,10 @@ function waiting(state, invites) {
   ];
 }
 
+/**
+ * @param {HTMLElement} region
+ * @param {State} state
+ */
 export function drawLobby(region, state) {
   const invites = state.practice.free.map((seat) => [seat, codeOf(state, seat)]);
   draw(region, [state.phase, invites], () =>

@@ -1,28 +1,34 @@
 // Starts the practice page, and draws it whenever the state changes.
 
-import { live } from "../js/api.js";
-import { followWins } from "../js/celebration.js";
-import { draw, h } from "../js/dom.js";
-import { prefer } from "../js/preferences.js";
-import { followState } from "../js/sheet.js";
-import { announce, wakeSound } from "../js/sound.js";
-import { guardTaps, ignoreTapsBriefly } from "../js/taps.js";
-import { toast } from "../js/toast.js";
+import { isSending, live } from "../shared/api.js";
+import { followWins } from "../shared/celebration.js";
+import { draw, h } from "../shared/dom.js";
+import { prefer } from "../shared/preferences.js";
+import { followState } from "../shared/sheet.js";
+import { announce, wakeSound } from "../shared/sound.js";
+import { guardTaps, ignoreTapsBriefly } from "../shared/taps.js";
+import { toast } from "../shared/toast.js";
 import { followCoach } from "./coaching.js";
-import { isSending, link, look } from "./device.js";
+import { connect, link } from "./device.js";
 import { allowDragging } from "./dragging.js";
 import { planFlights } from "./flights.js";
 import { drawGame, prize } from "./game.js";
 import { drawLobby, followLink } from "./lobby.js";
 import { followTurn, putBack, turn } from "./playing.js";
 
+/** @import {State} from "../shared/types.js" */
+
 const [trouble, lobby, game] = ["trouble", "lobby", "game"].map((id) => document.getElementById(id));
 
 function drawTrouble() {
-  const problems = link.lost ? ["The game cannot be reached. Trying again…"] : live.state.problems;
+  const problems = link.trouble ? [link.trouble] : live.state.problems;
   draw(trouble, problems, () => problems.map((problem) => h("p", {}, problem)));
 }
 
+/**
+ * @param {State} state
+ * @param {State | null} old
+ */
 function show(state, old) {
   const fly = planFlights(state, old);
   followTurn(state, old);
@@ -48,6 +54,7 @@ function followKeys(event) {
   if (event.key !== "Enter" && event.key !== " ") return;
   const before = turn.picked;
   setTimeout(() => {
+    /** @type {SVGElement | null} */
     const target = game.querySelector(".spot.hinted") ?? game.querySelector(".spot.fits");
     if (turn.picked !== before) target?.focus();
   });
@@ -61,6 +68,5 @@ game.addEventListener("keydown", followKeys, true);
 game.addEventListener("keyup", (event) => event.key === " " && followKeys(event), true);
 document.addEventListener("click", wakeSound);
 document.addEventListener("lost", drawTrouble);
-document.addEventListener("visibilitychange", look);
 window.addEventListener("hashchange", followLink);
-look();
+connect();

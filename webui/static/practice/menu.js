@@ -1,16 +1,16 @@
 // The menu, and the sheets that it opens.
 
-import { button, h, plural } from "../js/dom.js";
-import { drawLog } from "../js/extras.js";
-import { tile } from "../js/forms.js";
-import { icon } from "../js/icons.js";
-import { choice, phoneOptions } from "../js/phone-options.js";
-import { prefer } from "../js/preferences.js";
-import { openReading } from "../js/reading.js";
-import { potRule, scoreSheet } from "../js/score-sheet.js";
-import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../js/sheet.js";
+import { send } from "../shared/api.js";
+import { button, h, plural } from "../shared/dom.js";
+import { drawLog } from "../shared/extras.js";
+import { tile } from "../shared/forms.js";
+import { icon } from "../shared/icons.js";
+import { choice, phoneOptions } from "../shared/phone-options.js";
+import { prefer } from "../shared/preferences.js";
+import { openReading } from "../shared/reading.js";
+import { potRule, scoreSheet } from "../shared/score-sheet.js";
+import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../shared/sheet.js";
 import { review } from "./coaching.js";
-import { send } from "./device.js";
 import { friends, thisGame } from "./seats.js";
 import { leave, openSetup } from "./setup.js";
 

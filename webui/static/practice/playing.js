@@ -1,9 +1,10 @@
 // Picking up a card or a pile, and putting it down. What is picked is a card's name or a spot's.
 
-import { live, redraw } from "../js/api.js";
-import { SPOTS, cardName, splitMove } from "../js/cards.js";
-import { send } from "./device.js";
+import { live, redraw, send } from "../shared/api.js";
+import { SPOTS, cardName, splitMove } from "../shared/cards.js";
 import { acting, deciding, myGo } from "./seats.js";
+
+/** @import {State} from "../shared/types.js" */
 
 export const turn = { picked: null, remark: null };
 
@@ -38,11 +39,16 @@ export function pick(source) {
 
 export const tapCard = (card) => (turn.picked === card ? putBack() : pick(card));
 
+/**
+ * @param {string} spot
+ * @param {object} fields
+ */
 export function putOn(spot, fields) {
   if (turn.picked === null || turn.picked === spot) return putBack();
   return make(targets(live.state)[spot] ?? `${turn.picked}>${spot}`, fields);
 }
 
+/** @param {string} spot */
 export function tapSpot(spot) {
   const { state } = live;
   const fresh = Object.keys(targets(state, spot)).length > 0 && !targets(state)[spot] && turn.picked !== spot;
@@ -55,6 +61,10 @@ export const endTurn = () => (deciding(live.state) ? send("no-king") : make("end
 
 export const tapStock = () => (turn.picked === null && !live.state.round_over ? endTurn() : putBack());
 
+/**
+ * @param {State} state
+ * @param {State | null} old
+ */
 export function followTurn(state, old) {
   if (old?.version === state.version) return;
   Object.assign(turn, { picked: null, remark: null });

@@ -1,6 +1,6 @@
 // Who sits at the game, as the state tells it.
 
-import { capital } from "../js/dom.js";
+import { capital } from "../shared/dom.js";
 
 export const LEVELS = {
   easy: "Overlooks things",

@@ -1,0 +1,38 @@
+// Files to and from the device.
+
+import { attempt, newId, request } from "../shared/api.js";
+import { h } from "../shared/dom.js";
+import { toast } from "../shared/toast.js";
+
+const PIECE_BYTES = 1024 * 1024;
+export const SLOW_MS = 300000; // tens of megabytes, over a Pi's own Wi-Fi
+
+const fetching = new Set();
+
+export const megabytes = (bytes) => (bytes < 1e6 ? "under 1 MB" : `about ${Math.round(bytes / 1e6)} MB`);
+
+// Fetched first, so that a refusal is told and not saved as the file. It is dated by the phone, whose clock is right.
+export async function download(path, what, ending) {
+  if (fetching.has(path)) return;
+  fetching.add(path);
+  toast(`Fetching the ${what}…`);
+  const file = await attempt(path, { patience: SLOW_MS, file: true });
+  fetching.delete(path);
+  if (!file) return;
+  const name = `kings-corner-${what}-${new Date().toLocaleDateString("sv")}.${ending}`;
+  const link = h("a", { href: URL.createObjectURL(file), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), SLOW_MS);
+  toast(`Look for ${name} among your downloads.`);
+}
+
+// Answers the id by which the device knows the file. Throws as `request` does.
+export async function upload(file, onProgress) {
+  const id = newId();
+  for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE_BYTES) {
+    onProgress(offset / (file.size || 1));
+    const body = file.slice(offset, offset + PIECE_BYTES, "application/octet-stream");
+    await request(`/api/upkeep/upload?id=${id}&offset=${offset}`, { method: "POST", body, again: true });
+  }
+  return id;
+}
