@@ -29,6 +29,7 @@ def main():
         build = [sys.executable, "-m", "build", "--wheel", "--outdir", folder, folder / "clone"]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         needs = tomllib.loads((folder / "clone/pyproject.toml").read_text())["project"]["dependencies"]
+        needs = ["av>=12" if need.startswith("av>=") else need for need in needs]  # a Pi's is Debian's, with no wheel
         oldest = [need.replace(">=", "~=") + ".0" * max(2 - need.count("."), 0) for need in needs]
         sources = {"wheel": [next(folder.glob("*.whl")), *oldest], "git URL": [f"git+{(folder / 'clone').as_uri()}"]}
         for name, source in sources.items():

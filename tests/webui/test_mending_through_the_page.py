@@ -27,11 +27,8 @@ class TappingMachine(MendingMachine):
         super().__init__()
         self.writer, self.screen, self.begun = table.appliance.writer, screen, False
 
-    def see(self, sighting):
-        """The page's table has no camera."""
-
     def open(self):
-        self.watched = False
+        self.watched = False  # the page's table has no camera
         super().open()
 
     def does(self, name, command):
@@ -42,15 +39,14 @@ class TappingMachine(MendingMachine):
                 whole = isinstance(move, Shift) and table.pile(move.source)[:1] == (move.from_card,)
                 move = replace(move, from_card=None) if whole else move
                 super().does(name, c.Played(move, table.turn or 0 if player is None else player))
+                return False
             case c.Record(e.SetHand(player, count)) if count != table.hands[player]:
                 count = table.hands[player] + (1 if count > table.hands[player] else -1)
-                self.counted |= super().does(name, c.Record(e.SetHand(player, count)))
+                return super().does(name, c.Record(e.SetHand(player, count)))
             case c.Record(e.SetStock(count)) if count != table.stock:
                 count = table.stock + (1 if count > table.stock else -1)
-                self.counted |= super().does(name, c.Record(e.SetStock(count)))
-            case _:
-                return super().does(name, command)
-        return False
+                return super().does(name, c.Record(e.SetStock(count)))
+        return super().does(name, command)
 
     def send(self, command):
         self.follow()

@@ -24,6 +24,7 @@ from firmware.upkeep.panel_trial import LAPSE_SECONDS
 from tests.firmware.running import Film, Table
 from tests.firmware.system.fake_pi import OWN_PASSWORD, FakePi, helper_of
 from tests.firmware.waiting import wait_for
+from webui.limits import MOST_PIECE_BYTES
 
 STREAM = "rtsp://ann:hunter22@127.0.0.1:9/key-in-the-path"
 HAND = ["QD", "JD", "8H", "2C", "3S", "4S", "5S"]
@@ -54,7 +55,8 @@ def send(phone, piece, offset=0, name="a"):
 
 
 def restore(phone, content, name="a"):
-    assert send(phone, content, name=name).status_code == 200
+    for offset in range(0, len(content) or 1, MOST_PIECE_BYTES):
+        assert send(phone, content[offset : offset + MOST_PIECE_BYTES], offset, name).status_code == 200
     return phone.post("upkeep/restore", id=name, size=len(content))
 
 

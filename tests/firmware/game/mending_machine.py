@@ -122,7 +122,7 @@ class MendingMachine(RuleBasedStateMachine):
         start = e.Position(piles, (2,) * (players - 1) + (48 - 2 * players,), 0) if short else self.dealt(match, pick)
         self.session.handle(c.Request(c.NewMatch(match.apply(start))), 0)
         self.store.save(self.session.finish()[0])
-        self.camera = Camera(self) if watched else None
+        self.camera = Camera(self) if self.watched else None
 
     @rule(spot=spots, pick=picks, fitting=st.sampled_from([True, True, True, False]))
     def play(self, spot, pick, fitting):
