@@ -28,9 +28,9 @@ class FolderLock:
             raise FolderError(f"Cannot make the data folder {folder}: {error.strerror}.") from None
         if not os.access(folder, os.W_OK | os.X_OK):
             raise FolderError(f"Cannot write in the data folder {folder}. Choose another with --data.")
-        self._lock = FileLock(folder / "lock", blocking=False, thread_local=False)
+        self._lock = FileLock(folder / "lock", thread_local=False)
         try:
-            self._lock.acquire()
+            self._lock.acquire(blocking=False)
         except Timeout:
             raise FolderInUse(
                 f"Another kings-corner is already using {folder}. Stop it, or choose another folder with --data."
