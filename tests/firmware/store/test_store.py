@@ -236,6 +236,15 @@ def test_a_version_2_store_opens_with_its_undo_and_redo(tmp_path):
         assert [host.does("undo")["moves"] for _ in range(2)] == [["8H>N", "end", "3S>S"], ["end", "3S>S"]]
 
 
+def test_a_version_3_store_opens_with_its_practice_game(tmp_path):
+    shutil.copy(VERSION_2.with_name("version-3.sqlite3"), tmp_path / FILE_NAME)
+    with Table(tmp_path) as table:
+        ((phone,),) = table.store.practice_phones().values()
+        own = table.appliance.services().practice.view(phone).snapshot
+        assert (table.watcher().state["moves"], len(own.match.moves)) == (["8H>N", "end"], 1)
+        assert " ".join(map(str, own.private[0].cards)) == "KS 2C 2D JD JH 10C"
+
+
 def test_a_damaged_secret_is_kept_and_named_and_the_product_starts_whatever_the_lock_holds(tmp_path):
     name = "host-secret"
     (tmp_path / "lock").write_bytes(b"\x00 garbage \xff" * 50)
