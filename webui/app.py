@@ -41,6 +41,7 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
         practice.routes(services, clock),
     ):
         app.register_blueprint(routes, url_prefix="/api")
+    app.register_blueprint(classroom.how_to_play())
 
     @app.get("/")
     def page() -> Response:

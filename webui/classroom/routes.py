@@ -1,6 +1,10 @@
-"""The classroom's routes. Pupils can read the vote and cast theirs; all else is for the host."""
+"""The classroom's routes. Anybody can learn the game, read the vote and cast theirs; all else is for the host."""
 
-from flask import Blueprint, Response, jsonify, request
+import gzip
+import json
+from functools import cache
+
+from flask import Blueprint, Response, current_app, jsonify, request
 
 from engine.game.refusals import Forbidden
 from engine.game.roles import check_host
@@ -31,6 +35,29 @@ def routes(services: Services) -> Blueprint:
             raise Forbidden("Voting needs a cookie, to count each phone once. Allow cookies, and reload.")
         poll.vote(cast.id, this_phone(), cast.choice)
         return ballot()
+
+    return blueprint
+
+
+def how_to_play() -> Blueprint:
+    """Outside /api, so that a learner takes none of the table's places, and gets in when it is full."""
+    blueprint = Blueprint("how_to_play", __name__, url_prefix="/how-to-play")
+
+    @cache
+    def encoded(packed: bool) -> bytes:
+        content = json.dumps(first_rounds()).encode()
+        return gzip.compress(content) if packed else content
+
+    @blueprint.get("")
+    def page() -> Response:
+        return current_app.send_static_file("how-to-play/how-to-play.html")
+
+    @blueprint.get("/rounds.json")
+    def rounds() -> Response:
+        # Half a megabyte that repeats itself, and a whole class may ask at once.
+        packed = request.accept_encodings["gzip"] > 0
+        headers = {"Content-Encoding": "gzip"} if packed else {}
+        return Response(encoded(packed), headers=headers, mimetype="application/json")
 
     return blueprint
 
