@@ -1,4 +1,7 @@
-"""The guided first round: the class against Bo. The words are scripted; every table and ruling is the engine's."""
+"""The guided first round: a class, or one learner, against Bo.
+
+The words are scripted, and say "you", which suits both. Every table and ruling is the engine's.
+"""
 
 from functools import cache
 from typing import NamedTuple
@@ -27,25 +30,30 @@ class Step(NamedTuple):
 STEPS = (
     Step(
         "Kings in the Corner",
-        "Everybody gets seven cards. Four more are turned up around the stock, and the four corners start empty. "
-        "The first to play all their cards wins.",
+        "Everybody gets seven cards. Four more are turned up around the stock, which lies face down in the middle. "
+        "The corners start empty. The first to play all their cards wins.",
     ),
     Step("One lower, the other colour", "That is how a card goes on a pile. What fits on the black 9?", "8H>N"),
-    Step("The corner rule", "The corners are empty. May our 5 go there? Try it.", "5H>{any}", "So it comes back."),
-    Step("Only a King starts a corner", "We hold one card that may go there. Which?", "KS>{any}"),
+    Step("The corner rule", "The corners are empty. May your 5 go there? Try it.", "5H>{any}", "So it comes back."),
+    Step("Only a King starts a corner", "You hold one card that may go there. Which?", "KS>{any}"),
     # Before the Queen is down, since the Jack's pile would be a second right answer.
     Step("A whole pile can move", "Its bottom card must fit on another pile. Which one can move?", "W>N"),
-    Step("A gap takes any card", "An empty side is not a corner. Put our 5 there.", "5H>W"),
-    Step("A corner is a pile like any other", "What fits on our black King?", "QD>{ours}"),
-    Step("A turn ends with a draw", "We could play on, but no play is forced. Take a card from the stock.", "end"),
-    Step("Watch Bo", "Bo puts a black 6 on the black 7. Legal or foul?", "6S>N", "Bo takes it back."),
+    Step("A gap takes any card", "An empty side is not a corner. Put your 5 there.", "5H>W"),
+    Step("Corners are piles too", "Cards run down from King to Ace. What fits on your black King?", "QD>{ours}"),
+    Step("A turn ends with a draw", "You could play on, but no play is forced. Take a card from the stock.", "end"),
+    Step(
+        "Watch Bo",
+        "Bo is the other player, and puts a black 6 on the black 7. Legal or foul?",
+        "6S>N",
+        "Bo takes it back.",
+    ),
     Step("Bo tries a corner", "Bo moves the Jack to an empty corner. Legal or foul?", "S>{bos}", "Back it goes."),
     Step("Bo tries again", "Bo puts a red King in that corner, and draws. Legal or foul?", "KH>{bos} end"),
-    Step("Our turn", "One pile can move, and leave us a gap. Which?", "S>{ours}"),
-    Step("Can we go out?", "All four of our cards can go in this turn. Which pile takes the 10?", "10D>{ours}"),
-    Step("Three to go", "Which pile takes our 9?", "9C>{ours}"),
+    Step("Your turn", "One pile can move, and leave you a gap. Which?", "S>{ours}"),
+    Step("Can you go out?", "All four of your cards can go in this turn. Which pile takes the 10?", "10D>{ours}"),
+    Step("Three to go", "Which pile takes your 9?", "9C>{ours}"),
     Step("Two to go", "And which takes the 3?", "3S>E"),
-    Step("The last card", "The 2 fits on no pile. Where can it go?", "2C>S", "Our hand is empty. We win!"),
+    Step("The last card", "The 2 fits on no pile. Where can it go?", "2C>S", "Your hand is empty. You win!"),
     Step(
         "Remember the corners",
         "Only a King from the hand starts a corner. No other card, no pile, and not even a King that was turned up "

@@ -1,27 +1,39 @@
-// The guided first round. The class can try any move on the table; the clicker makes the one that the lesson wants.
+// The guided first round. Any move can be tried on the table; a step forward makes the one that the lesson wants.
 
 import { cardButton, splitMove } from "../shared/cards.js";
 import { draw, h } from "../shared/dom.js";
 import { lesson, showing } from "./lesson.js";
 import { felt, ruled } from "./parts.js";
 
+/** @typedef {(what: string) => string} Prompt the words that ask for a move, given what is to be tapped */
+
 const DWELL_SECONDS = 7;
 
-const root = h("div", { class: "beside guide" });
+// These stay in the page, so that a screen reader tells what changes in them.
+const regions = {
+  table: h("div", { id: "table" }),
+  question: h("div", { class: "question", "aria-live": "polite" }),
+  answer: h("div", { class: "answer", role: "status" }),
+  hand: h("div", { class: "our-hand" }),
+};
+const words = h("div", { class: "words" }, regions.question, regions.answer, regions.hand);
+const root = h("div", { class: "beside guide" }, regions.table, words);
 
-let corner = "NE"; // of the class's King, on which the rest of the round depends
+let corner = "NE"; // of the learner's King, on which the rest of the round depends
 let at = 0;
 let made = null; // the answer that was given on this page
 let held = null; // the card or the pile that was tapped first
 let tried = null; // the ruling on some other move
+let guessed = null; // the ruling that the learner expected on Bo's move
 let dwelt = 0;
 
 const pages = () => lesson.firstRounds[corner];
 const page = () => pages()[at];
 const atEnd = () => at === pages().length - 1;
 
-function goTo(number, answer = null) {
-  [at, made, held, tried, dwelt] = [number, answer, null, null, 0];
+/** @type {(number: number, move?: string | null) => void} */
+function goTo(number, move = null) {
+  [at, made, held, tried, guessed, dwelt] = [number, move, null, null, null, 0];
 }
 
 function forward() {
@@ -40,6 +52,7 @@ function rewind() {
   goTo(0);
 }
 
+/** @param {string} move */
 function attempt(move) {
   const { tries, answers } = page();
   if (move in answers) {
@@ -48,60 +61,79 @@ function attempt(move) {
     return goTo(at, move);
   }
   [held, tried] = [null, tries[move]];
-  if (tried?.answer === "legal") tried = { ...tried, reason: `${tried.reason} But we are looking for another move.` };
+  if (tried?.answer === "legal") tried = { ...tried, reason: `${tried.reason} But this step asks for another move.` };
 }
 
+/** @param {string} spot */
 function tapSpot(spot) {
   if (held && held !== spot) attempt(`${held}>${spot}`);
   else held = !held && page().before.table.piles[spot].length ? spot : null;
 }
 
-function content() {
-  const { title, text, move, then, tries, before, answers } = page();
-  const { table, hand, ruling } = made ? answers[made] : before;
+// What the page waits for: a move of the learner's, a guess at the ruling on Bo's, or nothing.
+const awaited = () => (made || !page().move ? null : page().tries ? "move" : "guess");
+
+const wanted = () => (page().move === "end" ? "the stock" : "a card or a pile, then where it goes");
+
+const scene = () => (made ? page().answers[made] : page().before);
+
+function tablePicture() {
+  const { table, ruling } = scene();
   const { to } = splitMove(made ?? "");
-  const open = tries && !made;
-  const taps = open ? { onSpot: showing(tapSpot), onStock: showing(() => attempt("end")) } : {};
-  const marks =
-    made && ruling.answer === "foul" ? { [to]: "foul" } : open && held in table.piles ? { [held]: "held" } : {};
-  const card = (each) =>
-    cardButton(
-      each,
-      showing(() => open && (held = each)),
-      { "aria-pressed": String(held === each) },
-    );
-  const shown = made ? ruling : tried;
-  return [
-    felt(table, { ...taps, marks, fresh: made && to ? [to] : [], moves: move && !tries && !made ? [move] : [] }),
-    h(
-      "div",
-      { class: "words" },
-      h("p", { class: "quiet" }, `${at + 1} of ${pages().length}`),
-      h("h1", {}, title),
-      h("p", {}, text),
-      h(
-        "div",
-        { role: "status" },
-        shown
-          ? ruled(shown, made && then && h("p", {}, then))
-          : open && h("p", { class: "quiet" }, "Click a card or a pile, then where it goes. Or press Next."),
-      ),
-      hand.length > 0 &&
-        h("div", { class: "our-hand" }, h("h2", {}, "Our hand"), h("div", { class: "cards" }, hand.map(card))),
-    ),
-  ];
+  const taps = awaited() === "move" && { onSpot: showing(tapSpot), onStock: showing(() => attempt("end")) };
+  const marks = ruling?.answer === "foul" ? { [to]: "foul" } : held in table.piles ? { [held]: "held" } : {};
+  const moves = awaited() === "guess" ? [page().move] : [];
+  return felt(table, { ...taps, marks, fresh: to ? [to] : [], moves }).firstChild;
+}
+
+const question = () => [
+  h("p", { class: "quiet" }, `${at + 1} of ${pages().length}`),
+  h("h1", {}, page().title),
+  h("p", {}, page().text),
+];
+
+/** @param {Prompt} prompt */
+function answer(prompt) {
+  if (tried) return ruled(tried);
+  if (!made) return awaited() === "move" && h("p", { class: "quiet" }, prompt(wanted()));
+  const { ruling } = scene();
+  const praise = guessed && (guessed === ruling.answer ? "You were right!" : `You said ${guessed}.`);
+  const more = [praise, page().then].filter(Boolean).join(" ");
+  return ruled(ruling, more && h("p", {}, more));
+}
+
+function hand() {
+  const pick = (card) => showing(() => awaited() === "move" && (held = held === card ? null : card));
+  const cards = scene().hand.map((card) => cardButton(card, pick(card), { "aria-pressed": String(held === card) }));
+  return cards.length > 0 && [h("h2", {}, "Your hand"), h("div", { class: "cards" }, cards)];
 }
 
 export const guide = {
   name: "The game",
   root,
+  regions,
   forward,
   back,
   rewind,
   atEnd,
+  awaited,
+  isHolding: () => Boolean(held),
+  progress: () => ({ at, of: pages().length }),
+  /** @param {"legal" | "foul"} choice */
+  guess(choice) {
+    forward();
+    guessed = choice;
+  },
+  /** @param {number} seconds */
   tick(seconds) {
     dwelt += lesson.playing ? seconds : 0;
     if (dwelt >= DWELL_SECONDS) showing(forward)();
   },
-  draw: () => draw(root, [corner, at, made, held, tried], content),
+  /** @param {Prompt} prompt */
+  draw(prompt = (what) => `Click ${what}. Or press Next.`) {
+    draw(regions.table, [corner, at, made, held], tablePicture);
+    draw(regions.question, at, question);
+    draw(regions.answer, [corner, at, made, tried, guessed], () => answer(prompt));
+    draw(regions.hand, [corner, at, made, held], hand);
+  },
 };

@@ -33,12 +33,17 @@ export function percent(share) {
 
 export function bar(share, look) {
   const element = h("span", { class: ["bar", look] });
-  element.style.setProperty("--share", Math.min(1, Math.max(0, share))); // the page's policy forbids style attributes
+  // The page's policy forbids style attributes.
+  element.style.setProperty("--share", String(Math.min(1, Math.max(0, share))));
   return element;
 }
 
 export const verdictWord = (kind) => [icon(VERDICTS[kind][0]), VERDICTS[kind][1]];
 
+/**
+ * @param {{piles: Record<string, string[]>, stock: number}} table
+ * @param {{moves?: string[]} & Partial<Parameters<typeof drawTable>[0]>} [options]
+ */
 export function felt(table, { moves = [], ...options } = {}) {
   const arrows = moves.filter((move) => move !== "end");
   const drawn = drawTable({
@@ -48,6 +53,8 @@ export function felt(table, { moves = [], ...options } = {}) {
     marks: {},
     fresh: [],
     arrows,
+    onSpot: null,
+    onStock: null,
     ...options,
   });
   return h("div", { id: "table" }, drawn);

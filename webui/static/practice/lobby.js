@@ -4,12 +4,12 @@ import { attempt, live, redraw, send, wasUnreachable } from "../shared/api.js";
 import { cardChip } from "../shared/cards.js";
 import { button, capital, draw, h } from "../shared/dom.js";
 import { group } from "../shared/forms.js";
+import { howToPlayLink } from "../shared/how-to-play-link.js";
 import { icon } from "../shared/icons.js";
 import { prefer } from "../shared/preferences.js";
 import { qrCode } from "../shared/qr.js";
 import { closeSheet } from "../shared/sheet.js";
 import { toast } from "../shared/toast.js";
-import { openRules } from "./menu.js";
 import { LEVELS } from "./seats.js";
 import { askBeforeLeaving, chosenLevel, leave, openSetup, simpleSetup, start } from "./setup.js";
 
@@ -34,7 +34,7 @@ const welcome = () => [
   group("Your opponent", h("div", { class: "levels" }, Object.entries(LEVELS).map(levelChoice))),
   button([icon("play"), "Play"], () => start(simpleSetup()), { class: "primary big" }),
   button([icon("sliders"), "Friends, computers and rules"], openSetup),
-  h("div", { class: "row" }, button("How to play", openRules), h("a", { class: "button", href: "/" }, "The real table")),
+  h("div", { class: "row" }, howToPlayLink("practice"), h("a", { class: "button", href: "/" }, "The real table")),
 ];
 
 const codes = new Map();
@@ -68,7 +68,7 @@ function waiting(state, invites) {
     h("h1", {}, "Waiting for friends"),
     h("p", { class: "quiet" }, "The cards are dealt when everybody is in."),
     invites.map(invite),
-    button("Leave", leave),
+    h("div", { class: "row" }, howToPlayLink("practice"), button("Leave", leave)),
   ];
 }
 

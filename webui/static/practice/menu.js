@@ -4,6 +4,7 @@ import { send } from "../shared/api.js";
 import { button, h, plural } from "../shared/dom.js";
 import { drawLog } from "../shared/extras.js";
 import { tile } from "../shared/forms.js";
+import { howToPlayLink } from "../shared/how-to-play-link.js";
 import { icon } from "../shared/icons.js";
 import { choice, phoneOptions } from "../shared/phone-options.js";
 import { prefer } from "../shared/preferences.js";
@@ -15,7 +16,7 @@ import { friends, thisGame } from "./seats.js";
 import { leave, openSetup } from "./setup.js";
 
 const PACES = { slow: "Slow", steady: "Steady", quick: "Quick" };
-const HOW_TO_PLAY = [
+const RULES = [
   "Be the first with no cards. In your turn, play as many as you like.",
   "A card goes on the next higher rank of the other colour: a red 8 on a black 9. Aces are low.",
   "A King from your hand starts an empty corner.",
@@ -29,9 +30,9 @@ export const goal = ({ target, rounds, scoring }) =>
 
 const list = (lines) => h("ul", { class: "rules" }, lines.map((line) => h("li", {}, line)));
 
-export function openRules() {
-  openSheet("How to play", ({ rules_on: on = [], house_rules: words, draw_rules: ways }) => [
-    list([...HOW_TO_PLAY, ...(on.some((rule) => ways.includes(rule)) ? [] : ["Ending your turn draws a card."])]),
+function openRules() {
+  openSheet("Rules", ({ rules_on: on = [], house_rules: words, draw_rules: ways }) => [
+    list([...RULES, ...(on.some((rule) => ways.includes(rule)) ? [] : ["Ending your turn draws a card."])]),
     on.length > 0 && [h("h3", {}, "House rules"), list(on.map((rule) => words[rule]))],
   ]);
 }
@@ -84,7 +85,8 @@ export function openMenu() {
         tile("plus", "New game", openSetup),
         tile("crown", "Scores", openScores),
         tile("list", "Moves", openMoves),
-        tile("question", "How to play", openRules),
+        howToPlayLink("practice", "tile"),
+        tile("cards", "Rules", openRules),
         tile("sound", "Read me the table", openReading),
         tile("sliders", "Pace, sound and text", openSettings),
         state.you.can_review && tile("bulb", "Review my round", review),

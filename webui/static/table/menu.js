@@ -7,6 +7,7 @@ import { openUpkeep } from "../host/upkeep.js";
 import { redraw, send } from "../shared/api.js";
 import { button, h } from "../shared/dom.js";
 import { practiseLink, tile, toggle } from "../shared/forms.js";
+import { howToPlayLink } from "../shared/how-to-play-link.js";
 import { phoneOptions } from "../shared/phone-options.js";
 import { prefer, preferences } from "../shared/preferences.js";
 import { openReading } from "../shared/reading.js";
@@ -87,6 +88,7 @@ export function openMenu() {
       state.you.can_review && tile("bulb", "Review my round", openReview),
       state.match && [tile("crown", "Rules", openRules), tile("turn", "Turn the table", turnTable)],
       state.reading.length > 0 && tile("sound", "Read me the table", openReading),
+      howToPlayLink("table", "tile"),
       practiseLink("button", "tile"),
       tile("past", "Past games", openPast),
       tile("phone", "Sound and text", openPreferences),
