@@ -6,7 +6,7 @@ import { icon } from "../shared/icons.js";
 import { isHost } from "../shared/roles.js";
 import { confirmSheet, openSheet } from "../shared/sheet.js";
 import { toast } from "../shared/toast.js";
-import { SLOW_MS, download, upload } from "./files.js";
+import { SLOW_MS, download, upload, zipAdvice } from "./files.js";
 
 async function restore(file, showUpkeep) {
   const bar = h("progress", { "aria-label": "Restoring" });
@@ -42,6 +42,7 @@ export function openBackup(showUpkeep, failure) {
     h("p", {}, "A backup is one file with every game, the pictures of fouls, the settings and the learned deck."),
     h("p", { class: "quiet" }, "It has the players’ names, and the cards of practice games. It has no password."),
     button([icon("download"), "Download a backup"], save, { class: "primary" }),
+    zipAdvice(),
     h("label", { class: "button" }, "Restore a backup", h("input", { type: "file", accept: ".zip", onchange: chosen })),
   ];
   openSheet("Backup", content, undefined, isHost);

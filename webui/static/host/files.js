@@ -11,7 +11,16 @@ const fetching = new Set();
 
 export const megabytes = (bytes) => (bytes < 1e6 ? "under 1 MB" : `about ${Math.round(bytes / 1e6)} MB`);
 
+// Chrome holds back a .zip from plain http until it is told to keep it.
+const KEEP_IT = "If Chrome says that it cannot be downloaded securely, choose Keep.";
+
+// For a sheet to show beside the button that downloads a .zip. It outlasts the toast, which Chrome's question may hide.
+export const zipAdvice = () =>
+  !isSecureContext &&
+  h("p", { class: "quiet", role: "note" }, `${KEEP_IT} It asks because the file comes from the referee over plain http.`);
+
 // Fetched first, so that a refusal is told and not saved as the file. It is dated by the phone, whose clock is right.
+/** @type {(path: string, what: string, ending: string) => Promise<void>} */
 export async function download(path, what, ending) {
   if (fetching.has(path)) return;
   fetching.add(path);
@@ -23,7 +32,8 @@ export async function download(path, what, ending) {
   const link = h("a", { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), SLOW_MS);
-  toast(`Look for ${name} among your downloads.`);
+  const found = `Look for ${name} among your downloads.`;
+  toast(ending === "zip" && !isSecureContext ? `${KEEP_IT} ${found}` : found);
 }
 
 // Answers the id by which the device knows the file. Throws as `request` does.

@@ -6,7 +6,7 @@ import { toggle } from "../shared/forms.js";
 import { icon } from "../shared/icons.js";
 import { isHost, listOf } from "../shared/roles.js";
 import { openSheet, redrawSheet } from "../shared/sheet.js";
-import { download, megabytes } from "./files.js";
+import { download, megabytes, zipAdvice } from "./files.js";
 
 const PATH = "/api/upkeep/report";
 
@@ -47,6 +47,7 @@ export async function openReport() {
     button([icon("download"), "Download the report"], () => download(`${PATH}.zip`, "report", "zip"), {
       class: "primary",
     }),
+    zipAdvice(),
     toggle(
       "Keep the last two minutes",
       "In memory only: nothing is saved or sent unless you download it. Switching off forgets them.",

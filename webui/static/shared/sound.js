@@ -1,5 +1,6 @@
 // Tones and spoken calls, for phones that have asked for them.
 
+import { keepAwake } from "./awake.js";
 import { preferences } from "./preferences.js";
 
 const TUNES = {
@@ -20,12 +21,22 @@ const [LOUD, SOFT] = [
 let audio = null;
 let hasSpoken = false;
 
+// A phone that locks stops speaking.
+export const stayAwakeForSpeech = () => keepAwake(preferences.speech && canSpeak());
+
+// An iPhone's silent switch mutes tones, unless they count as playback. That stops other music, so only while wanted.
+function overrideSilentSwitch() {
+  const { audioSession } = /** @type {Navigator & {audioSession?: {type: string}}} */ (navigator);
+  if (audioSession) audioSession.type = preferences.sound ? "playback" : "auto";
+}
+
 // Browsers allow sound only after a tap. An iPhone drops all speech until some has been asked for inside one.
 export function wakeSound() {
   if (preferences.speech && canSpeak() && !hasSpoken) {
     speechSynthesis.speak(new SpeechSynthesisUtterance(""));
     hasSpoken = true;
   }
+  overrideSilentSwitch();
   if (!preferences.sound) return;
   audio ??= new AudioContext();
   audio.resume();
@@ -66,3 +77,5 @@ export function announce(state, old, wasStale) {
   playTune(call.cue);
   speak(call.words);
 }
+
+if (preferences.speech) stayAwakeForSpeech();
