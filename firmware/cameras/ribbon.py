@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from firmware.cameras.exposure import Boxes
-from firmware.cameras.focus import FRAME_TIMEOUT
 from firmware.cameras.source import CameraTrouble
 from firmware.cameras.tuning import Tuning
 from firmware.settings import CameraSettings
 from vision.frames import Pixels
 
+FRAME_TIMEOUT = 3.0
 BUFFERS = 4  # about 13 MB each, from the Pi 4's scarce contiguous memory
 ENOUGH_WIDTH = 1600  # pixels across the table at which a rank can be read
 NO_RIBBON_CAMERA = "No Pi camera was found. Switch the Pi off, press the ribbon cable home at both ends, and switch on."
@@ -65,12 +65,13 @@ class RibbonCamera:
     def capture(self) -> Pixels:
         try:
             # With the cable out, a capture that has no timeout waits for ever.
-            pixels: Pixels = self._camera.capture_array("main", wait=FRAME_TIMEOUT)
-            self._tuning.follow(pixels, self._cards())
+            arrays, metadata = self._camera.capture_arrays(["main"], wait=FRAME_TIMEOUT)
         except TimeoutError:
             raise CameraTrouble(
                 "The Pi camera has stopped. If it stays so, switch the Pi off and check the ribbon cable."
             ) from None
+        pixels: Pixels = arrays[0]
+        self._tuning.follow(pixels, metadata, self._cards())
         return pixels
 
     def close(self) -> None:

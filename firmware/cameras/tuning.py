@@ -3,12 +3,12 @@
 from typing import Any
 
 from firmware.cameras.exposure import BRIGHTEST_PAPER, Boxes, clipped_share, correction
-from firmware.cameras.focus import FRAME_TIMEOUT, Focus, set_offered
+from firmware.cameras.focus import CONTROL_FRAMES, Focus, Metadata, set_offered
 from firmware.settings import CameraSettings
 from vision.frames import Pixels
 
 METERING_FRAMES = 20  # for automatic exposure and white balance to settle
-CONTROL_FRAMES = 8  # until a control shows in the picture
+LONGEST_SHUTTER = 2  # flickers. By a lamp the camera would take up to six, which smears hands and their cards
 TOO_BRIGHT_SECONDS, TOO_DIM_SECONDS = 1, 3  # longer than a white sleeve or a shadow takes to pass
 LIGHT_CHANGE = 1.4  # brighter or darker by this factor...
 LIGHT_CHANGE_SECONDS = 5  # ...for this long is the room's light, and not a sleeve
@@ -32,7 +32,7 @@ class Tuning:
         self._metering = True
         self._settling = METERING_FRAMES  # frames until the colours, and the exposure if metering, are held
         self._metered = self._light = 0.0  # microseconds times gain; zero while the exposure is automatic
-        self._longest = 0  # microseconds. Any longer than the camera chose would blur arms
+        self._longest = 0  # microseconds; the gain makes up the rest
         self._brightness = 1.0
         self._glare: float | None = 0.0  # None: whatever clips after the next metering
         self._wrong_frames = self._changed_frames = 0
@@ -41,7 +41,8 @@ class Tuning:
         self._set(AeFlickerMode=FLICKER_MANUAL, AeFlickerPeriod=self._flicker_period)
         self._focus = Focus(camera, settings.focus_cm)
 
-    def follow(self, pixels: Pixels, cards: Boxes | None) -> None:
+    def follow(self, pixels: Pixels, metadata: Metadata, cards: Boxes | None) -> None:
+        self._focus.follow(metadata, None if self._settling else cards)
         if not self._metering and self._light:
             self._step(correction(pixels, cards, self._glare or 0.0), pixels, blind=cards is None)
         brightness = float(pixels[::32, ::32].mean()) + 1
@@ -49,10 +50,9 @@ class Tuning:
             self._settling -= 1
             if not self._settling:
                 self._brightness, self._changed_frames = brightness, 0
-                self._hold(pixels)
-                self._focus.light_changed(cards)
+                self._hold(pixels, metadata)
+                self._focus.light_changed()
             return
-        self._focus.follow(cards)
         steady = cards is not None or 1 / LIGHT_CHANGE < brightness / self._brightness < LIGHT_CHANGE
         self._changed_frames = 0 if steady else self._changed_frames + 1
         if self._changed_frames >= self._frames_in(LIGHT_CHANGE_SECONDS):
@@ -69,14 +69,14 @@ class Tuning:
             self._set(AwbEnable=True)  # the colours were balanced on a bare cloth, or under another lamp
             self._settling = METERING_FRAMES
 
-    def _hold(self, pixels: Pixels) -> None:
+    def _hold(self, pixels: Pixels, metadata: Metadata) -> None:
         metering, self._metering = self._metering, False
         if not self._settings.lock_exposure:
             return
-        metadata = self._camera.capture_metadata(wait=FRAME_TIMEOUT)
         if metering and "ExposureTime" in metadata and "AnalogueGain" in metadata:
             self._metered = metadata["ExposureTime"] * metadata["AnalogueGain"]
-            self._longest = max(metadata["ExposureTime"], self._flicker_period)
+            flickers = min(max(self._flickers_in(metadata["ExposureTime"]), 1), LONGEST_SHUTTER)
+            self._longest = flickers * self._flicker_period
             self._glare = clipped_share(pixels) if self._glare is None else self._glare
             self._expose(self._metered)
         if "ColourGains" in metadata:
@@ -91,11 +91,14 @@ class Tuning:
             return False
         exposure = min(round(light / least_gain), self._longest)
         # Flicker avoidance steers only automatic exposure, so a held one must span whole flickers itself.
-        exposure = int(exposure / self._flicker_period + 0.05) * self._flicker_period or exposure
+        exposure = self._flickers_in(exposure) * self._flicker_period or exposure
         gain = min(max(light / exposure, least_gain), most_gain)
         self._set(AeEnable=False, ExposureTime=exposure, AnalogueGain=gain)
         self._light = light
         return True
+
+    def _flickers_in(self, exposure: float) -> int:
+        return int(exposure / self._flicker_period + 0.05)  # a sensor rounds to whole lines
 
     def _meter_again(self, glare: float | None) -> None:
         self._set(AeEnable=True, AwbEnable=True, ExposureTime=0, AnalogueGain=0.0)  # zero hands them back

@@ -20,6 +20,7 @@ ALWAYS = ["ExposureTime", "AnalogueGain", "AeEnable", "AwbEnable", "ColourGains"
 ALWAYS += ["AeFlickerMode", "AeFlickerPeriod", "NoiseReductionMode", "ExposureTimeMode", "AnalogueGainMode"]
 ALWAYS += ["AeConstraintMode"]
 WITH_MOTOR = ["AfMode", "AfTrigger", "LensPosition", "AfMetering", "AfWindows"]
+IDLE, SCANNING, FOCUSED, FAILED = range(4)
 # Bit depth, then each mode with the share of the sensor that it sees.
 SENSORS = {
     "imx219": (10, {(640, 480): 0.15, (1640, 1232): 1, (1920, 1080): 0.26, (3280, 2464): 1}),
@@ -125,6 +126,7 @@ class Camera:
         self.metered = {"ExposureTime": 26000, "AnalogueGain": 2.0, "ColourGains": (1.9, 1.6)}
         self.table = None
         self.sharp_at = 1.2  # dioptres; None when there is nothing to focus on
+        self.scan_frames = 6
         self.connected, self.acquired = True, False
         self.sensor_mode = None
         self.applied = {}
@@ -170,7 +172,9 @@ class Camera:
     def _apply(self, controls):
         self.applied |= {control.name: value for control, value in controls.items()}
         if Control("AfTrigger") in controls:
-            self._focus_states.extend(["scanning"] * 6 + ["focused" if self.sharp_at else "failed"])
+            self._focus_states.extend([SCANNING] * self.scan_frames + [FOCUSED if self.sharp_at else FAILED])
+        elif controls.get(Control("AfMode")) == 0:
+            self._focus_states.clear()
 
     def _run(self):
         while not self._stopped.wait(0.001 if self.table else 0.004):
@@ -180,11 +184,12 @@ class Camera:
     def _expose(self, request):
         self._apply(request.controls)
         if self._focus_states:
-            self.metered |= {"AfState": self._focus_states.popleft(), "LensPosition": self.sharp_at or 15.0}
+            state = self._focus_states.popleft()
+            self.metered |= {"AfState": state, "LensPosition": self.sharp_at if state == FOCUSED else 15.0}
         if self.table:
             picture, metered = self.table.expose(self.applied)
             self.metered |= metered
-        request.metadata = {Control(name): value for name, value in ({"AfState": "idle"} | self.metered).items()}
+        request.metadata = {Control(name): value for name, value in ({"AfState": IDLE} | self.metered).items()}
         main = next(iter(request.buffers.values()))
         pixel = np.array([self.colour[channel] for channel in BYTE_ORDER[main.stream.pixel_format]], np.uint8)
         main.memory = (
@@ -219,7 +224,7 @@ def _libcamera():
     module.CameraManager.singleton = lambda: manager
     module.Request.Status.Complete, module.FrameMetadata.Status.Success = "complete", "success"
     module.controls.configure_mock(**{name: Control(name) for name in ALWAYS + WITH_MOTOR})
-    module.controls.AfStateEnum = SimpleNamespace(Idle="idle", Scanning="scanning", Focused="focused", Failed="failed")
+    module.controls.AfStateEnum = SimpleNamespace(Idle=IDLE, Scanning=SCANNING, Focused=FOCUSED, Failed=FAILED)
     return module
 
 

@@ -17,6 +17,8 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore::DeprecationWarning:picamera2"),
 ]
 
+SCAN = 16  # frames, for the stand-in's scan and for its result to be held
+
 
 @pytest.fixture(scope="module", autouse=True)
 def picamera2():
@@ -65,7 +67,7 @@ def test_each_module_gives_its_whole_view_blue_first(model, name, size, bits):
     assert not sensor.acquired
 
 
-@pytest.mark.parametrize(("mains_hz", "period", "exposure"), [(50, 10000, 20000), (60, 8333, 24999)])
+@pytest.mark.parametrize(("mains_hz", "period", "exposure"), [(50, 10000, 20000), (60, 8333, 16666)])
 def test_exposure_is_held_at_whole_flickers_and_the_same_brightness(mains_hz, period, exposure):
     sensor = attach("imx219")
     with opened(mains_hz=mains_hz) as camera:
@@ -75,6 +77,15 @@ def test_exposure_is_held_at_whole_flickers_and_the_same_brightness(mains_hz, pe
     assert applied["ExposureTime"] * applied["AnalogueGain"] == pytest.approx(26000 * 2.0)
     assert (applied["AeEnable"], applied["AwbEnable"], applied["ColourGains"]) == (False, False, (1.9, 1.6))
     assert applied["FrameDurationLimits"] == (100000, 100000)
+
+
+@pytest.mark.parametrize(("gain", "held"), [(4.0, 12.0), (8.0, 16.0)])
+def test_by_a_dim_lamp_the_shutter_is_two_flickers_and_the_gain_makes_up_what_it_can(gain, held):
+    sensor = attach("imx219")
+    sensor.metered |= {"ExposureTime": 60000, "AnalogueGain": gain}
+    with opened() as camera:
+        settle(camera)
+    assert (sensor.applied["ExposureTime"], sensor.applied["AnalogueGain"]) == (20000, held)
 
 
 def test_an_exposure_shorter_than_a_flicker_keeps_its_brightness():
@@ -97,6 +108,7 @@ def test_focus_is_found_once_or_set_and_then_held(focus_cm, dioptres, searched):
     sensor = attach("imx708")
     with opened(focus_cm=focus_cm) as camera:
         settle(camera)
+        take(camera, SCAN)
     assert (sensor.applied["AfMode"], sensor.applied["LensPosition"]) == (0, dioptres)
     assert ("AfTrigger" in sensor.applied) == searched
 
@@ -107,12 +119,14 @@ def test_switching_on_the_lamp_finds_exposure_and_focus_again_but_a_sleeve_does_
     sensor.colour, sensor.sharp_at = dark, None
     with opened(frames_per_second=4) as camera:
         settle(camera)
-        assert sensor.applied["LensPosition"] == 1.0
+        take(camera, SCAN)
+        assert (sensor.applied["AfMode"], sensor.applied["LensPosition"]) == (0, 1.0)
         sensor.colour, sensor.sharp_at = lit, 1.2
         sensor.metered["ExposureTime"] = 10000
         take(camera, 20 + 2 * ribbon.BUFFERS + 2)
         assert (sensor.applied["AeEnable"], sensor.applied["ExposureTimeMode"]) == (True, 0)
         settle(camera)
+        take(camera, SCAN)
         assert (sensor.applied["ExposureTime"], sensor.applied["LensPosition"]) == (10000, 1.2)
 
         sensor.colour = dark

@@ -6,7 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from firmware.cameras import ribbon, tuning
+from firmware.cameras import focus, ribbon, tuning
 from firmware.cameras.exposure import Box
 from firmware.cameras.metering import top_cards
 from firmware.cameras.ribbon import Module, RibbonCamera, SensorMode
@@ -24,6 +24,7 @@ pytestmark = [
 SIZE = (512, 288)
 CARDS = [Box(left, 128, 20, 28) for left in (176, 224, 272, 320)]  # 1.5% of the picture
 SETTLED = tuning.METERING_FRAMES + 10  # frames
+SCAN = 20
 
 
 def cloth(shade, cards=(), lamp=None):
@@ -95,15 +96,43 @@ def test_it_focuses_on_the_cards_and_again_only_from_another_height():
         rig.paper_after(2 * SETTLED)
         assert rig.sensor.applied["LensPosition"] == 1.0
         rig.sensor.sharp_at, rig.cards = 1.2, CARDS
-        rig.paper_after(8)
+        rig.paper_after(SCAN)
         assert (rig.sensor.applied["LensPosition"], rig.sensor.applied["AfMetering"]) == (1.2, 1)
         assert rig.sensor.applied["AfWindows"][0].to_tuple() == (1375, 1000, 156, 219)  # of a sensor 4000 wide
         rig.sensor.sharp_at, rig.cards = 1.7, CARDS[1:]
-        rig.paper_after(8)
+        rig.paper_after(SCAN)
         assert rig.sensor.applied["LensPosition"] == 1.2
         rig.cards = [card._replace(width=28) for card in CARDS]
-        rig.paper_after(8)
+        rig.paper_after(SCAN)
         assert (rig.sensor.applied["LensPosition"], rig.sensor.applied["AfMode"]) == (1.7, 0)
+
+
+def test_frames_keep_coming_while_it_focuses():
+    with closing(Rig(cloth(140, CARDS))) as rig:
+        rig.sensor.scan_frames, rig.cards = 10**5, CARDS  # far more than a busy computer could skip
+        rig.paper_after(SETTLED + 108)
+        assert (rig.sensor.applied["AfMode"], rig.sensor.metered["AfState"]) == (1, fake_libcamera.SCANNING)
+        rig.paper_after(focus.LONGEST_SCAN - 108)
+        assert (rig.sensor.applied["AfMode"], rig.sensor.applied["LensPosition"]) == (0, 1.0), "it is given up"
+
+
+def test_cards_that_are_dealt_during_a_scan_get_one_of_their_own():
+    with closing(Rig(cloth(140, CARDS))) as rig:
+        rig.sensor.scan_frames = 108
+        rig.paper_after(SETTLED)
+        assert (rig.sensor.applied["AfMode"], rig.sensor.applied["AfMetering"]) == (1, 0)
+        rig.cards = CARDS
+        rig.paper_after(2 * (108 + SCAN))
+        assert [rig.sensor.applied[name] for name in ("AfMode", "AfMetering", "LensPosition")] == [0, 1, 1.2]
+
+
+def test_the_shutter_stays_short_when_the_lamp_is_turned_down():
+    with closing(Rig(cloth(140, CARDS))) as rig:
+        rig.cards, rig.table.lamp = CARDS, 0.4
+        rig.paper_after(2 * SETTLED)
+        rig.table.lamp = 0.1
+        assert 150 <= rig.paper_after(60) < 248
+        assert rig.sensor.applied["ExposureTime"] == 20000
 
 
 def test_the_watcher_gives_the_middle_of_each_top_card():
