@@ -5,18 +5,21 @@ import uuid
 from dataclasses import dataclass
 from enum import StrEnum
 
-from firmware.system.programs import Run
+from firmware.system.programs import ProgramError, Run
 
 RADIO = "wlan0"
 HOTSPOT = "kings-corner-hotspot"  # the installer makes this profile
 ON_TRIAL = "kings-corner-trial"
-JOIN_SECONDS = 45
+JOIN_SECONDS = 60  # longer than NetworkManager waits for an address, so that its reason is heard
+SCANS = 3  # at most, for one list
+BUS_NAME = "org.freedesktop.NetworkManager"
 
 
 class Security(StrEnum):
     OPEN = "open"
     WPA2 = "wpa-psk"
     WPA3 = "sae"
+    MIXED = "mixed"  # WPA2 and WPA3
     UNSUPPORTED = "unsupported"  # WEP, or a user name as well as a password
 
 
@@ -67,7 +70,23 @@ class NetworkManager:
         ]
 
     def scan(self) -> list[Network]:
-        """The strongest first. Names come in hexadecimal, since anybody in range can put any bytes in one."""
+        """The strongest first. When a scan is refused, nmcli gives an old or empty list with no error."""
+        earlier = self._last_scan()
+        for _ in range(SCANS):
+            networks = self._listed()
+            fresh = self._last_scan() != earlier
+            if fresh and networks:
+                break
+        if not fresh:
+            raise ProgramError("the radio would not look for networks. Try again, or type the network's name.")
+        return networks
+
+    def _last_scan(self) -> str:
+        device = self._value("GENERAL.DBUS-PATH", "device", "show", RADIO)
+        return self._run("busctl", "get-property", BUS_NAME, device, f"{BUS_NAME}.Device.Wireless", "LastScan")
+
+    def _listed(self) -> list[Network]:
+        """Names come in hexadecimal, since anybody in range can put any bytes in one."""
         found: dict[str, Network] = {}
         rows = self._rows("SSID-HEX,SIGNAL,SECURITY", "device", "wifi", "list", "ifname", RADIO, "--rescan", "yes")
         named = (row for row in rows if re.fullmatch("([0-9A-Fa-f]{2})+", row[0]) and row[1].isdecimal())
@@ -82,9 +101,11 @@ class NetworkManager:
         profile = str(uuid.uuid4())
         settings = {"con-name": ON_TRIAL, "connection.uuid": profile, "connection.autoconnect": "no"}
         settings |= {"ifname": RADIO, "ssid": name, "wifi.hidden": "yes" if hidden else "no"}
+        settings |= {"ipv4.may-fail": "no"}  # or IPv6 alone counts as joined, and the card's links are IPv4
         if security is not Security.OPEN:
-            settings |= {"wifi-sec.key-mgmt": security.value, "wifi-sec.psk": password}
-        self._run("nmcli", "connection", "add", "type", "wifi", *(word for pair in settings.items() for word in pair))
+            keys = Security.WPA2 if security is Security.MIXED else security
+            settings |= {"wifi-sec.key-mgmt": keys.value, "wifi-sec.psk": password}
+        self._change("add", "type", "wifi", *(word for pair in settings.items() for word in pair))
         return profile
 
     def keep(self, profile: str) -> None:
@@ -100,10 +121,14 @@ class NetworkManager:
         self._run("nmcli", "connection", "down", "uuid", profile)
 
     def delete(self, profile: str) -> None:
-        self._run("nmcli", "connection", "delete", "uuid", profile)
+        self._change("delete", "uuid", profile)
 
     def _modify(self, profile: str, *settings: str) -> None:
-        self._run("nmcli", "connection", "modify", "uuid", profile, *settings)
+        self._change("modify", "uuid", profile, *settings)
+
+    def _change(self, *command: str) -> None:
+        self._run("nmcli", "connection", *command)
+        self._run("sync")  # netplan rewrites its files without, and the plug may be pulled at any time
 
     def _value(self, fields: str, *command: str) -> str:
         return self._run("nmcli", "--escape", "no", "--get-values", fields, *command).removesuffix("\n")
@@ -123,5 +148,5 @@ def _security(flags: str) -> Security:
     if "802.1X" in flags or "WEP" in flags:
         return Security.UNSUPPORTED
     if "WPA1" in flags or "WPA2" in flags:
-        return Security.WPA2
+        return Security.MIXED if "WPA3" in flags else Security.WPA2
     return Security.WPA3 if "WPA3" in flags else Security.OPEN

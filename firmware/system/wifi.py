@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 1  # for the answer to a request to reach the phone
 SETTLED_SECONDS = 20  # between readings while all is well, since each costs a run of nmcli
-OFFLINE_SECONDS = 60  # with no network, after which it offers its own
+OFFLINE_SECONDS = 60  # with no address, after which it offers its own
 LOOK_SECONDS = 120  # between looks for a known network, each of which takes the hotspot away for a moment
 IDLE_SECONDS = 600  # for which the hotspot must have been unused before that: phones sleep between turns
 TRIAL_SECONDS = 300  # in which a phone must reach the page on a new network
@@ -54,7 +54,6 @@ class Status:
 class _Trial:
     profile: str
     network: str
-    address: str | None
     before: str | None  # the profile to go back to
     until: float
 
@@ -67,10 +66,11 @@ class WifiKeeper:
         self._run, self._clock = run, clock
         self._manager = NetworkManager(run)
         self._lock = threading.Lock()  # over changes of the status and the request
-        self._request: Callable[[], str | None] | None = None
+        self._request: Callable[[], str] | None = None
         self._profiles: list[Profile] | None = None
         self._active: str | None = None
         self._trial: _Trial | None = None
+        self._left: set[str | None] = set()  # profiles that connected and gave no address, since it last had one
         self._online_at = self._looked_at = clock()
         self._used_at = self._asked_at = self._read_at = -inf
 
@@ -96,7 +96,7 @@ class WifiKeeper:
     def tick(self) -> None:
         """Call it every few seconds, from one thread."""
         request = self._request if self._clock() >= self._asked_at + ANSWER_SECONDS else None
-        settled = (self._active or self.status.cable) and not (request or self._trial or self.status.hotspot)
+        settled = self._online() and not (request or self._trial or self.status.hotspot)
         if settled and self._clock() < self._read_at + SETTLED_SECONDS:
             return
         try:
@@ -115,7 +115,7 @@ class WifiKeeper:
                 with self._lock:
                     self._request, self.status = None, replace(self.status, busy=None)
 
-    def _ask(self, words: str, request: Callable[[], str | None]) -> None:
+    def _ask(self, words: str, request: Callable[[], str]) -> None:
         with self._lock:
             if self.status.busy:
                 raise WifiError(f"Wait a moment. {self.status.busy}")
@@ -124,9 +124,9 @@ class WifiKeeper:
             self._asked_at = self._clock()
             self._request, self.status = request, replace(self.status, busy=words)
 
-    def _carry_out(self, request: Callable[[], str | None]) -> None:
+    def _carry_out(self, request: Callable[[], str]) -> None:
         try:
-            self._show(outcome=request() or self.status.outcome)
+            self._show(outcome=request())
         except ProgramError as error:
             self._show(outcome=f"That was not done: {error}")
 
@@ -146,10 +146,13 @@ class WifiKeeper:
             self._show(
                 hotspot=bool(active and active.title == HOTSPOT),
                 network=active and active.network,
-                address=active and self._manager.address(),
                 known=tuple(sorted({profile.network for profile in self._known()})),
             )
-        self._show(radio=links.radio, cable=links.cable)
+        # The address can come after the link, and can change while the link stays.
+        self._show(radio=links.radio, cable=links.cable, address=links.profile and self._manager.address())
+
+    def _online(self) -> bool:
+        return bool(self.status.address or self.status.cable)
 
     def _known(self) -> list[Profile]:
         return [profile for profile in self._profiles or () if profile.title not in (HOTSPOT, ON_TRIAL)]
@@ -162,8 +165,9 @@ class WifiKeeper:
 
     def _keep_in_reach(self) -> None:
         status, now = self.status, self._clock()
-        if self._active or status.cable:
+        if self._online():
             self._online_at = now
+            self._left.clear()
         if self._trial:
             self._judge(self._trial)
         elif status.hotspot:
@@ -175,6 +179,7 @@ class WifiKeeper:
                 self._find_a_network()
         elif status.radio and now - self._online_at >= OFFLINE_SECONDS:
             self._online_at = now  # if nothing works, not even the hotspot, it waits before it tries again
+            self._left.add(self._active)
             self._find_a_network()
 
     def _connected_to(self, address: str | None) -> bool:
@@ -182,9 +187,11 @@ class WifiKeeper:
 
     def _find_a_network(self) -> None:
         """NetworkManager gives a network up after a few failures, so each that is in range is tried here."""
-        heard = self._scan()
-        in_range = [each for each in self._known() if heard is None or each.hidden or each.network in heard]
-        self._connect(*(profile.uuid for profile in in_range if profile.automatic))
+        choices = [each for each in self._known() if each.automatic and each.uuid not in self._left]
+        with suppress(ProgramError):  # a radio that is still changing its mode will not scan, so all are tried
+            heard = self._scan()
+            choices = [each for each in choices if each.hidden or each.network in heard]
+        self._connect(*(profile.uuid for profile in choices))
 
     def _connect(self, *choices: str | None) -> None:
         """By the first profile that works, or else the hotspot."""
@@ -194,25 +201,23 @@ class WifiKeeper:
                 break
         else:
             self._manager.up(self._hotspot().uuid)
-        self._looked_at = self._clock()
+        self._looked_at = self._online_at = self._clock()  # its address has a minute to come
         self._read(changed=True)
 
-    def _scan(self) -> set[str] | None:
-        """None if the radio would not, as when it is still changing its mode. The Pi must get connected anyway."""
-        try:
-            self._show(nearby=tuple(self._manager.scan()))
-        except ProgramError:
-            return None
+    def _scan(self) -> set[str]:
+        self._show(nearby=tuple(self._manager.scan()))
         return {network.name for network in self.status.nearby}
 
-    def _scan_for_a_person(self) -> None:
-        if self.status.hotspot:  # one radio cannot listen while it serves
+    def _scan_for_a_person(self) -> str:
+        serving = self.status.hotspot
+        if serving:  # one radio cannot listen while it serves
             self._manager.down(self._hotspot().uuid)
-            self._scan()
-            self._used_at = self._clock()
-            self._connect()
-        else:
-            self._scan()
+        try:
+            return f"Networks in range: {len(self._scan())}."
+        finally:
+            if serving:
+                self._used_at = self._clock()
+                self._connect()
 
     def _join(self, name: str, password: str, security: Security, *, hidden: bool) -> str:
         earlier, self._trial = self._trial, None
@@ -224,14 +229,24 @@ class WifiKeeper:
             self._manager.up(profile)
         except ProgramError as error:
             self._give_up(profile, before)
-            return f"“{name}” was not joined. {_cause(str(error))}"
-        self._trial = _Trial(profile, name, self._manager.address(), before, self._clock() + TRIAL_SECONDS)
+            return f"“{name}” was not joined. {_cause(str(error), None if hidden else security)}"
+        self._trial = _Trial(profile, name, before, self._clock() + TRIAL_SECONDS)
         return f"Joined “{name}”."
 
     def _judge(self, trial: _Trial) -> None:
         """A guest network lets the Pi in and keeps phones from it, so a network is kept only once one has come."""
-        reached = self._active == trial.profile and self._connected_to(f"{trial.address}:{PAGE_PORT}")
-        if reached or self.status.cable:
+        address = self.status.address if self._active == trial.profile else None
+        if self._clock() >= trial.until or not address:  # first, so that no failure below can hold it here
+            self._trial = None
+            trouble = (
+                f"no phone reached it there, so it has come back. Try again, and open http://{address}/ on that "
+                "network. A guest network may keep phones apart."
+                if address
+                else "lost it again, so it has come back. Try it nearer to the router."
+            )
+            self._show(outcome=f"It joined “{trial.network}”, but {trouble}")
+            self._give_up(trial.profile, trial.before)
+        elif self.status.cable or self._connected_to(f"{address}:{PAGE_PORT}"):
             self._manager.keep(trial.profile)
             self._trial = None
             self._forget(trial.network)  # as it was known before, perhaps with an old password
@@ -239,18 +254,13 @@ class WifiKeeper:
                 if profile.title == HOTSPOT and profile.automatic:
                     self._manager.stop_joining(profile.uuid)
             self._read(changed=True)
-        elif self._clock() >= trial.until or self._active != trial.profile:
-            self._trial = None
-            self._give_up(trial.profile, trial.before)
-            self._show(
-                outcome=f"It joined “{trial.network}”, but no phone reached it there, so it has come back. Try again, "
-                f"and open http://{trial.address}/ on that network. A guest network may keep phones apart."
-            )
 
     def _give_up(self, profile: str, before: str | None) -> None:
-        self._manager.delete(profile)
         self._used_at = self._clock()  # somebody is waiting to hear why
-        self._connect(before)
+        try:
+            self._manager.delete(profile)
+        finally:
+            self._connect(before)
 
     def _forget(self, name: str) -> str:
         for profile in self._known():
@@ -259,9 +269,16 @@ class WifiKeeper:
         return f"“{name}” is forgotten."
 
 
-def _cause(error: str) -> str:
-    if "Secrets were required" in error:
-        return "The password seems to be wrong."
+def _cause(error: str, security: Security | None) -> str:
+    """`security` is None for a network that no scan has shown. A failure of WPA3 looks like any other."""
+    if "IP configuration" in error:
+        return "Its router gave the referee no address. Restart the router, and try again."
+    if security in (Security.WPA3, Security.MIXED):
+        return "It uses WPA3, which a Pi cannot always join, even with the right password. Set the router to WPA2."
     if "could not be found" in error:
         return "It is not in range. Check its name."
-    return f"Check the password, and that it is in range. ({error})"
+    if "Secrets were required" not in error:
+        return f"Check that it is in range. ({error})"
+    if security is None:
+        return "Either the password is wrong, or it uses WPA3, which a Pi cannot always join."
+    return "The password seems to be wrong."

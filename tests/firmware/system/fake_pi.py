@@ -1,8 +1,9 @@
-"""A stand-in for nmcli, ss and systemctl on a Pi with one radio. It refuses any call that it does not know."""
+"""A stand-in for the helper's programs on a Pi with one radio. It refuses any call that it does not know."""
 
 import tempfile
 import threading
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,10 @@ from firmware.system.programs import ProgramError
 OWN, OWN_PASSWORD = "Kings Corner", "abcdefgh2345"
 NO_SECRETS = "Connection activation failed: Secrets were required, but not provided"
 NOT_FOUND = "Connection activation failed: The Wi-Fi network could not be found"
+NO_ADDRESS = (
+    "Connection activation failed: IP configuration could not be reserved (no available address, timeout, etc.)"
+)
+DHCP_SECONDS = 45
 
 
 @dataclass
@@ -20,6 +25,8 @@ class Router:
     security: str = "WPA2"
     signal: int = 70
     hidden: bool = False
+    dhcp_seconds: float = 0  # IPv6 is there at once
+    address: str = "192.168.1.23"
 
 
 class FakePi:
@@ -28,12 +35,21 @@ class FakePi:
         self.profiles = {"own": {"con-name": "kings-corner-hotspot", "ssid": OWN, "connection.autoconnect": "no"}}
         for number, (name, password) in enumerate((known or {}).items()):
             self.profiles[f"known-{number}"] = {"con-name": f"pre:{number}", "ssid": name, "wifi-sec.psk": password}
-        self.radio, self.scans, self.cable, self.power = True, True, False, []
+        self.radio, self.cable, self.power = True, False, []
+        self.refusals, self._heard, self._scans = 0, {}, 0  # so many scans are refused, and give what was last heard
+        self.wpa3_works = True
+        self.failing = set()  # a call that has one of these words fails
+        self.synced = deepcopy(self.profiles)
         self.phones_on = set()  # the networks on which a phone has the page open
         self.drops = 0  # of the hotspot
         self.boot()
 
+    def pull_the_plug(self):
+        self.profiles = deepcopy(self.synced)
+        self.boot()
+
     def boot(self):
+        self._up_at = self.now
         automatic = (key for key, profile in self.profiles.items() if profile.get("connection.autoconnect") != "no")
         self._active = next((key for key in automatic if not self._failure(key)), None)
 
@@ -50,10 +66,15 @@ class FakePi:
 
     @property
     def address(self):
-        return "10.42.0.1" if self.active == "own" else "192.168.1.23" if self.active else None
+        if self.active == "own":
+            return "10.42.0.1"
+        router = self.routers.get(self.network)
+        return router.address if router and self.now >= self._up_at + router.dhcp_seconds else None
 
     def run(self, *words):
         assert all(isinstance(word, str) and b"\0" not in word.encode() for word in words)
+        if self.failing.intersection(words):
+            raise ProgramError("It failed.")
         match words:
             case "nmcli", "--escape", "no", "--get-values", fields, *command:
                 return "".join(":".join(row[f] for f in fields.split(",")) + "\n" for row in self._table(command))
@@ -68,7 +89,12 @@ class FakePi:
                 if failure := self._failure(key):
                     self.now += 25
                     raise ProgramError(failure)
-                self._active = key
+                self._active, self._up_at = key, self.now
+                if self.profiles[key].get("ipv4.may-fail") == "no":
+                    self.now += min(self.routers[self.network].dhcp_seconds, DHCP_SECONDS)
+                    if not self.address:
+                        self._leave()
+                        raise ProgramError(NO_ADDRESS)
             case "nmcli", "connection", "down", "uuid", key if key == self.active:
                 self._leave()
             case "nmcli", "connection", "delete", "uuid", key:
@@ -76,8 +102,14 @@ class FakePi:
                     self._leave()
                 del self.profiles[key]
             case "ss", "--no-header", "--tcp", "state", "established", "src", address:
+                if not address[0].isdecimal():
+                    raise ProgramError(f'an inet prefix is expected rather than "{address}".')
                 there = address.removesuffix(":80") == self.address and self.network in self.phones_on
                 return f"0 0 {self.address}:80 phone:50000\n" if there else ""
+            case "busctl", "get-property", _, "/radio", _, "LastScan":
+                return f"x {self._scans}\n"
+            case ("sync",):
+                self.synced = deepcopy(self.profiles)
             case "systemctl", "--no-block", "reboot" | "poweroff" as action:
                 self.power.append(action)
             case _:
@@ -97,6 +129,10 @@ class FakePi:
             return NOT_FOUND
         if router.security == "WPA3" and profile.get("wifi-sec.key-mgmt") != "sae":
             return NOT_FOUND
+        if "WPA3" in router.security and not self.wpa3_works:
+            return NO_SECRETS
+        if router.security == "WPA2 WPA3" and profile.get("wifi-sec.key-mgmt") not in ("wpa-psk", "sae"):
+            raise AssertionError(f"no such key management: {profile}")
         return None if profile.get("wifi-sec.psk") == router.password else NO_SECRETS
 
     def _table(self, command):
@@ -110,11 +146,13 @@ class FakePi:
                     {"DEVICE": "lo", "TYPE": "loopback", "STATE": "connected (externally)", "CON-UUID": "loop"},
                 ]
             case "device", "show", "wlan0":
-                return [{"IP4.ADDRESS": f"{self.address}/24" if self.active else ""}]
+                return [{"IP4.ADDRESS": f"{self.address}/24" if self.address else "", "GENERAL.DBUS-PATH": "/radio"}]
             case "device", "wifi", "list", "ifname", "wlan0", "--rescan", "yes":
-                if not self.scans:
-                    raise ProgramError("Scanning not allowed while unavailable.")
-                heard = {OWN: Router(OWN_PASSWORD, signal=0)} if self.active == "own" else self.routers
+                if self.refusals:
+                    self.refusals -= 1
+                elif self.active != "own":
+                    self._heard, self._scans = dict(self.routers), self._scans + 1
+                heard = {OWN: Router(OWN_PASSWORD, signal=0)} if self.active == "own" else self._heard
                 return [
                     {
                         "SSID-HEX": "" if router.hidden else name.encode(errors="surrogateescape").hex().upper(),

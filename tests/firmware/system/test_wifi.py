@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from math import inf
 
 import pytest
 
@@ -41,10 +42,11 @@ def test_a_known_network_or_a_cable_leaves_the_hotspot_off():
     assert pi.network == OWN
 
 
-@pytest.mark.parametrize("scans", [True, False])
-def test_it_goes_back_to_a_router_that_started_later_than_it_did(scans):
-    pi, keeper = switched_on({}, {"Home": PASSWORD})
-    pi.scans = scans
+@pytest.mark.parametrize("refusals", [0, inf])
+@pytest.mark.parametrize("others", [{}, {"Next door": Router("x")}], ids=["an empty list", "a stale list"])
+def test_it_goes_back_to_a_router_that_started_later_than_it_did(others, refusals):
+    pi, keeper = switched_on(dict(others), {"Home": PASSWORD})
+    pi.refusals = refusals
     waits(pi, keeper, 400)
     assert pi.network == OWN
     pi.routers["Home"] = Router(PASSWORD)
@@ -77,6 +79,8 @@ def test_a_router_whose_password_has_changed_leaves_it_on_its_own_until_it_is_to
 @pytest.mark.parametrize("known", [{}, {"Home": PASSWORD}], ids=["on its own network", "on the same one"])
 def test_after_a_wrong_password_it_is_back_where_it_was_and_says_why(known):
     pi, keeper = switched_on({"Home": Router(PASSWORD)}, known)
+    keeper.scan()  # as the sheet does when it opens
+    waits(pi, keeper)
     before = pi.network, dict(pi.profiles)
     keeper.join("Home", "open barley")
     assert pi.network == before[0], "the answer must get out first"
@@ -94,6 +98,70 @@ def test_a_network_on_which_no_phone_reaches_it_is_given_up():
     assert "http://192.168.1.23/" in status.outcome
 
 
+def test_a_refused_scan_is_tried_again_and_an_old_list_is_not_passed_off_as_new():
+    pi, keeper = switched_on({"Old": Router("x")})
+    pi.routers, pi.refusals = {"New": Router("x")}, inf
+    keeper.scan()
+    assert "would not look" in waits(pi, keeper).outcome
+    assert pi.network == OWN
+    pi.refusals = 2
+    keeper.scan()
+    status = waits(pi, keeper)
+    assert ([network.name for network in status.nearby], status.outcome) == (["New"], "Networks in range: 1.")
+
+
+def test_a_router_whose_ipv6_comes_first_is_joined_and_kept_past_a_pulled_plug():
+    pi, keeper = switched_on({"Home": Router(PASSWORD, dhcp_seconds=2)})
+    keeper.join("Home", PASSWORD)
+    assert waits(pi, keeper).address == "192.168.1.23"
+    pi.phones_on = {"Home"}
+    assert waits(pi, keeper).known == ("Home",)
+    pi.pull_the_plug()
+    assert pi.network == "Home"
+
+
+def test_a_router_that_gives_only_ipv6_is_not_joined():
+    pi, keeper = switched_on({"Home": Router(PASSWORD, dhcp_seconds=inf)})
+    keeper.join("Home", PASSWORD)
+    assert "gave the referee no address" in waits(pi, keeper).outcome
+    assert pi.network == OWN
+
+
+def test_an_address_that_comes_late_or_changes_is_shown():
+    pi, keeper = switched_on({"Home": Router(PASSWORD, dhcp_seconds=12)}, {"Home": PASSWORD}, 15)
+    assert keeper.status.address == "192.168.1.23"
+    pi.routers["Home"].address = "192.168.1.24"
+    assert waits(pi, keeper, 25).address == "192.168.1.24"
+
+
+def test_known_networks_that_give_no_address_end_in_the_hotspot_until_one_does():
+    routers = {name: Router(PASSWORD, dhcp_seconds=inf) for name in ("Home", "Upstairs")}
+    pi, keeper = switched_on(routers, dict.fromkeys(routers, PASSWORD), 130)
+    assert pi.network == OWN
+    routers["Home"].dhcp_seconds = 2
+    assert (waits(pi, keeper, 300).address, pi.network) == ("192.168.1.23", "Home")
+
+
+@pytest.mark.parametrize("failing", ["ss", "modify", "delete"])
+def test_a_trial_ends_in_the_hotspot_whatever_fails(failing):
+    pi, keeper = switched_on({"Home": Router(PASSWORD)})
+    keeper.join("Home", PASSWORD)
+    pi.failing, pi.phones_on = {failing}, {"Home"} if failing == "modify" else set()
+    waits(pi, keeper, 310)
+    assert pi.network == OWN
+
+
+@pytest.mark.parametrize(
+    "router", [Router(PASSWORD, "WPA3"), Router(PASSWORD, "WPA2 WPA3"), Router(PASSWORD, "WPA2 WPA3", hidden=True)]
+)
+def test_a_failure_of_wpa3_is_not_blamed_on_the_password(router):
+    pi, keeper = switched_on({"Home": router})
+    pi.wpa3_works = False
+    keeper.join("Home", PASSWORD)
+    assert "WPA3, which a Pi cannot always join" in waits(pi, keeper).outcome
+    assert pi.network == OWN
+
+
 def test_a_power_cut_during_a_trial_leaves_nothing_of_it():
     pi, keeper = switched_on({"Guests": Router(None, "")})
     keeper.join("Guests", "")
@@ -109,6 +177,7 @@ def test_a_power_cut_during_a_trial_leaves_nothing_of_it():
         ("--help", Router("-- ask me")),
         ("a:b\\c $(d); 'e' <f>", Router('"; $HOME \\')),
         (" Café ♥ ", Router(PASSWORD, "WPA3")),
+        ("Both", Router(PASSWORD, "WPA2 WPA3")),
         ("kings-corner-hotspot", Router(PASSWORD, hidden=True)),
     ],
 )

@@ -10,6 +10,11 @@ import { confirmSheet, openSheet, redrawSheet } from "../shared/sheet.js";
 const PATH = "/api/upkeep/wifi";
 const POLL_MS = 1000;
 const AS_TYPED = { autocapitalize: "none", autocomplete: "off", autocorrect: "off", spellcheck: "false" };
+const KINDS = {
+  open: ", no password",
+  sae: ", WPA3, which it may fail to join",
+  unsupported: ", of a kind that it cannot join",
+};
 
 const named = (name) => h("b", {}, h("bdi", {}, name));
 const trouble = (words) => words && h("p", { class: "trouble" }, icon("warning"), words);
@@ -22,7 +27,7 @@ async function ask(body) {
 function whereItIs({ radio, cable, hotspot, network, address }) {
   if (hotspot)
     return ["The referee is on its own network, ", named(network), ". You can play on it, with no internet."];
-  if (network) return ["The referee is on ", named(network), `, at ${address}.`];
+  if (network) return ["The referee is on ", named(network), address ? `, at ${address}.` : ", with no address yet."];
   if (!radio) return "The Wi-Fi radio is off. It needs its country to be set.";
   return cable ? "The referee is on a cable." : "The referee is on no network.";
 }
@@ -90,7 +95,7 @@ function confirmForget(wifi, name) {
 function choices(wifi) {
   const nearby = (network) => {
     const strength = network.signal > 60 ? "strong" : network.signal > 35 ? "fair" : "weak";
-    const kind = { open: ", no password", unsupported: ", of a kind that it cannot join" }[network.security] ?? "";
+    const kind = KINDS[network.security] ?? "";
     const disabled = network.security === "unsupported";
     return button([named(network.name), h("small", {}, strength + kind)], () => openJoin(wifi, network), { disabled });
   };
