@@ -10,7 +10,9 @@ readonly HELPER=$NAME-helper
 readonly HELPER_UNIT=/etc/systemd/system/$HELPER.service
 readonly BOOT_CARD=/boot/firmware/$NAME-card.html
 readonly PORT=80
-readonly HOTSPOT_PROFILE=/etc/NetworkManager/system-connections/$NAME-hotspot.nmconnection
+readonly PROFILES=/etc/NetworkManager/system-connections
+readonly RADIO_SETTINGS=/etc/NetworkManager/conf.d/$NAME.conf
+readonly HOTSPOT_PROFILE=$PROFILES/$NAME-hotspot.nmconnection
 readonly HOTSPOT_LOGIN=/etc/$NAME-hotspot # two lines: the network's name, and its password
 readonly HOTSPOT_ADDRESS=10.42.0.1
 
@@ -28,6 +30,16 @@ systemd_is_running() {
     [[ -d /run/systemd/system ]]
 }
 
+# Takes a path and its lines, for root alone. A pulled plug leaves the old file or the new one, and never an empty one.
+write_secret() {
+    local draft
+    draft=$(mktemp "${1%/*}/.$NAME.XXXXXX")
+    printf '%s\n' "${@:2}" >"$draft"
+    sync "$draft"
+    mv "$draft" "$1"
+    sync "${1%/*}"
+}
+
 # Whether `hotspot on` is in force. Otherwise the helper starts the hotspot only when no known network is in range.
 hotspot_is_always_on() {
     [[ -e $HOTSPOT_PROFILE ]] && ! grep -qx autoconnect=false $HOTSPOT_PROFILE
@@ -42,6 +54,17 @@ hotspot_password() {
     fi
 }
 
+# Takes yes or no for always on, the name, the password, and perhaps a UUID.
+hotspot_profile() {
+    # With protected management frames, phones fail to join a Pi's access point. Left to choose the channel,
+    # NetworkManager can take 13, which some countries forbid.
+    LC_ALL=C.UTF-8 nmcli --offline connection add type wifi con-name $NAME-hotspot ifname wlan0 \
+        ${4:+connection.uuid "$4"} ssid "$2" wifi.mode ap wifi.band bg wifi.channel 6 \
+        connection.autoconnect "$1" connection.autoconnect-priority 100 \
+        wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable \
+        wifi-sec.psk "$3" ipv4.method shared ipv4.addresses $HOTSPOT_ADDRESS/24 ipv6.method disabled
+}
+
 # Takes yes or no for always on, and perhaps a new name. The profile is only written, not brought up: that would cut
 # off whoever is typing this over Wi-Fi.
 write_hotspot() {
@@ -50,17 +73,9 @@ write_hotspot() {
     network=${network:-Kings Corner}
     secret=$(hotspot_password)
     [[ ! -e $HOTSPOT_PROFILE ]] || uuid=$(sed -n 's/^uuid=//p' $HOTSPOT_PROFILE)
-    # With protected management frames, phones fail to join a Pi's access point.
-    profile=$(LC_ALL=C.UTF-8 nmcli --offline connection add type wifi con-name $NAME-hotspot ifname wlan0 \
-        ${uuid:+connection.uuid "$uuid"} ssid "$network" wifi.mode ap wifi.band bg \
-        connection.autoconnect "$always" connection.autoconnect-priority 100 \
-        wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable \
-        wifi-sec.psk "$secret" ipv4.method shared ipv4.addresses $HOTSPOT_ADDRESS/24 ipv6.method disabled)
-    (
-        umask 077
-        printf '%s\n' "$network" "$secret" >$HOTSPOT_LOGIN
-        printf '%s\n' "$profile" >$HOTSPOT_PROFILE
-    )
+    profile=$(hotspot_profile "$always" "$network" "$secret" "${uuid:-}")
+    write_secret $HOTSPOT_LOGIN "$network" "$secret"
+    write_secret $HOTSPOT_PROFILE "$profile"
 }
 
 # The card holds the host's secret. The copy on the boot partition is for an owner with no terminal: any computer

@@ -79,13 +79,15 @@ install_program() {
     ln -sfn $PROGRAM_DIR/command.sh $COMMAND
 }
 
-prepare_hotspot() {
+prepare_wifi() {
     if ! command -v nmcli >/dev/null; then
         echo "NetworkManager is not installed, so the referee cannot offer a network of its own, or join another."
         return
     fi
     if hotspot_is_always_on; then write_hotspot yes; else write_hotspot no; fi
-    ! systemd_is_running || nmcli connection load $HOTSPOT_PROFILE ||
+    install -D -m 644 "$HERE/radio.conf" $RADIO_SETTINGS
+    "$HERE/copy_netplan.sh" /run/NetworkManager/system-connections $PROFILES
+    ! systemd_is_running || { nmcli general reload conf && nmcli connection load $PROFILES/$NAME-*.nmconnection; } ||
         echo "The referee's own network will be ready after the next boot."
 }
 
@@ -109,7 +111,7 @@ check_system
 install_packages
 add_user
 install_program
-prepare_hotspot
+prepare_wifi
 start_service
 step "Installed"
 save_card

@@ -15,7 +15,7 @@ for unit in $UNIT $HELPER_UNIT; do
         systemctl disable "${unit##*/}"
     fi
 done
-rm -rf $UNIT $HELPER_UNIT $BOOT_CARD $COMMAND $PROGRAM_DIR $HOTSPOT_PROFILE $HOTSPOT_LOGIN
+rm -rf $UNIT $HELPER_UNIT $BOOT_CARD $COMMAND $PROGRAM_DIR $HOTSPOT_PROFILE $HOTSPOT_LOGIN $RADIO_SETTINGS
 ! systemd_is_running || systemctl daemon-reload
 
 # Or the next user to be given this number would own the games.

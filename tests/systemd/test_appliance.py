@@ -37,7 +37,7 @@ def service():
 
 @needs("shellcheck")
 def test_shellcheck_finds_nothing():
-    scripts = [*SYSTEMD.glob("*.sh"), *Path(__file__).parent.glob("*.sh")]
+    scripts = [*SYSTEMD.glob("*.sh"), *Path(__file__).parents[1].rglob("*.sh")]
     result = subprocess.run(["shellcheck", "-x", *scripts], cwd=SYSTEMD.parent, capture_output=True)
     assert result.returncode == 0, result.stdout.decode()
 
