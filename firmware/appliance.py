@@ -16,6 +16,7 @@ from typing import Any
 from engine.errors import KingsCornerError
 from engine.game.snapshot import Device, Snapshot
 from firmware import links
+from firmware.certificate import kept_certificate
 from firmware.classroom.studio import Classroom
 from firmware.game.coaching import Coach
 from firmware.game.gestures import carry_out
@@ -32,7 +33,7 @@ from firmware.pipeline.pipeline import Camera, Pipeline
 from firmware.practice import format_1
 from firmware.practice.room import PracticeRoom
 from firmware.reports.reporter import Reporter
-from firmware.server import Server
+from firmware.server import Server, listen_beside
 from firmware.settings import Settings
 from firmware.store import Store
 from firmware.system.client import HelperClient
@@ -77,7 +78,9 @@ class Appliance:
         with ExitStack() as parts:
             camera = hardware.camera
             self.pipeline = pipeline = parts.enter_context(closing(Pipeline(camera, data_dir))) if camera else None
-            self._controls = CameraControls(pipeline, self._deck, self._photos, data_dir) if pipeline else None
+            self._controls = (
+                CameraControls(pipeline, self._deck, self._photos, data_dir, settings.camera) if pipeline else None
+            )
             self._panel = parts.enter_context(Panel(settings, hardware.pins, self._pressed))
             self._trial = PanelTrial(self._panel, settings, hardware.pins)
             self._hints = parts.enter_context(HintWorker())
@@ -126,6 +129,8 @@ class Appliance:
             if self.pipeline:
                 self.pipeline.start(self._judge_soon)
             running.enter_context(closing(Server(app, listener)))
+            if self._controls and not self._hardware.simulated:
+                self._serve_camera_page(app, listener, self._controls, running)
             running.enter_context(closing(self.writer))
             running.enter_context(closing(self._classroom))  # before the server, whose threads may be waiting for it
             running.callback(self.stop)
@@ -159,6 +164,16 @@ class Appliance:
     def close(self) -> None:
         self._parts.close()
 
+    def _serve_camera_page(self, app: Any, beside: socket.socket, controls: CameraControls, running: ExitStack) -> None:
+        try:
+            certificate = kept_certificate(self._data_dir)
+        except OSError as error:
+            self.report(f"No phone can be the camera, since its page's certificate cannot be kept ({error.strerror}).")
+        else:
+            listener = running.enter_context(listen_beside(beside))
+            running.enter_context(closing(Server(app, listener, certificate)))
+            controls.secure_port = listener.getsockname()[1]
+
     def _resume(self) -> Session:
         store, saved = self._store, self._store.loaded
         coach = Coach(self._hints, self._later)
@@ -179,7 +194,8 @@ class Appliance:
     def _device(self, health: dict[str, Any]) -> Device:
         view, troubles = (self.pipeline.view, self.pipeline.problems) if self.pipeline else (None, [])
         problems = (*self._problems, *filter(None, (self._deck.problem, self._hints.problem)), *troubles)
-        return Device(view, health=health, problems=problems, simulated=self._hardware.simulated)
+        kind = self.pipeline.bulletin.camera.kind if self.pipeline else None
+        return Device(view, health=health, problems=problems, simulated=self._hardware.simulated, camera_kind=kind)
 
     def _later(self, work: Callable[[], None]) -> None:
         self.writer.post(work).add_done_callback(_log_failure)

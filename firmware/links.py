@@ -1,7 +1,6 @@
 """The addresses that phones open, and the host's secret."""
 
 import logging
-import os
 import re
 import socket
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from pathlib import Path
 import ifaddr
 
 from engine.text import text_of
+from firmware.private_files import write_private
 from firmware.store.damage import set_aside
 from webui.tokens import new_token
 
@@ -35,12 +35,7 @@ def host_secret(data_dir: Path, report: Callable[[str], object] = log.warning) -
             "The host's link is new, so its card must be printed again, and phones must join again."
         )
     secret = new_token()
-    draft = path.with_suffix(".new")
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(secret + "\n")
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    write_private(path, f"{secret}\n".encode())
     return secret
 
 

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -41,8 +42,16 @@ def listen(host: str, port: int) -> socket.socket:
         raise ListenError(reason) from None
 
 
+def listen_beside(listener: socket.socket) -> socket.socket:
+    """For https: 443 beside 80, and 8443 beside 8080. The same each time, so that the camera's phone finds it again."""
+    host, port = listener.getsockname()[:2]
+    with suppress(ListenError, OverflowError):
+        return listen(host, port + 443 - 80)
+    return listen(host, 0)
+
+
 class Server:
-    def __init__(self, app: Any, listener: socket.socket) -> None:
+    def __init__(self, app: Any, listener: socket.socket, certificate: Path | None = None) -> None:
         _allow_files()
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # for phones that connect and walk off
         self._app: Any = WSGIMiddleware(app, workers=MOST_STREAMS + SPARE_THREADS, send_queue_size=1)
@@ -58,6 +67,7 @@ class Server:
             access_log=False,
             proxy_headers=False,
             server_header=False,
+            ssl_certfile=certificate,
             timeout_graceful_shutdown=2,
         )
         self._server = uvicorn.Server(config)

@@ -14,7 +14,7 @@ from engine.game.words import sentence
 from webui import guards, phones
 from webui.classroom import routes as classroom
 from webui.ports import Services
-from webui.routes import access, archive, camera, play, practice, upkeep
+from webui.routes import access, archive, camera, phone_camera, play, practice, upkeep
 from webui.state import StateEncoder
 
 STATUSES = {"malformed": 400, "forbidden": 403, "not-found": 404, "stale": 409, "refused": 422, "busy": 429}
@@ -29,13 +29,14 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
     app = Flask(__name__)
     app.json = _InOwnOrder(app)
     phones.install(app, services.host_secret)
-    guards.install(app, clock, lambda: phones.this_role(services).at_table)
+    guards.install(app, clock, lambda: phones.this_role(services).at_table or phone_camera.is_the_camera(services))
     encoder = StateEncoder()
     for routes in (
         play.routes(services, encoder),
         access.routes(services, encoder),
         archive.routes(services),
         camera.routes(services),
+        phone_camera.routes(services),
         upkeep.routes(services),
         classroom.routes(services),
         practice.routes(services, clock),
@@ -46,6 +47,10 @@ def create_app(services: Services, *, clock: Callable[[], float] = time.monotoni
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
+
+    @app.get("/camera")
+    def camera_page() -> Response:
+        return app.send_static_file("camera/camera.html")
 
     @app.get("/practice")
     def practice_page() -> Response:

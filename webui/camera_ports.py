@@ -5,6 +5,9 @@ from typing import Protocol
 
 from engine.cards import Card
 
+NOT_PAIRED = "This phone is not the camera. The host's page shows a code for it, under More, Camera."
+TILE = 80  # pixels. A phone's picture is cut into squares of this size, which are numbered row by row
+
 Point = tuple[float, float]  # shares of the picture's width and height
 
 
@@ -51,6 +54,18 @@ class Trial:
     message: str
 
 
+@dataclass(frozen=True)
+class Parcel:
+    """A few frames from the phone that is the camera. Times are in seconds, by its clock."""
+
+    run: str
+    number: int  # in that run. The first begins with all tiles
+    sent: float
+    size: tuple[int, int]  # the picture's width and height
+    frames: list[tuple[float, list[int]]]  # when each was taken, and which of its tiles are new
+    jpeg: bytes  # those tiles, row by row; empty if there are none
+
+
 class Camera(Protocol):
     def jpeg(self) -> bytes | None:
         """The newest frame, whole. It may show hands and faces."""
@@ -75,6 +90,22 @@ class Camera(Protocol):
 
     def use_stream(self, address: str | None) -> str:
         """From now on, and after a restart; None goes back to the device's own camera. Says how that went."""
+
+    def use_webcam(self) -> str: ...
+
+    def use_none(self) -> str:
+        """Until a restart."""
+
+    def pairing_code(self) -> tuple[str, int]:
+        """It works for one phone, on the https port that is given with it."""
+
+    def pair(self, phone: str, code: str) -> float:
+        """Makes that phone the camera, and gives the frames a second that are wanted. Without a code, it must be so."""
+
+    def is_paired(self, phone: str) -> bool: ...
+
+    def take(self, parcel: Parcel) -> bool:
+        """False if the phone must begin a new run."""
 
 
 class PhotoReader(Protocol):

@@ -22,7 +22,13 @@ log = logging.getLogger(__name__)
 LOCAL_ENDINGS = (".local", ".localhost", ".lan", ".home", ".home.arpa", ".internal", ".localdomain")
 READS, WRITES = RateLimitItemPerSecond(600, 3), RateLimitItemPerSecond(60, 3)  # in so many seconds, from one address
 LATELY_SECONDS = 15
-WAYS_IN = ("/api/host", "/api/host/ask", "/api/seat", "/api/phone")  # which stay open when it is full
+WAYS_IN = (
+    "/api/host",
+    "/api/host/ask",
+    "/api/seat",
+    "/api/phone",
+    "/api/camera/phone",
+)  # which stay open when it is full
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"

@@ -165,6 +165,7 @@ def _device_state(device: Device) -> Json:
     camera = device.camera
     return {
         "camera": camera and {**asdict(camera), "hidden": [spot for spot in SPOTS if spot in camera.hidden]},
+        "camera_kind": device.camera_kind,
         "panel": device.panel,
         "health": device.health,
         "problems": device.problems,

@@ -91,6 +91,7 @@ class Device:
     health: Mapping[str, Any] = field(default_factory=dict)
     problems: tuple[str, ...] = ()
     simulated: bool = False
+    camera_kind: str | None = None  # where the host can choose: auto, pi, webcam, phone, stream or none
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Frames from a Pi camera, a webcam, a stream, a video or any iterator, all behind `FrameSource`."""
+"""Frames from a Pi camera, a webcam, a phone, a stream, a video or any iterator, all behind `FrameSource`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class RealCamera:
     settings: CameraSettings
 
     def __call__(self, _: float) -> FrameSource:
-        if isinstance(self.choice, str):
+        if isinstance(self.choice, str) and self.choice != "phone":
             ask_for_webcams()
         return ChosenCamera(self.choice, self.settings)
 
@@ -50,7 +50,7 @@ class _Recording:
 
 
 def camera_opener(spec: str, settings: Settings, fps: float | None = None) -> Opener | None:
-    """For `auto`, `pi`, a webcam's number, a stream's address or a video's path; `none` gives None.
+    """For `auto`, `pi`, `phone`, a webcam's number, a stream's address or a video's path; `none` gives None.
 
     A bad video or address raises at once. A camera never does: its trouble is in `.problem` until it works.
     `fps` is for a video.
@@ -58,7 +58,7 @@ def camera_opener(spec: str, settings: Settings, fps: float | None = None) -> Op
     word = spec.strip().lower()
     if "://" in spec:
         choice: Choice = StreamAddress.parse(spec)
-    elif word in ("auto", "pi", "none") or (word.isascii() and word.isdigit()):
+    elif word in ("auto", "pi", "phone", "none") or (word.isascii() and word.isdigit()):
         choice = settings.camera.source if word == "auto" else word
     else:
         return _recording(spec, fps)
@@ -77,7 +77,7 @@ def _recording(spec: str, fps: float | None) -> _Recording:
     if not path.exists():
         raise CameraTrouble(
             f"There is no video {without_secrets(spec)!r}. "
-            "The camera is auto, pi, none, a webcam's number, a video, or a stream's http:// or rtsp:// address."
+            "The camera is auto, pi, phone, none, a webcam's number, a video, or a stream's http:// or rtsp:// address."
         )
     Video(path, fps)  # to refuse a bad one now
     return _Recording(path, fps)

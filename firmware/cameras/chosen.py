@@ -5,6 +5,7 @@ from contextlib import closing
 
 from firmware.cameras.exposure import Boxes
 from firmware.cameras.live import Device, LiveCamera
+from firmware.cameras.phone import SILENT, Inbox, PhoneCamera
 from firmware.cameras.ribbon import NoRibbonCamera, RibbonCamera
 from firmware.cameras.source import CameraTrouble
 from firmware.cameras.throttle import Clock
@@ -12,7 +13,7 @@ from firmware.cameras.webcam import Webcam, usb_webcams
 from firmware.health import is_raspberry_pi
 from firmware.settings import CameraSettings, StreamAddress
 
-Choice = str | StreamAddress  # the words are "auto", "pi" and a webcam's number
+Choice = str | StreamAddress  # the words are "auto", "pi", "phone", "none" and a webcam's number
 
 
 class ChosenCamera(LiveCamera):
@@ -20,8 +21,18 @@ class ChosenCamera(LiveCamera):
         self.choice = choice
         self.cards: Boxes | None = None  # what a Pi camera meters and focuses on; None while no table is followed
         self.view_angle: float | None = None  # degrees across the long side, where the lens is known
-        self._settings = settings
+        self.inbox = Inbox(clock)
+        self._settings, self._found_ribbon = settings, False
         super().__init__(self._open, clock=clock)
+
+    @property
+    def kind(self) -> str:
+        """It is "auto" only while nothing says that this camera is meant: a laptop's own looks at its owner."""
+        if isinstance(self.choice, StreamAddress):
+            return "stream"
+        return (
+            "webcam" if self.choice.isdigit() else "pi" if self.choice == "auto" and self._found_ribbon else self.choice
+        )
 
     def choose(self, choice: Choice) -> None:
         """A stream is tried first. If it gives no picture, that is raised, and the old camera stays."""
@@ -30,7 +41,7 @@ class ChosenCamera(LiveCamera):
         if isinstance(choice, StreamAddress):
             with closing(self._open_stream(choice)):
                 pass
-        self.choice = choice
+        self.choice, self.problem = choice, SILENT if choice == "phone" else self.problem
         self.reopen()
 
     def _open(self) -> Device:
@@ -42,6 +53,10 @@ class ChosenCamera(LiveCamera):
                 return self._open_first()
             case "pi":
                 return self._open_ribbon()
+            case "phone":
+                return PhoneCamera(self.inbox, self._interrupted.is_set)
+            case "none":
+                raise CameraTrouble("No camera is in use, so moves are tapped in.")
             case number:
                 return Webcam(int(number), self._settings)
 
@@ -52,7 +67,7 @@ class ChosenCamera(LiveCamera):
 
     def _open_ribbon(self) -> Device:
         camera = RibbonCamera(self._settings, lambda: self.cards)
-        self.view_angle = camera.view_angle
+        self.view_angle, self._found_ribbon = camera.view_angle, True
         return camera
 
     def _open_first(self) -> Device:
@@ -61,6 +76,6 @@ class ChosenCamera(LiveCamera):
         except NoRibbonCamera as absent:
             if webcams := usb_webcams():
                 return Webcam(webcams[0], self._settings)
-            others = "a USB webcam, or use a phone: the host finds that under More, Camera."
+            others = "a USB webcam, or use any phone: the host's page shows how."
             missing = f"{absent} Or plug in" if is_raspberry_pi() else "No camera was found. Plug in"
             raise CameraTrouble(f"{missing} {others}") from absent

@@ -12,6 +12,8 @@ from vision.frames import Frame, Freeze, Pixels
 
 log = logging.getLogger(__name__)
 
+KEEPS = 5.0  # seconds after it was taken, until which a frame that knows its time waits for the reader
+
 
 class Device(Protocol):
     """An open camera."""
@@ -19,8 +21,8 @@ class Device(Protocol):
     name: str
     restart_may_help: bool  # whether its driver can be left in a state that only a new process clears
 
-    def capture(self) -> Pixels:
-        """The next picture, blue first. Raises CameraTrouble."""
+    def capture(self) -> Pixels | Frame:
+        """The next picture, blue first; with its time, if that is not now. Raises CameraTrouble."""
 
     def close(self) -> None: ...
 
@@ -39,7 +41,7 @@ class LiveCamera(FrameSource):
         self._retry_seconds = retry_seconds
         self._restart_seconds = restart_seconds
         self._clock = clock
-        self._started = clock()
+        self._started = self._last_taken = clock()
         self._interrupted = threading.Event()
         self._restart_due: float | None = None
         self._thread.start()
@@ -65,7 +67,8 @@ class LiveCamera(FrameSource):
                 device = self._open_device()
                 self._stream(device)
             except CameraTrouble as trouble:
-                self._report(str(trouble))
+                if not self._interrupted.is_set():
+                    self._report(str(trouble))
             except Exception as error:  # drivers raise all sorts, and none may end the game
                 self._report(f"The camera failed: {error}. Check its cable; the referee keeps trying.")
             if device is not None:
@@ -81,15 +84,23 @@ class LiveCamera(FrameSource):
         self.name = device.name
         freeze = Freeze()
         while not self._interrupted.is_set():
-            pixels = device.capture()
+            shot = device.capture()
             now = self._clock()
             if self.problem is not None:
                 log.info("%s is working again", device.name)
             self.problem = None
             self._restart_due = now + self._restart_seconds if device.restart_may_help else None
-            self._offer(frame := Frame(now - self._started, pixels))
+            self._offer(frame := self._timed(shot, now))
             if freeze.holds(frame):  # the watcher says so; a new connection is all that can be done here
                 self.reopen()
+
+    def _timed(self, shot: Pixels | Frame, now: float) -> Frame:
+        if isinstance(shot, Frame):  # these come in bursts, which would overflow the queue
+            with self._changed:
+                self._changed.wait_for(lambda: not self._unread or self._closing.is_set(), shot.t + KEEPS - now)
+            now, shot = max(shot.t, self._last_taken + 0.001), shot.pixels
+        self._last_taken = now
+        return Frame(now - self._started, shot)
 
     def _report(self, problem: str) -> None:
         if problem != self.problem:

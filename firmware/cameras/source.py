@@ -3,6 +3,7 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from typing import Self
 
 from engine.errors import KingsCornerError
@@ -24,6 +25,7 @@ class FrameSource:
         self.problem: str | None = None
         self.dropped = 0
         self.waits = False  # for a slow reader, so that no frame is lost
+        self.on_frame: Callable[[], object] = lambda: None  # is called on the camera's thread
         self._unread: deque[Frame] = deque(maxlen=MOST_UNREAD)
         self._read_times: deque[float] = deque(maxlen=256)
         self._ended = False
@@ -40,6 +42,10 @@ class FrameSource:
                 self._read_times.append(time.monotonic())
                 self._changed.notify_all()
             return frame
+
+    @property
+    def has_frame(self) -> bool:
+        return bool(self._unread)
 
     @property
     def finished(self) -> bool:
@@ -85,3 +91,4 @@ class FrameSource:
             self.dropped += len(self._unread) == MOST_UNREAD
             self._unread.append(frame)
             self._changed.notify_all()
+        self.on_frame()

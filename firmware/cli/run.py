@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     "--camera",
     default="auto",
     show_default=True,
-    metavar="auto|pi|none|INDEX|VIDEO|URL",
+    metavar="auto|pi|phone|none|INDEX|VIDEO|URL",
     help="With none, moves are tapped in. A video plays at its own speed. A URL is an MJPEG or RTSP stream.",
 )
 @fps_option
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Write a video that replay takes.",
 )
+@click.option("--no-open", is_flag=True, help="Do not open the host's page in this computer's browser.")
 @click.option("--host", default="0.0.0.0", show_default=True, help="The address to listen on.")
 @port_option
 @data_option
@@ -48,6 +51,7 @@ def command(
     new: bool,
     rules: str | None,
     record: Path | None,
+    no_open: bool,
     host: str,
     port: int,
     data: Path,
@@ -74,4 +78,10 @@ def command(
             click.echo(why_mock)
         return Hardware(source, pins, problems=(why_mock,) if why_mock and is_raspberry_pi() else ())
 
-    serve(host, port, data.expanduser(), open_hardware, new_match, resumes=not new)
+    serve(host, port, data.expanduser(), open_hardware, new_match, resumes=not new, opens=not no_open and _has_a_user())
+
+
+def _has_a_user() -> bool:
+    """At a screen: not a service, a script or a remote shell, where a text browser would take the terminal."""
+    has_screen = sys.platform in ("darwin", "win32") or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
+    return has_screen and sys.stdout.isatty() and "SSH_CONNECTION" not in os.environ

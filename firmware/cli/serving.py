@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 import signal
+import threading
+import webbrowser
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -47,10 +49,12 @@ def serve(
     greeting: Callable[[str, str], None] = _greet_table,
     *,
     resumes: bool = False,
+    opens: bool = False,
 ) -> None:
     """Everything that can be refused is tried before the stored match is touched.
 
     `greeting` is given the page's link and the host's secret. If it `resumes`, the same players' match goes on.
+    If it `opens`, the host's page comes up in this computer's browser.
     """
     use_one_core()
     from engine.game.commands import NewMatch, Request
@@ -83,8 +87,12 @@ def serve(
         def greet() -> None:
             address, port = listener.getsockname()[:2]
             public = links.public_link(address, port)
-            page = public or links.page_link("127.0.0.1" if address in links.EVERY_INTERFACE else address, port)
-            greeting(page, appliance.host_secret)
+            here = links.page_link("127.0.0.1" if address in links.EVERY_INTERFACE else address, port)
+            greeting(public or here, appliance.host_secret)
+            if opens:  # on a thread, since some browsers do not return until they are closed
+                threading.Thread(
+                    target=webbrowser.open, args=(f"{here}#host={appliance.host_secret}",), daemon=True
+                ).start()
             if not public and address not in links.EVERY_INTERFACE:
                 click.echo("Only this computer can open these. For phones, start again with --host 0.0.0.0")
             click.echo("Ctrl-C stops it.")

@@ -30,7 +30,8 @@ class CameraState:
     dropped: int = 0
     recording_problem: str | None = None
     wants_restart: bool = False
-    choice: Choice | None = None  # of a real camera, like the next
+    choice: Choice | None = None  # of a real camera, like the next two
+    kind: str | None = None
     view_angle: float | None = None
 
 

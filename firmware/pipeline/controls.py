@@ -4,14 +4,17 @@ import threading
 from math import dist
 from pathlib import Path
 
-from engine.game.refusals import Refusal
+from engine.game.refusals import Forbidden, Refusal
+from firmware.cameras.chosen import Choice
+from firmware.cameras.webcam import usb_webcams
+from firmware.pairing import Pairing
 from firmware.photos import HandPhotos
 from firmware.pipeline.pipeline import Pipeline
 from firmware.pipeline.reading import ReadingStage
 from firmware.pipeline.tracking import TrackingStage
-from firmware.settings import SettingsError, StreamAddress, change_settings
+from firmware.settings import CameraSettings, SettingsError, StreamAddress, change_settings
 from vision.reader import CardReader, DeckMemory, learn_suit
-from webui.camera_ports import Layout, Point, Seen, Trial
+from webui.camera_ports import NOT_PAIRED, Layout, Parcel, Point, Seen, Trial
 
 LIVE_WIDTH = 960
 NEAREST_MARKERS = 0.02  # of the picture's width
@@ -20,9 +23,13 @@ NEAREST_MARKERS = 0.02  # of the picture's width
 class CameraControls:
     """For the server's threads."""
 
-    def __init__(self, pipeline: Pipeline, memory: DeckMemory, photos: HandPhotos, data_dir: Path) -> None:
+    def __init__(
+        self, pipeline: Pipeline, memory: DeckMemory, photos: HandPhotos, data_dir: Path, settings: CameraSettings
+    ) -> None:
         self._pipeline, self._memory, self._photos, self._data_dir = pipeline, memory, photos, data_dir
         self._choosing = threading.Lock()  # so that the camera in use is the one that is saved
+        self._pairing, self._settings = Pairing(data_dir), settings
+        self.secure_port: int | None = None
 
     def jpeg(self) -> bytes | None:
         return self._pipeline.tracking.ask(TrackingStage.preview, LIVE_WIDTH)
@@ -58,10 +65,44 @@ class CameraControls:
     def use_stream(self, address: str | None) -> str:
         stream = None if address is None else StreamAddress.parse(address)
         done = "The stream is the camera now." if stream else "The referee looks for a camera of its own again."
+        return self._use(stream or "auto", done)
+
+    def use_webcam(self) -> str:
+        if not (webcams := usb_webcams()):
+            raise Refusal("No webcam is plugged into the computer that referees. Plug one in, or use a phone.")
+        return self._use(str(webcams[0]), "The webcam is the camera now.")
+
+    def use_none(self) -> str:
+        return self._use("none", "Tap the moves in. More, Camera brings a camera back.")
+
+    def pairing_code(self) -> tuple[str, int]:
+        if self.secure_port is None:
+            raise Refusal("No phone can be the camera here. The table is simulated, or its page says what failed.")
+        return self._pairing.new_code(), self.secure_port
+
+    def pair(self, phone: str, code: str) -> float:
+        if code:
+            self._pairing.pair(phone, code)
+            self._use("phone", "")
+        elif not self.is_paired(phone):
+            raise Forbidden(NOT_PAIRED)
+        return self._settings.frames_per_second
+
+    def is_paired(self, phone: str) -> bool:
+        return self._pairing.has(phone) and self._pipeline.bulletin.camera.choice in ("phone", None)
+
+    def take(self, parcel: Parcel) -> bool:
+        return self._pipeline.tracking.ask(TrackingStage.take_parcel, parcel)
+
+    def _use(self, choice: Choice, done: str) -> str:
         with self._choosing:
-            self._pipeline.choose(stream or "auto")
+            self._pipeline.choose(choice)
+            if choice != "phone":
+                self._pairing.unpair()
+            # With "none" saved, the next start would have no camera for the host to bring back.
+            saved = choice.url if isinstance(choice, StreamAddress) else "auto" if choice == "none" else choice
             try:
-                change_settings(self._data_dir, {"camera": {"source": stream.url if stream else "auto"}})
+                change_settings(self._data_dir, {"camera": {"source": saved}})
             except SettingsError as error:
                 return f"{done} That lasts only until a restart, because {error}"
         return done

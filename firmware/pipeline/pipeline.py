@@ -150,8 +150,10 @@ class Pipeline:
         return [waiting.popleft() for _ in range(len(waiting))] if at_once or self._referee.ready else []
 
     @property
-    def view(self) -> CameraView:
+    def view(self) -> CameraView | None:
         camera, table = self.bulletin.camera, self.bulletin.table
+        if camera.kind == "none":
+            return None
         ended = (
             f"{camera.name} has ended. Tap the moves in." if camera.finished and not self.bulletin.sightings else None
         )

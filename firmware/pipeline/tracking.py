@@ -19,6 +19,7 @@ from engine.game.refusals import Refusal
 from firmware.cameras import ChosenCamera, Opener
 from firmware.cameras.chosen import Choice
 from firmware.cameras.exposure import Boxes
+from firmware.cameras.webcam import ask_for_webcams
 from firmware.pipeline import arena
 from firmware.pipeline.bulletin import Bulletin, CameraState
 from firmware.pipeline.failures import FrameFailures
@@ -29,6 +30,7 @@ from vision.jpeg import jpeg
 from vision.table.haste import Haste
 from vision.table.tracking import Admitted, FrameTracker, TrackedFrame
 from vision.video import VideoRecorder
+from webui.camera_ports import Parcel
 
 log = logging.getLogger(__name__)
 
@@ -64,19 +66,24 @@ class TrackingStage(Stage):
         self._held, self._reported = True, (CameraState(), 0.0)
         self._reading.ask(id)  # a recording does not wait for a reader that is still starting
         self._source, self._start = open_camera(start), start
+        self._source.on_frame = lambda: dispatch(id)  # which wakes this stage
         self._offset: float | None = None if start else 0.0
 
     @property
     def has_work(self) -> bool:
+        return self._source.has_frame and self._has_room
+
+    @property
+    def _has_room(self) -> bool:
         waits_for_room = self._source.waits and self._whole_bytes() >= WHOLE_BYTES
         return not (self._held or waits_for_room or len(self._backlog) >= BACKLOG)
 
     def work(self) -> None:
         while self._unfollowed and (self._unfollowed[0].done() or len(self._unfollowed) > UNFOLLOWED):
             self._unfollowed.popleft().result()  # if that thread hangs, so does the heartbeat
-        if self._unfollowed and not self.has_work:
+        if self._unfollowed and not self._has_room:
             self._unfollowed[0].result()
-        if self.has_work and (frame := self._source.read()):
+        if self.has_work and (frame := self._source.read(0)):
             self._offset = max(self._start - frame.t, 0) if self._offset is None else self._offset
             self._newest = frame, _ = Frame(frame.t + self._offset, frame.pixels), time.monotonic()
             with self._failures.survived():
@@ -118,8 +125,13 @@ class TrackingStage(Stage):
 
     def choose(self, choice: Choice) -> Future[None]:
         if not isinstance(self._source, ChosenCamera):
-            raise Refusal("This table plays a video or a simulation. For a stream, start it with kings-corner run.")
+            raise Refusal("This table plays a video or a simulation. For a camera, start it with kings-corner run.")
+        if str(choice).isdigit():
+            ask_for_webcams()
         return self._errands.submit(self._source.choose, choice)
+
+    def take_parcel(self, parcel: Parcel) -> bool:
+        return isinstance(self._source, ChosenCamera) and self._source.inbox.put(parcel)
 
     def _admit(self, frame: Frame, came_at: float) -> None:
         waits = self._source.waits
@@ -164,7 +176,7 @@ class TrackingStage(Stage):
             rates = source.frame_rate, source.dropped
             state = CameraState(source.name, problem, finished, *rates, self._recording_problem, source.wants_restart)
             if isinstance(source, ChosenCamera):
-                state = replace(state, choice=source.choice, view_angle=source.view_angle)
+                state = replace(state, choice=source.choice, kind=source.kind, view_angle=source.view_angle)
             self._reported = state, now
             self.main.tell(Bulletin.note_camera, state, self._newest and (self._newest[1], self._newest[0].t))
 

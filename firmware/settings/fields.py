@@ -27,7 +27,9 @@ def _pin(value: object) -> str | None:
 def _source(value: object) -> str | StreamAddress:
     if isinstance(value, StreamAddress):
         return value
-    return _word(value) if re.fullmatch("auto|pi|none|[0-9]{1,5}", _word(value)) else StreamAddress.parse(str(value))
+    return (
+        _word(value) if re.fullmatch("auto|pi|phone|none|[0-9]{1,5}", _word(value)) else StreamAddress.parse(str(value))
+    )
 
 
 Pin = Annotated[
@@ -49,7 +51,9 @@ Source = Annotated[
     str | StreamAddress,
     PlainValidator(_source),
     PlainSerializer(str, return_type=str),  # so no dump of the settings holds a password
-    Field(description='"auto", "pi", "none", the number of a webcam, or a stream\'s http:// or rtsp:// address'),
+    Field(
+        description='"auto", "pi", "phone", "none", the number of a webcam, or a stream\'s http:// or rtsp:// address'
+    ),
 ]
 MainsHertz = Annotated[int, Field(ge=50, le=60, multiple_of=10, description="50 or 60"), BeforeValidator(_number)]
 FrameRate = Annotated[float, Field(ge=2, le=30, description="a number from 2 to 30"), BeforeValidator(_number)]

@@ -1,6 +1,5 @@
 """Changes values in the user's settings file, and leaves the rest of it as they wrote it."""
 
-import os
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 import tomlkit
 
+from firmware.private_files import write_private
 from firmware.settings.loading import (
     FILE_NAME,
     default_settings_text,
@@ -70,13 +70,7 @@ def _spelled(value: object, nothing: str) -> object:
 
 
 def _replace(path: Path, text: str) -> None:
-    draft = path.with_suffix(".new")
     try:
-        # For its owner only, as it may hold a stream's password.
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_private(path, text.encode())  # it may hold a stream's password
     except OSError as error:
         raise SettingsError(f"{path} cannot be saved: {error.strerror}.") from error

@@ -16,12 +16,12 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     """The system's Chromium or Chrome, or else Playwright's own. The headless shell opens a page most cheaply."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
 
 
 class Screen:

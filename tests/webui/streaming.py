@@ -47,7 +47,7 @@ class StreamedTable:
 
     def connect(self):
         """From the first page to the camera sheet with the stream on it."""
-        self.host.tap("More", "Camera", "Use a phone as the camera")
+        self.host.tap("More", "Camera", "Change the camera", "Use a webcam app")
         self.type_address(self.app.address(LOGIN))
         expect(self.host.sheet.locator(".live img")).to_have_attribute("src", re.compile("^blob:"))
 

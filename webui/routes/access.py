@@ -1,6 +1,7 @@
 """Becoming the host, and taking a seat."""
 
 import hmac
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import segno
@@ -29,13 +30,25 @@ class Invitation(Body):
     player: int
 
 
-def link_code(services: Services, ending: str = "") -> dict[str, object]:
-    """A link for other devices, with its QR code."""
-    loopback = urlsplit(request.host_url).hostname in ("localhost", "127.0.0.1", "::1")
-    page = services.public_link() if loopback else request.host_url
-    link = (page or request.host_url) + ending
+def page_for_phones(services: Services) -> tuple[str, bool]:
+    """The page's link, and whether other devices can open it. It is numeric, since some cannot look up a name."""
+    name = urlsplit(request.host_url).hostname or ""
+    try:
+        loopback, numeric = ip_address(name).is_loopback, True
+    except ValueError:
+        loopback, numeric = name == "localhost", False
+    page = None if numeric and not loopback else services.public_link()
+    return page or request.host_url, bool(page) or not loopback
+
+
+def with_qr(link: str, reachable: bool) -> dict[str, object]:
     rows = ["".join(map(str, row)) for row in segno.make_qr(link, error="m").matrix]
-    return {"link": link, "qr": rows, "reachable": page is not None}
+    return {"link": link, "qr": rows, "reachable": reachable}
+
+
+def link_code(services: Services, ending: str = "") -> dict[str, object]:
+    page, reachable = page_for_phones(services)
+    return with_qr(page + ending, reachable)
 
 
 def routes(services: Services, encoder: StateEncoder) -> Blueprint:

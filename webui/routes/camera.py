@@ -108,6 +108,16 @@ def routes(services: Services) -> Blueprint:
     def drop_stream() -> Response:
         return jsonify(message=hosts_camera().use_stream(None))
 
+    @blueprint.post("/camera/webcam")
+    def use_webcam() -> Response:
+        camera = hosts_camera()
+        json_members()
+        return jsonify(message=camera.use_webcam())
+
+    @blueprint.delete("/camera")
+    def use_none() -> Response:
+        return jsonify(message=hosts_camera().use_none())
+
     @blueprint.post("/hand/photo")
     def photo() -> Response:
         check_allowed(this_role(services), EnterHand(()), None)

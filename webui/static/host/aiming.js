@@ -12,11 +12,31 @@ function outline(name, points) {
   return [svg("polygon", { points: points.join(" ") }), name !== "stock" && svg("text", { x, y: y + 9 }, name)];
 }
 
+/** @param {number[][]} ends */
 function arrow([from, to]) {
   const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
   const barb = (turn) => [to[0] - ARROW_HEAD * Math.cos(angle + turn), to[1] - ARROW_HEAD * Math.sin(angle + turn)];
   const d = `M${from}L${to}M${barb(0.6)}L${to}L${barb(-0.6)}`;
   return [svg("path", { class: "arrow rim", d }), svg("path", { class: "arrow", d })];
+}
+
+export const isAimed = (layout) => Boolean(layout?.lanes.N) && !layout.advice.length;
+
+/** @returns {string[]} */
+export function aimWords(layout) {
+  if (isAimed(layout)) return ["The table is in view, with room for long piles. All is well."];
+  return layout.advice.length ? layout.advice : ["Deal the cross of four cards, and the spots will be found."];
+}
+
+/** @type {(layout: any, scaled: (shares: number[][]) => number[][], withRoom: boolean) => any} */
+export function aimDrawing(layout, scaled, withRoom) {
+  const lane = ([spot, shares]) =>
+    svg("path", { class: ["lane", layout.cut.includes(spot) && "cut"], d: `M${scaled(shares).join("L")}Z` });
+  return [
+    withRoom && Object.entries(layout.lanes).map(lane),
+    Object.entries(layout.outlines).map(([name, shares]) => outline(name, scaled(shares))),
+    withRoom && layout.arrow && arrow(scaled(layout.arrow)),
+  ];
 }
 
 // Given `onAim`, it draws the room too, and passes on the device's word on the mount, with the picture's `shape`.
@@ -25,15 +45,9 @@ export function spotsPicture(onAim) {
     const blob = await request("/api/camera/picture.jpg", { file: true, again: false });
     const layout = await request("/api/camera/layout", { again: false });
     function drawing(scaled) {
-      const lane = ([spot, shares]) =>
-        svg("path", { class: ["lane", layout.cut.includes(spot) && "cut"], d: `M${scaled(shares).join("L")}Z` });
       const [[width, height]] = scaled([[1, 1]]);
       onAim?.({ ...layout, shape: width / height });
-      return [
-        onAim && Object.entries(layout.lanes).map(lane),
-        Object.entries(layout.outlines).map(([name, shares]) => outline(name, scaled(shares))),
-        onAim && layout.arrow && arrow(scaled(layout.arrow)),
-      ];
+      return aimDrawing(layout, scaled, Boolean(onAim));
     }
     return { blob, drawing };
   }

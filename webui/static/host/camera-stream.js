@@ -21,7 +21,7 @@ function confirmStop(back) {
 export async function openStream(back) {
   const now = await attempt(PATH);
   if (!now) return;
-  const status = h("p", { role: "status" }, now.address && (live.state.camera.problem ?? `Now watching ${now.address}`));
+  const status = h("p", { role: "status" }, now.address && (live.state.camera?.problem ?? `Now watching ${now.address}`));
   const address = h("input", {
     "aria-label": "The stream’s address",
     placeholder: "http://192.168.1.20:8080/video",
@@ -48,10 +48,10 @@ export async function openStream(back) {
   }
   const steps = [
     "Put a spare phone on this Wi-Fi, and fix it about 90 cm above the table.",
-    "Start a webcam app that serves MJPEG or RTSP, at 1080p.",
+    "Start an app that serves MJPEG or RTSP at 1080p: IP Webcam on Android, or IP Camera Lite on an iPhone.",
     "Type the stream’s address, which the app shows.",
   ];
-  openSheet("A phone as the camera", () => [
+  openSheet("A webcam app’s stream", () => [
     h(
       "ol",
       { class: "rules" },

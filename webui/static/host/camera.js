@@ -4,8 +4,8 @@ import { attempt, live } from "../shared/api.js";
 import { button, draw, h, row } from "../shared/dom.js";
 import { confirmSheet, openSheet } from "../shared/sheet.js";
 import { toast } from "../shared/toast.js";
-import { spotsPicture } from "./aiming.js";
-import { openStream } from "./camera-stream.js";
+import { aimWords, spotsPicture } from "./aiming.js";
+import { openWays } from "./camera-ways.js";
 import { openTrial } from "./card-trial.js";
 import { openPlacing } from "./placing.js";
 
@@ -23,13 +23,11 @@ function confirmForget() {
 
 function verdict(camera, aim) {
   if (camera.problem) return [camera.problem];
-  if (!aim) return ["Waiting for a picture…"];
-  if (aim.advice.length) return aim.advice;
-  if (!aim.lanes.N) return ["Deal the cross of four cards, and the spots will be found."];
-  return ["The table is in view, with room for long piles. All is well."];
+  return aim ? aimWords(aim) : ["Waiting for a picture…"];
 }
 
 export function openCamera() {
+  if (!live.state.camera) return openWays(openCamera);
   const advice = h("div", { role: "status" });
   const key = h("small");
   const learned = h(
@@ -41,6 +39,7 @@ export function openCamera() {
   let aim = null;
   function advise() {
     const { camera } = live.state;
+    if (!camera) return;
     const said = verdict(camera, aim);
     draw(advice, said, () => said.map((words) => h("p", {}, words)));
     key.textContent = camera.problem || !aim?.lanes.N ? "" : LEGEND;
@@ -60,12 +59,12 @@ export function openCamera() {
     return [
       frame,
       h("div", { class: "aim", role: "group", tabindex: 0, "aria-label": "Advice" }, advice, key),
-      row(placing, !state.simulated && button("Use a phone as the camera", () => openStream(openCamera))),
+      row(placing, state.camera_kind && button("Change the camera", () => openWays(openCamera))),
       h("h3", {}, "Your deck"),
       button("Try your cards", () => openTrial(openCamera)),
       row(button("Learn this deck", learn), button("Forget it", confirmForget)),
       learned,
     ];
   }
-  openSheet("The camera", content, ({ camera }) => camera.problem);
+  openSheet("The camera", content, ({ camera }) => camera?.problem, ({ camera }) => Boolean(camera));
 }

@@ -8,6 +8,19 @@ const UNITS = 1000; // the drawing's width
 export const middle = (points) =>
   [0, 1].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
+/**
+ * @param {SVGElement} overlay
+ * @param {number} shape the picture's width over its height
+ * @param {(scaled: (shares: number[][]) => number[][]) => any} drawing
+ */
+export function drawOver(overlay, shape, drawing) {
+  overlay.setAttribute("viewBox", `0 0 ${UNITS} ${UNITS / shape}`);
+  replace(
+    overlay,
+    drawing((shares) => shares.map(([x, y]) => [x * UNITS, (y * UNITS) / shape])),
+  );
+}
+
 // `look()` fetches a JPEG as `blob`, and gives `drawing(scaled)` with it; `scaled` turns shares of the picture into
 // the drawing's units. It is called every `ms`, but only while the picture is in sight.
 export function livePicture(look, ms) {
@@ -22,12 +35,7 @@ export function livePicture(look, ms) {
     URL.revokeObjectURL(picture.src);
     picture.src = URL.createObjectURL(blob);
     await picture.decode();
-    const height = (UNITS * picture.naturalHeight) / picture.naturalWidth;
-    overlay.setAttribute("viewBox", `0 0 ${UNITS} ${height}`);
-    replace(
-      overlay,
-      drawing((shares) => shares.map(([x, y]) => [x * UNITS, y * height])),
-    );
+    drawOver(overlay, picture.naturalWidth / picture.naturalHeight, drawing);
   }
   async function update() {
     if (!frame.isConnected) return sight.disconnect();

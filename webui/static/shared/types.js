@@ -93,6 +93,7 @@
  * @property {Record<string, any> | null} offer
  * @property {{shifts: any[], fits: any[]} | null} tips
  * @property {Camera | null} camera
+ * @property {string | null} camera_kind null where the host cannot choose one
  * @property {Record<string, any>} panel
  * @property {Record<string, any>} health
  * @property {string[]} problems

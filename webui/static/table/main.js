@@ -32,7 +32,7 @@ const REGIONS = {
   status: drawStatus,
   hand: drawHand,
   tips: drawTips,
-  panel: drawPanel,
+  panel: (region, state, old) => (state.panel.mock && !state.simulated ? null : drawPanel(region, state, old)),
   log: drawLog,
   view: drawView,
   actions: drawActions,

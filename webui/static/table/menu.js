@@ -76,7 +76,7 @@ export function openMenu() {
           tile("bulb", "Who gets hints", openHints),
           tile("heart", "Gentle mode", openGentle),
         ],
-        state.camera && tile("camera", "Camera", openCamera),
+        (state.camera || state.camera_kind) && tile("camera", "Camera", openCamera),
         tile("eye", "Classroom", () => location.assign("/classroom")),
       ],
       state.match &&

@@ -1,6 +1,7 @@
 // What needs a person's attention: a foul, a question, an offer, the end of a round, trouble with the device.
 
 import { openCamera } from "../host/camera.js";
+import { cameraWays, wantsCamera } from "../host/camera-ways.js";
 import { openSetup } from "../host/setup.js";
 import { live, send } from "../shared/api.js";
 import { cardGrid, cardName, onTable, splitMove } from "../shared/cards.js";
@@ -142,7 +143,7 @@ function startNotice(state) {
     row(
       dealButton(state),
       isHost(state) && button("Give out seats", openPhones),
-      isHost(state) && state.camera && button("Aim the camera", openCamera),
+      isHost(state) && state.camera && !choosesCamera(state) && button("Aim the camera", openCamera),
     ),
   );
 }
@@ -167,10 +168,18 @@ function endNotice(state) {
   );
 }
 
-const troubles = (state) =>
-  [state.camera?.problem, ...(state.camera?.advice ?? []), ...state.problems, ...(state.health.warnings ?? [])].filter(
-    Boolean,
-  );
+/** @param {State} state */
+const choosesCamera = (state) => isHost(state) && wantsCamera(state) && ["set-up", "deal"].includes(state.phase);
+
+/** @param {State} state */
+const cameraNotice = (state) =>
+  choosesCamera(state) && notice("plain", "camera", "How shall it see the table?", cameraWays(openCamera));
+
+/** @param {State} state */
+function troubles(state) {
+  const said = choosesCamera(state) && state.camera_kind === "auto" ? [] : [state.camera?.problem, state.camera?.advice];
+  return [said, state.problems, state.health.warnings].flat(2).filter(Boolean);
+}
 
 // What the table is waiting on, which must not appear out of sight.
 const urgent = (state) =>
@@ -185,12 +194,14 @@ export function drawNotices(region, state, old) {
   const over = state.round_over && [state.scores, state.winner, state.played_out];
   const review = state.you.can_review && state.round_over;
   const data = [state.phase, lyingFoul(state), state.question, state.offer, state.uncounted, over, review, troubles(state)];
-  draw(region, [data, atTable(state), isHost(state), tapping(state)], () => [
+  draw(region, [data, atTable(state), isHost(state), tapping(state), choosesCamera(state), !state.camera], () => [
     troubles(state).map((words) => h("p", { class: "trouble" }, icon("warning"), words)),
     foulNotice(state),
     questionNotice(state),
     !lyingFoul(state) && offerNotice(state),
-    startNotice(state),
+    state.phase === "set-up" && startNotice(state),
+    cameraNotice(state),
+    state.phase === "deal" && startNotice(state),
     endNotice(state),
     review && button([icon("bulb"), "Review my round"], openReview),
   ]);
