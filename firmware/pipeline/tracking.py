@@ -66,7 +66,7 @@ class TrackingStage(Stage):
         self._held, self._reported = True, (CameraState(), 0.0)
         self._reading.ask(id)  # a recording does not wait for a reader that is still starting
         self._source, self._start = open_camera(start), start
-        self._source.on_frame = lambda: dispatch(id)  # which wakes this stage
+        self._source.on_frame = lambda: dispatch(lambda _: None)  # which wakes this stage
         self._offset: float | None = None if start else 0.0
 
     @property

@@ -81,7 +81,7 @@ def test_the_picture_stays_as_the_phone_lies_and_only_one_phone_is_the_camera(ta
     with browser_filming(film) as browser:
         family = Family(browser, table.port, table.appliance.host_secret)
         host = family.host
-        host.sees("How shall it see the table?")
+        host.sees("Choose a camera")
         found = flaws(host, "camera-ways")
         expect(host.page.get_by_text("Buzzer")).to_have_count(0)
         host.tap("Scan a code")
@@ -108,5 +108,5 @@ def test_the_picture_stays_as_the_phone_lies_and_only_one_phone_is_the_camera(ta
         family.phone.page.wait_for_function(f"() => {track}.readyState === 'ended'")
         assert table.host().waits_for(lambda state: not state["camera"])["panel"]["unsure"] != "blink"
         host.tap("More", "Camera")
-        host.sees("Choose the camera")
+        host.sees("Use a webcam app")
         assert found + host.errors + family.phone.errors == []

@@ -9,7 +9,7 @@ from tests.webui.streaming import LOGIN, PASSWORD, streamed_table
 def test_from_a_fresh_folder_to_a_round_that_is_followed_on_a_phones_stream(open_screen, tmp_path, caplog):
     with streamed_table(open_screen, tmp_path) as family:
         host = family.host
-        host.sees("How shall it see the table?")
+        host.sees("Choose a camera")
         host.tap("More", "Camera", "Change the camera", "Use a webcam app")
         family.type_address(family.app.address("gran:wrong"))
         host.sees("wants a name and password")

@@ -61,4 +61,4 @@ export function cameraWays(aim) {
 
 /** @param {() => void} aim */
 export const openWays = (aim) =>
-  openSheet("Choose the camera", () => [cameraWays(aim), button("Use a webcam app’s stream", () => openStream(aim))]);
+  openSheet("Change the camera", () => [cameraWays(aim), button("Use a webcam app’s stream", () => openStream(aim))]);

@@ -12,16 +12,17 @@ function picture({ phone, title, taps }) {
   const tap = (words, step) => {
     const y = 112 + 32 * step;
     return [
-      svg("rect", { class: "target", x: 24, y, width: 120, height: 24, rx: 12 }),
-      svg("text", { class: "link", x: 88, y: y + 16 }, words),
-      svg("circle", { cx: 24, cy: y + 12, r: 11 }),
-      svg("text", { class: "step", x: 24, y: y + 17 }, step + 1),
+      svg("rect", { class: "target", x: 20, y, width: 130, height: 24, rx: 12 }),
+      svg("text", { class: "link", x: 91, y: y + 16 }, words),
+      svg("circle", { cx: 21, cy: y + 12, r: 11 }),
+      svg("text", { class: "step", x: 21, y: y + 17 }, step + 1),
     ];
   };
   const label = `${phone} says “${title.join(" ")}”. Tap ${taps.join(", then ")}.`;
   return h(
     "figure",
     {},
+    h("figcaption", {}, phone),
     svg(
       "svg",
       { viewBox: "0 0 160 220", role: "img", "aria-label": label },
@@ -31,7 +32,6 @@ function picture({ phone, title, taps }) {
       title.map((words, line) => svg("text", { x: 80, y: 72 + 18 * line }, words)),
       taps.map(tap),
     ),
-    h("figcaption", {}, phone),
   );
 }
 

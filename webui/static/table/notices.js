@@ -173,7 +173,7 @@ const choosesCamera = (state) => isHost(state) && wantsCamera(state) && ["set-up
 
 /** @param {State} state */
 const cameraNotice = (state) =>
-  choosesCamera(state) && notice("plain", "camera", "How shall it see the table?", cameraWays(openCamera));
+  choosesCamera(state) && notice("plain", "camera", "Choose a camera", cameraWays(openCamera));
 
 /** @param {State} state */
 function troubles(state) {
