@@ -1,16 +1,13 @@
 """What differs between a page that the browser trusts, as it does localhost, and the plain http that phones get."""
 
-from functools import partialmethod
-from unittest import mock
-
 import pytest
-from playwright.sync_api import BrowserType, expect
+from playwright.sync_api import expect
 
 from tests.webui.browsing import chromium
 from tests.webui.measuring import flaws
 
 UNTRUSTED, TRUSTED = "table.local", "localhost"
-# A browser with no screen refuses the lock, so this one grants it, and takes it from a hidden page as a real one does.
+# A stand-in whose locks can be counted. It takes them from a hidden page, as a real browser does.
 WAKE_LOCK = """
     window.locks = [];
     if (navigator.wakeLock) navigator.wakeLock.request = async () => {
@@ -30,8 +27,7 @@ HELD = "new Promise((resume) => setTimeout(() => resume(locks.filter((lock) => !
 @pytest.fixture(scope="module")
 def browser():
     """The usual one, with a name for this machine that it does not trust."""
-    args = [f"--host-resolver-rules=MAP {UNTRUSTED} 127.0.0.1", "--no-proxy-server"]
-    with mock.patch.object(BrowserType, "launch", partialmethod(BrowserType.launch, args=args)), chromium() as running:
+    with chromium(f"--host-resolver-rules=MAP {UNTRUSTED} 127.0.0.1", "--no-proxy-server") as running:
         yield running
 
 
