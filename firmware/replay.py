@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.game.core import Game
+from engine.game.words import move_words
 from engine.match import Match
 from engine.referee import Call, Question, Referee, Sighting, Verdict
 from engine.rules import STANDARD, Rules
 from engine.summary import summarise
+from firmware.game.announcing import calls_with_tables
 from vision.frames import Frame
 from vision.reader import CardReader
 from vision.table.watcher import TableWatcher
@@ -19,8 +21,14 @@ from vision.table.watcher import TableWatcher
 @dataclass(frozen=True)
 class Announcement:
     t: float
-    round_number: int
     call: Call
+    match: Match  # as it stood then
+
+    @property
+    def words(self) -> str:
+        [(call, table)] = calls_with_tables(self.match, [self.call])
+        text = f"{self.match.players[call.player] if call.named else 'Somebody'}: {move_words(table, call.move)}"
+        return f"{text}. FOUL ({call.foul.reason}). {call.foul.sentence}" if call.foul else text
 
 
 class Log:
@@ -39,9 +47,9 @@ class Log:
             same = [n for n, each in enumerate(self.announcements) if each.call.gist[1:] == call.gist[1:]]
             # A name is for the last foul of those cards. In place of another name, it is a second accusation.
             if call.naming and same and (old := self.announcements[same[-1]]).call.gist[0] in (None, call.player):
-                self.announcements[same[-1]] = replace(old, call=call)
+                self.announcements[same[-1]] = replace(old, call=call, match=verdict.match)
             else:
-                self.announcements.append(Announcement(t, verdict.match.round_number, call))
+                self.announcements.append(Announcement(t, call, verdict.match))
         if verdict.question and verdict.question.subject not in self._open:
             self.questions.append((t, verdict.question))
         self._open = self._open | {verdict.question.subject} if verdict.question else set()
@@ -53,7 +61,7 @@ class Log:
                 "player": match.players[each.call.player],
                 "move": str(each.call.move),
                 "illegal": each.call.foul.reason.value if each.call.foul else None,
-                "round": each.round_number,
+                "round": each.match.round_number,
             }
             | ({} if each.call.named else {"named": False})
             for each in self.announcements

@@ -99,15 +99,16 @@ def read_video(path: Path) -> Iterator[Frame]:
 class VideoRecorder:
     """Writes frames at an even rate, repeating or skipping some, so that the video keeps their times.
 
-    The file is whole after every second or so, and needs no closing to be played.
+    The file is whole after every second or so, and needs no closing to be played. One `for_viewing` plays in a
+    browser instead, and must be closed.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, for_viewing: bool = False) -> None:
         if path.suffix.lower() not in _FORMATS:
             raise VideoError(f"cannot record to {path}; expected a name that ends in {', '.join(_FORMATS)}")
         if not path.parent.is_dir() or path.is_dir() or not os.access(path.parent, os.W_OK):
             raise VideoError(f"cannot record to {path}: its folder is missing or cannot be written to")
-        self._path = path
+        self._path, self._for_viewing = path, for_viewing
         self._encoder: Encoder | None = None
         self._last: Pixels | None = None
         self._next_t = 0.0
@@ -133,7 +134,8 @@ class VideoRecorder:
     def _open(self, pixels: Pixels) -> Encoder:
         from vision.encoder import Encoder  # late: a second FFmpeg is memory that only a recording needs
 
-        return Encoder(self._path, _FORMATS[self._path.suffix.lower()], pixels.shape[1], pixels.shape[0], RECORDED_FPS)
+        container, (height, width) = _FORMATS[self._path.suffix.lower()], pixels.shape[:2]
+        return Encoder(self._path, container, width, height, RECORDED_FPS, for_viewing=self._for_viewing)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

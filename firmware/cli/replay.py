@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 
 from engine.players import parse_players
+from engine.record import write_record
 from engine.referee import Question
 from engine.rules import Rules
 from firmware.cli import EXIT_FOUL
@@ -20,8 +21,9 @@ from firmware.cli.terminal import say
 from firmware.cli.video_options import a_new_file, fps_option
 from firmware.cli.watching import annotate_option, clock, data_option, frames_of, reader_of, video_argument
 from firmware.observation_files import SUFFIX, load_observations, saving_observations
-from firmware.replay import Announcement, Replay, Rerun
+from firmware.replay import Replay, Rerun
 from firmware.reports.rerun import REPORT_SUFFIX, ReportRerun, rerun_report
+from vision.table.overlay import Caption
 
 CAPTION_SECONDS = 4.0
 
@@ -36,6 +38,14 @@ CAPTION_SECONDS = 4.0
 @click.option(
     "--save", type=click.Path(path_type=Path), callback=a_new_file, metavar="OUT.jsonl", help="Write what was observed."
 )
+@click.option(
+    "--write-record",
+    "record",
+    type=click.Path(path_type=Path),
+    callback=a_new_file,
+    metavar="OUT.txt",
+    help="Write the game as a record that check reads.",
+)
 @data_option
 def command(
     video: Path,
@@ -45,6 +55,7 @@ def command(
     fps: float | None,
     annotate: Path | None,
     save: Path | None,
+    record: Path | None,
     data: Path | None,
 ) -> None:
     """Referee a video of a round, filmed from above, the observations that --save has kept of one, or a fault report.
@@ -72,6 +83,11 @@ def command(
         click.echo(json.dumps(replay.summary()))
     else:
         say(*_described(replay), *_compared(replay))
+    if record:
+        try:
+            record.write_text(write_record(replay.game.match), "utf-8")
+        except OSError as error:
+            raise click.FileError(str(record), error.strerror) from None
     sys.exit(EXIT_FOUL if any(each.call.foul for each in replay.log.announcements) else 0)
 
 
@@ -84,12 +100,13 @@ def _watched(replay: Replay, video: Path, fps: float | None, annotate: Path | No
     return replay
 
 
-def _captions(replay: Replay, t: float) -> list[str]:
+def _captions(replay: Replay, t: float) -> list[Caption]:
     match = replay.game.match
     turn = match.round.turn if match.round else None
-    recent = [_call_text(replay, each) for each in replay.log.announcements[-6:] if t - each.t < CAPTION_SECONDS]
-    question = [replay.game.question.text] if replay.game.question else []
-    return [clock(t) + ("" if turn is None else f"  Turn: {match.players[turn]}"), *recent, *question]
+    recent = [each for each in replay.log.announcements[-6:] if t - each.t < CAPTION_SECONDS]
+    calls = [Caption(each.words, is_foul=bool(each.call.foul)) for each in recent]
+    question = [Caption(replay.game.question.text)] if replay.game.question else []
+    return [Caption(clock(t) + ("" if turn is None else f"  Turn: {match.players[turn]}")), *calls, *question]
 
 
 def _described(replay: Rerun) -> Iterator[str]:
@@ -97,7 +114,7 @@ def _described(replay: Rerun) -> Iterator[str]:
     if match.round is None:
         yield "No round was seen. " + " ".join(replay.advice)
         return
-    lines = [(each.t, _call_text(replay, each)) for each in replay.log.announcements]
+    lines = [(each.t, each.words) for each in replay.log.announcements]
     lines += [(t, _question_text(question)) for t, question in replay.log.questions]
     yield from (f"{clock(t)}  {text}" for t, text in sorted(lines, key=lambda line: line[0]))
     yield from table_lines(match)
@@ -118,9 +135,3 @@ def _compared(replay: Rerun) -> Iterator[str]:
     yield f"From {clock(replay.differs_at).strip()} on, the table called otherwise, with version {replay.made_by}."
     if not replay.whole:
         yield "The report begins in the middle of a round, so this referee had seen less than the table's."
-
-
-def _call_text(replay: Rerun, announcement: Announcement) -> str:
-    call = announcement.call
-    text = f"{replay.game.match.players[call.player] if call.named else 'Somebody'}: {call.move}"
-    return f"{text}  FOUL ({call.foul.reason}). {call.foul.sentence}" if call.foul else text

@@ -17,6 +17,7 @@ from firmware.cli.watching import annotate_option, clock, data_option, frames_of
 from vision.frames import Frame
 from vision.table.aiming import aim_of
 from vision.table.geometry import as_pairs
+from vision.table.overlay import Caption
 from vision.table.watcher import TableWatcher
 
 
@@ -35,7 +36,7 @@ def command(video: Path, as_json: bool, fps: float | None, annotate: Path | None
     news: list[tuple[float, str]] = []
     frames = with_hands = followed = taken = 0
     laid: list[str] = []
-    for t in watched(frames_of(video, fps, annotate, watcher, lambda t: [clock(t)]), watcher):
+    for t in watched(frames_of(video, fps, annotate, watcher, lambda t: [Caption(clock(t))]), watcher):
         if as_json:
             click.echo(json.dumps(line_of(t, watcher)))
         status = watcher.status

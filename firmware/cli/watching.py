@@ -14,7 +14,7 @@ from rich.progress import Progress
 from firmware.cli.video_options import a_new_file
 from vision.frames import Frame
 from vision.reader import CardReader, DeckMemory
-from vision.table.overlay import Marks, annotated
+from vision.table.overlay import Caption, Marks, annotated
 from vision.table.watcher import TableWatcher
 from vision.video import Video, VideoRecorder
 
@@ -49,13 +49,13 @@ def frames_of(
     fps: float | None,
     annotate: Path | None,
     watcher: TableWatcher,
-    captions: Callable[[float], Sequence[str]],
+    captions: Callable[[float], Sequence[Caption]],
 ) -> Iterator[Frame]:
     """Each frame is annotated once the caller has shown it to the watcher."""
     frames = Video(video, fps)
     console, marks = Console(stderr=True), Marks()
     with ExitStack() as opened:
-        recorder = opened.enter_context(closing(VideoRecorder(annotate))) if annotate else None
+        recorder = opened.enter_context(closing(VideoRecorder(annotate, for_viewing=True))) if annotate else None
         bar = Progress(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
         task = opened.enter_context(bar).add_task("Watching", total=frames.seconds)
         for frame in frames:

@@ -64,7 +64,7 @@ def cues_of(calls: Sequence[PublicCall]) -> list[Cue]:
 def move_calls(match: Match, calls: Sequence[Call], gentle: Container[int] = ()) -> list[PublicCall]:
     """For moves that the match has just gained. One that belongs before others is left to `correction_calls`."""
     made, names = [], match.players
-    for call, table in _with_tables(
+    for call, table in calls_with_tables(
         match, [call for call in calls if (call.foul or not call.late) and not call.naming]
     ):
         name = names[call.player]
@@ -87,7 +87,7 @@ def correction_calls(
     late = [call for call in calls if call.late and not call.foul]
     made = []
     for change, match, changed in (("Taken off", before, withdrawn), ("Put in", after, late)):
-        for call, table in _with_tables(match, changed):
+        for call, table in calls_with_tables(match, changed):
             name = match.players[call.player]
             what = "the foul" if call.foul and call.player not in gentle else move_words(table, call.move)
             words, whose = (f"{change} for {name}: {what}.", name) if call.named else (f"{change}: {what}.", None)
@@ -155,7 +155,7 @@ def _in_brief(calls: Sequence[PublicCall]) -> list[PublicCall]:
     return corrections + [last[kind] for kind in CallKind if kind in last and kind not in left_out]
 
 
-def _with_tables(match: Match, calls: Sequence[Call]) -> Iterator[tuple[Call, Round]]:
+def calls_with_tables(match: Match, calls: Sequence[Call]) -> Iterator[tuple[Call, Round]]:
     """Each with the table before it. They are in the match's order, and the last of their like in it."""
     entries, tables = reversed(match.entries), []
     for call in reversed(calls):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -16,7 +18,13 @@ from vision.table.watcher import TableWatcher
 
 LONGEST_SIDE = 1920
 IN_VIEW, HIDDEN, SURE, DOUBTFUL, WHITE = (90, 220, 90), (0, 170, 255), (255, 255, 0), (255, 0, 255), (255, 255, 255)
-MARK = (0, 255, 255)
+MARK, DARK, FOUL = (0, 255, 255), (30, 30, 30), (29, 32, 200)
+CAPTION_LINES = 30  # would fill the picture's shorter side
+
+
+class Caption(NamedTuple):
+    text: str
+    is_foul: bool = False
 
 
 def cards_in_view(watcher: TableWatcher) -> dict[Spot, list[Index]]:
@@ -60,7 +68,7 @@ class Marks:
 
 
 def annotated(
-    pixels: Pixels, watcher: TableWatcher, captions: Sequence[str], marks: Sequence[tuple[str, complex]]
+    pixels: Pixels, watcher: TableWatcher, captions: Sequence[Caption], marks: Sequence[tuple[str, complex]]
 ) -> Pixels:
     """What is hidden is amber, spots in view green, fingertips white, sure readings cyan and doubtful ones magenta."""
     scale = min(LONGEST_SIDE / max(pixels.shape[:2]), 1.0)
@@ -84,9 +92,16 @@ def annotated(
         x, y = _corners(np.array(at * scale)).tolist()
         cv2.circle(picture, (x, y), 28, MARK, 4, cv2.LINE_AA)
         _write(picture, text, (x - 40, y + 56), MARK, 0.8)
-    for line, caption in enumerate([*captions, *status.advice]):
-        _write(picture, caption, (16, 32 + 30 * line), WHITE, 0.7)
+    _write_captions(picture, [*captions, *map(Caption, status.advice)])
     return picture
+
+
+def _write_captions(picture: Pixels, captions: Sequence[Caption]) -> None:
+    step = min(picture.shape[:2]) / CAPTION_LINES
+    size, letters = step / 38, round(picture.shape[1] / step * 1.9)
+    lines = [(line, each.is_foul) for each in captions for line in textwrap.wrap(each.text, letters)]
+    for number, (line, is_foul) in enumerate(lines, 1):
+        _write(picture, line, (step / 2, step * number), WHITE, size, FOUL if is_foul else DARK)
 
 
 def _indices_in_view(watcher: TableWatcher) -> dict[Spot, list[Index]]:
@@ -97,8 +112,15 @@ def _corners(points: Points) -> Pixels:
     return as_pairs(points).round().astype(np.int32)
 
 
-def _write(picture: Pixels, text: str, place: Sequence[float] | Pixels, colour: Sequence[int], size: float) -> None:
+def _write(
+    picture: Pixels,
+    text: str,
+    place: Sequence[float] | Pixels,
+    colour: Sequence[int],
+    size: float,
+    ground: Sequence[int] = DARK,
+) -> None:
     x, y = round(place[0]), round(place[1])
     (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size, 1)
-    cv2.rectangle(picture, (x - 1, y - height - 1), (x + width, y + below), (30, 30, 30), cv2.FILLED)
+    cv2.rectangle(picture, (x - 1, y - height - 1), (x + width, y + below), ground, cv2.FILLED)
     cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, size, colour, 1, cv2.LINE_AA)

@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -47,11 +48,25 @@ def test_a_recording_is_refereed_with_the_time_of_each_call(film, replay):
 
 def test_a_person_gets_the_reasons_and_an_annotated_video(film, replay, tmp_path):
     result = replay(film[0], "--annotate", tmp_path / "seen.mp4")
-    assert "Bo: 5H>NW  FOUL (corner-needs-king). Only a King can start a corner." in result.stdout
+    assert "Bo: the 5 of hearts in a corner. FOUL (corner-needs-king). Only a King can start a corner." in result.stdout
+    assert "Ann: the red 8 on the black 9" in result.stdout
     assert "it is Bo's turn" in result.stdout
+    with av.open(tmp_path / "seen.mp4") as written:
+        assert (written.streams.video[0].codec_context.name, written.streams.video[0].pix_fmt) == ("h264", "yuv420p")
     plain, drawn = (list(Video(path)) for path in (film[0], tmp_path / "seen.mp4"))
     assert len(drawn) == len(plain)
     assert (cv2.absdiff(plain[-1].pixels, drawn[-1].pixels).max(axis=2) > 80).sum() > 2000
+    reds = [cv2.countNonZero(cv2.inRange(frame.pixels[:150], (0, 0, 170), (60, 60, 230))) for frame in drawn]
+    assert reds[0] < 100 < 3000 < max(reds)
+
+
+def test_its_record_is_one_that_check_reads(film, replay, tmp_path):
+    said = json.loads(replay(film[0], "--json", "--write-record", tmp_path / "game.txt").stdout)
+    checked = CliRunner().invoke(main, ["check", str(tmp_path / "game.txt"), "--json"])
+    read = json.loads(checked.stdout)
+    assert (checked.exit_code, [foul["move"] for foul in read.pop("match_fouls")]) == (1, ["5H>NW"])
+    assert read.items() <= said.items()
+    assert "is there already" in replay(film[0], "--write-record", tmp_path / "game.txt").stderr
 
 
 def test_saved_observations_give_the_same_round_with_no_pixels(film, replay, tmp_path):
