@@ -7,6 +7,7 @@ from pathlib import Path
 from engine.game.refusals import Forbidden, Refusal
 from firmware.cameras.chosen import Choice
 from firmware.cameras.webcam import usb_webcams
+from firmware.health import is_raspberry_pi
 from firmware.pairing import Pairing
 from firmware.photos import HandPhotos
 from firmware.pipeline.pipeline import Pipeline
@@ -68,6 +69,8 @@ class CameraControls:
         return self._use(stream or "auto", done)
 
     def use_webcam(self) -> str:
+        if is_raspberry_pi():
+            return self.use_stream(None)  # which finds a ribbon camera too
         if not (webcams := usb_webcams()):
             raise Refusal("No webcam is plugged into the computer that referees. Plug one in, or use a phone.")
         return self._use(str(webcams[0]), "The webcam is the camera now.")

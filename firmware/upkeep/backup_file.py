@@ -60,7 +60,7 @@ def unpacked(backup: IO[bytes], data_dir: Path) -> Iterator[Path]:
     try:
         _unpack(backup, staging)
         _check(staging)
-        _keep_stream(staging, data_dir)
+        _keep_camera(staging, data_dir)
         yield staging
     finally:
         shutil.rmtree(staging, ignore_errors=True)
@@ -134,12 +134,13 @@ def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     return {name: members[name] for name in names}
 
 
-def _keep_stream(staging: Path, data_dir: Path) -> None:
-    """A backup has no stream's address, so this device's own stays."""
+def _keep_camera(staging: Path, data_dir: Path) -> None:
+    """A backup has no stream's address and no paired phone, so this device's own camera stays."""
     with suppress(settings.SettingsError):
         ours, theirs = (settings.load_settings(folder).camera.source for folder in (data_dir, staging))
-        if isinstance(ours, settings.StreamAddress) and theirs == "auto":
-            settings.change_settings(staging, {"camera": {"source": ours.url}})
+        is_stream = isinstance(ours, settings.StreamAddress)
+        if theirs == "phone" or (theirs == "auto" and (is_stream or ours == "phone")):
+            settings.change_settings(staging, {"camera": {"source": getattr(ours, "url", ours)}})
 
 
 def _check(staging: Path) -> None:

@@ -148,7 +148,7 @@ def test_a_first_turn_under_draw_first_is_explained_and_so_is_the_pot(open_scree
     expect(screen.page.locator("#said")).to_have_text(re.compile(r"Tap or drag a card or pile\.$"))
     screen.tap("Menu", "Scores")
     screen.sees("one for each turn with no move")
-    screen.tap("Close", "Menu", "How to play")
+    screen.tap("Close", "Menu", "Rules")
     for words in ("Aces are low", "count against them", "You draw at the start"):
         expect(screen.sheet).to_contain_text(words)
     expect(screen.sheet).not_to_contain_text("Ending your turn draws")

@@ -13,6 +13,7 @@ from contextlib import closing
 
 import cv2
 import numpy as np
+import pytest
 
 from firmware.settings import load_settings
 from firmware.store import Store
@@ -44,6 +45,15 @@ def test_a_backup_has_no_password_and_leaves_this_devices_stream_alone(tmp_path)
         assert not any(b"hunter22" in member for member in members(backup).values())
         assert not restore(table.host(), backup).json["settings_wait"]
     assert load_settings(tmp_path).camera.source.url == STREAM
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("phone", "auto"), ("auto", "phone")])
+def test_a_restore_neither_takes_a_paired_phone_away_nor_waits_for_another_devices(table, tmp_path, ours, theirs):
+    host = table.dealt()
+    backup = members(get(host, "/backup.zip").data) | {"settings.toml": f'[camera]\nsource = "{theirs}"\n'}
+    (tmp_path / "settings.toml").write_text(f'[camera]\nsource = "{ours}"\n')
+    assert restore(host, zipped(backup)).status_code == 200
+    assert load_settings(tmp_path).camera.source == ours
 
 
 def test_the_stream_of_an_earlier_releases_backup_is_said_to_wait_for_a_restart(table):

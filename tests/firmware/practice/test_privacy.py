@@ -64,6 +64,7 @@ def test_no_route_names_a_hidden_card(tmp_path, monkeypatch):
     with keeping_log(tmp_path), Table(tmp_path) as table:
         club = Club(table, tmp_path)
         lesson = table.host().client.get("/api/classroom").text  # with cards of its own, from before any practice
+        guided = table.watcher().client.get("/how-to-play/rounds.json").text
         ann, bo = club.starts(None, None, "medium", scoring="pips")
         watcher, (game,) = club.phone(), club.games()
         host = table.dealt(cards=[ann.state["piles"][side][0] for side in "NESW"])
@@ -80,7 +81,7 @@ def test_no_route_names_a_hidden_card(tmp_path, monkeypatch):
             for phone, own in ((ann, hands[0]), (bo, hands[1]), (host, set()), (watcher, set())):
                 seen = set()
                 for route, status, text in answers(phone.client, host.state["match"]):
-                    found = cards_in(text.replace(lesson, ""))
+                    found = cards_in(text.replace(lesson, "").replace(guided, ""))
                     assert found <= public | own, route
                     assert str(SEED) not in text, route
                     seen |= found

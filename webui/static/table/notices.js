@@ -7,6 +7,7 @@ import { live, send } from "../shared/api.js";
 import { cardGrid, cardName, onTable, splitMove } from "../shared/cards.js";
 import { button, draw, h, row } from "../shared/dom.js";
 import { practiseLink } from "../shared/forms.js";
+import { howToPlayLink } from "../shared/how-to-play-link.js";
 import { icon } from "../shared/icons.js";
 import { pictures } from "../shared/pictures.js";
 import { openReview } from "../shared/review.js";
@@ -132,7 +133,7 @@ function startNotice(state) {
           "No match has been set up yet. The host’s phone does that.",
           button("Become the host", openBecomeHost, primary),
         ];
-    return notice("plain", "crown", "Welcome", h("p", {}, words), row(action, practiseLink("button")));
+    return notice("plain", "crown", "Welcome", h("p", {}, words), row(action, practiseLink("button"), howToPlayLink("table", "button")));
   }
   if (state.phase !== "deal") return null;
   return notice(
