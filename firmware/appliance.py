@@ -18,6 +18,7 @@ from engine.game.snapshot import Device, Snapshot
 from firmware import links
 from firmware.certificate import kept_certificate
 from firmware.classroom.studio import Classroom
+from firmware.films import Films
 from firmware.game.coaching import Coach
 from firmware.game.gestures import carry_out
 from firmware.game.session import Session
@@ -95,13 +96,14 @@ class Appliance:
             self.writer = Writer(session, store, self._panel, pipeline)
             self._classroom = parts.enter_context(closing(Classroom(pipeline, self.writer, hardware.seed)))
             backups = parts.enter_context(closing(Backups(data_dir, store, self._practice, self.writer, self._resume)))
+            self._films = parts.enter_context(closing(Films(data_dir, store)))
             self._parts = parts.pop_all()
         self.writer.lights_instead = self._trial.view
         restart = self.stop if self._watchdog.supervised else None
         helper = HelperClient.of_the_unit()
         self._looked_after = DeviceUpkeep(data_dir, settings, self.writer, backups, self._controls, helper, restart)
         self._reporter = Reporter(data_dir, settings, self.writer, pipeline)
-        self._upkeep = Upkeep(self._looked_after, self._trial, backups, self._reporter)
+        self._upkeep = Upkeep(self._looked_after, self._trial, backups, self._reporter, self._films)
 
     def services(self, public_link: Callable[[], str | None] = lambda: None) -> Services:
         return Services(
@@ -181,6 +183,7 @@ class Appliance:
         return Session(saved, store.pictures(saved.match_id or ""), coach, new_referee, self._wipe)
 
     def _wipe(self) -> None:
+        self._films.close()
         with self._practice.replacing():
             format_1.wipe(self._data_dir)
             self._store.wipe()

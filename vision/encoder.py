@@ -1,6 +1,7 @@
 """Pictures into a video file, through PyAV. OpenCV's writer hides a failed write, and its MP4 is lost unless closed."""
 
 from pathlib import Path
+from typing import Any
 
 import av
 
@@ -24,9 +25,9 @@ class Encoder:
         codec, quality, layout = ("h264", _H264, _INDEX_IN_FRONT) if for_viewing else ("mpeg4", _QUALITY, _AS_IT_GOES)
         self._container = av.open(f"file:{path}", "w", format=container, container_options=layout)
         # With a key frame, and so a fragment, each second.
-        self._video = self._container.add_stream(codec, rate=fps, options=quality | {"g": str(fps)})
-        self._video.width, self._video.height, self._video.pix_fmt = width // 2 * 2, height // 2 * 2, "yuv420p"
-        self._count = 0
+        video: Any = self._container.add_stream(codec, rate=fps, options=quality | {"g": str(fps)})
+        video.width, video.height, video.pix_fmt = width // 2 * 2, height // 2 * 2, "yuv420p"
+        self._video, self._count = video, 0
 
     def write(self, pixels: Pixels) -> None:
         frame = av.VideoFrame.from_ndarray(pixels, format="bgr24")

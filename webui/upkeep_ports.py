@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import IO, Any, Protocol
+from typing import IO, Any, Literal, Protocol
+
+from engine.match import Match
 
 
 class Device(Protocol):
@@ -41,6 +43,25 @@ class Backups(Protocol):
     def restore(self, upload_id: str, size: int) -> None: ...
 
 
+@dataclass(frozen=True)
+class FilmProgress:
+    stage: Literal["sending", "watching", "done", "failed"]
+    share: float = 0.0
+    message: str = ""
+    match: str | None = None  # its id among the past games
+
+
+class Films(Protocol):
+    def begin(self, upload_id: str, size: int, match: Match) -> None: ...
+
+    def receive(self, upload_id: str, offset: int, piece: bytes) -> None:
+        """The last piece starts the refereeing."""
+
+    def progress(self) -> FilmProgress | None: ...
+
+    def close(self) -> None: ...
+
+
 class Report(Protocol):
     def contents(self) -> dict[str, Any]: ...
 
@@ -64,3 +85,4 @@ class Upkeep:
     panel: PanelTrial
     backups: Backups
     reporter: Reporter
+    films: Films

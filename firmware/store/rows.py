@@ -18,7 +18,7 @@ from firmware.store.files import Damaged
 
 @dataclass(frozen=True)
 class Saved:
-    """All that a restart needs. The current match is the one stored last."""
+    """All that a restart needs. The current match is the one stored last, films apart."""
 
     match_id: str | None = None
     match: Match | None = None
@@ -41,7 +41,9 @@ def load(db: sqlite3.Connection) -> Saved:
         notes = {name: json.loads(value) for name, value in db.execute("SELECT name, value FROM notes")}
     except (ValueError, TypeError) as error:
         raise Damaged(str(error)) from None
-    newest = db.execute("SELECT id FROM matches ORDER BY number DESC LIMIT 1").fetchone()
+    newest = db.execute(
+        """SELECT id FROM matches WHERE digest NOT LIKE '%"film": true%' ORDER BY number DESC LIMIT 1"""
+    ).fetchone()
     return Saved(newest[0], load_match(db, newest[0]), notes) if newest else Saved(notes=notes)
 
 
@@ -99,6 +101,12 @@ def write_changes(db: sqlite3.Connection, old: Saved, new: Saved) -> None:
         _write_edits(db, _edit_rows(old.history), _edit_rows(new.history))
     changed = ((name, json.dumps(value)) for name, value in new.notes.items() if old.notes.get(name) != value)
     db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?)", changed)
+
+
+def write_film(db: sqlite3.Connection, match_id: str, match: Match) -> None:
+    """Taking it up writes its digest again, and so makes it a match like any other."""
+    write_changes(db, Saved(), Saved(match_id, match))
+    db.execute("UPDATE matches SET digest = ? WHERE id = ?", (json.dumps(_digest(match) | {"film": True}), match_id))
 
 
 def write_practice(db: sqlite3.Connection, games: Mapping[str, Saved | None]) -> None:

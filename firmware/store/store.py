@@ -68,6 +68,16 @@ class Store:
             self._unwritten_practice[game_id] = state
             self._flush()
 
+    def save_film(self, match_id: str, match: Match) -> None:
+        """Among the past games. Its video is still on the phone, so a failure is only raised."""
+        try:
+            with self._lock:
+                self._db = self._db or files.connect(self._path)
+                with self._db:
+                    rows.write_film(self._db, match_id, match)
+        except (Damaged, sqlite3.Error, OSError) as error:
+            raise Refusal(f"The game could not be saved: {error}.") from None
+
     def practice_phones(self) -> dict[str, list[str]]:
         """Who sits at each practice game, the one saved longest ago first."""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO
 
 from engine.game.refusals import Refusal
@@ -17,6 +18,7 @@ from firmware.settings import SettingsError, load_settings
 from firmware.store import Store
 from firmware.upkeep.backup_file import UNCHANGED, commit, finish_restore, make_backup, unpacked
 from firmware.upkeep.upload import Upload
+from webui.limits import MOST_BACKUP_BYTES
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +32,11 @@ class Backups:
         self.changed_the_camera = False  # which only a restart takes up
         self._practice = practice
         self._data_dir, self._store, self._writer, self._resume = data_dir, store, writer, resume
-        self._upload = Upload(data_dir)
+        self._upload = Upload(  # into a file with no name, which is never left behind
+            lambda: TemporaryFile(dir=data_dir, buffering=0),  # noqa: SIM115
+            MOST_BACKUP_BYTES,
+            f"That file is too large to be a backup. {UNCHANGED}",
+        )
         self._lock = threading.Lock()
         self._restored: str | None = None
 

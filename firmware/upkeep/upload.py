@@ -1,20 +1,18 @@
 """A large file comes in pieces. So no request is big, and a piece that is lost on the Wi-Fi is simply sent again."""
 
-from pathlib import Path
-from tempfile import TemporaryFile
+from collections.abc import Callable
 from typing import IO
 
 from engine.game.refusals import Refusal
-from webui.limits import MOST_BACKUP_BYTES
 
 BROKEN = "Part of the file did not arrive. Nothing was changed. Choose it again."
 
 
 class Upload:
-    """One at a time: a new one takes the place of the last. Its file has no name, so it is never left behind."""
+    """One at a time: a new one takes the place of the last."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, new_file: Callable[[], IO[bytes]], most_bytes: int, too_large: str) -> None:
+        self._new_file, self._most_bytes, self._too_large = new_file, most_bytes, too_large
         self._id: str | None = None
         self._file: IO[bytes] | None = None
         self._size = 0
@@ -22,13 +20,13 @@ class Upload:
     def receive(self, upload_id: str, offset: int, piece: bytes) -> None:
         if not 0 <= offset <= (self._size if upload_id == self._id else 0):
             raise Refusal(BROKEN)
-        if offset + len(piece) > MOST_BACKUP_BYTES:
+        if offset + len(piece) > self._most_bytes:
             self.close()
-            raise Refusal("That file is too large to be a backup. Nothing was changed.")
+            raise Refusal(self._too_large)
         try:
             if upload_id != self._id or self._file is None:
                 self.close()
-                self._id, self._file = upload_id, TemporaryFile(dir=self._folder, buffering=0)  # noqa: SIM115
+                self._id, self._file = upload_id, self._new_file()
             self._file.seek(offset)
             while piece:
                 piece = piece[self._file.write(piece) :]

@@ -1,4 +1,4 @@
-"""Looking after the device, and fault reports. All of it is for the host only."""
+"""Looking after the device, fault reports, and videos to referee. All of it is for the host only."""
 
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -9,8 +9,10 @@ from werkzeug.exceptions import UnsupportedMediaType
 
 from engine.game.refusals import Malformed, Missing
 from engine.game.roles import check_host
-from webui.bodies import Body
-from webui.limits import MOST_PIECE_BYTES
+from engine.match import Match
+from engine.rules import Rules
+from webui.bodies import Body, as_malformed
+from webui.limits import MOST_FILM_BYTES, MOST_PIECE_BYTES
 from webui.phones import body, json_as, this_role
 from webui.ports import Services
 
@@ -31,6 +33,11 @@ class Uploaded(Body):
     size: int
 
 
+class Film(Uploaded):
+    players: list[Word]
+    rules: list[Word]
+
+
 class WifiRequest(Body):
     action: Literal["scan", "join", "forget"]
     name: Word = ""
@@ -49,7 +56,7 @@ def routes(services: Services) -> Blueprint:
     blueprint = Blueprint("upkeep", __name__)
     blueprint.before_request(lambda: check_host(this_role(services)))
     device, panel = services.upkeep.device, services.upkeep.panel
-    backups, reporter = services.upkeep.backups, services.upkeep.reporter
+    backups, reporter, films = services.upkeep.backups, services.upkeep.reporter, services.upkeep.films
 
     @blueprint.get("/upkeep")
     def overview() -> Response:
@@ -90,12 +97,23 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.post("/upkeep/upload")
     def upload() -> Response:
-        upload_id, offset = request.args.get("id"), request.args.get("offset", type=int)
-        if not upload_id or offset is None:
-            raise Malformed("A piece of a file needs 'id' and 'offset'.")
-        if request.mimetype != "application/octet-stream":
-            raise UnsupportedMediaType("Send each piece as application/octet-stream.")
-        backups.receive(upload_id, offset, body(MOST_PIECE_BYTES))
+        backups.receive(*_piece())
+        return jsonify({})
+
+    @blueprint.route("/upkeep/film", methods=["GET", "POST", "DELETE"])
+    def film() -> Response:
+        if request.method == "POST":
+            new = json_as(Film)
+            with as_malformed():
+                match = Match(tuple(new.players), Rules.parse(",".join(new.rules)))
+            films.begin(new.id, new.size, match)
+        elif request.method == "DELETE":
+            films.close()
+        return jsonify(progress=films.progress(), most_bytes=MOST_FILM_BYTES)
+
+    @blueprint.post("/upkeep/film/piece")
+    def film_piece() -> Response:
+        films.receive(*_piece())
         return jsonify({})
 
     @blueprint.post("/upkeep/restore")
@@ -133,6 +151,15 @@ def routes(services: Services) -> Blueprint:
         return _attachment(Response(reporter.report().file(), mimetype="application/zip"), "report", "zip")
 
     return blueprint
+
+
+def _piece() -> tuple[str, int, bytes]:
+    upload_id, offset = request.args.get("id"), request.args.get("offset", type=int)
+    if not upload_id or offset is None:
+        raise Malformed("A piece of a file needs 'id' and 'offset'.")
+    if request.mimetype != "application/octet-stream":
+        raise UnsupportedMediaType("Send each piece as application/octet-stream.")
+    return upload_id, offset, body(MOST_PIECE_BYTES)
 
 
 def _port() -> int:

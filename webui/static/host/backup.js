@@ -12,7 +12,7 @@ async function restore(file, showUpkeep) {
   const bar = h("progress", { "aria-label": "Restoring" });
   const sheet = openSheet("Restoring", () => [h("p", {}, "Keep this page open."), bar], undefined, isHost);
   try {
-    const id = await upload(file, (share) => {
+    const id = await upload("/api/upkeep/upload", file, (share) => {
       if (!sheet.open) throw new Error("The restore was cancelled. Nothing was changed.");
       bar.value = share;
     });

@@ -4,7 +4,7 @@ import { attempt, newId, request } from "../shared/api.js";
 import { h } from "../shared/dom.js";
 import { toast } from "../shared/toast.js";
 
-const PIECE_BYTES = 1024 * 1024;
+const [PIECE_BYTES, PIECE_MS] = [2 * 1024 * 1024, 70]; // any quicker, the device would take it for a flood
 export const SLOW_MS = 300000; // tens of megabytes, over a Pi's own Wi-Fi
 
 const fetching = new Set();
@@ -36,13 +36,19 @@ export async function download(path, what, ending) {
   toast(ending === "zip" && !isSecureContext ? `${KEEP_IT} ${found}` : found);
 }
 
-// Answers the id by which the device knows the file. Throws as `request` does.
-export async function upload(file, onProgress) {
-  const id = newId();
+/**
+ * Answers the id by which the device knows the file. Throws as `request` does.
+ * @param {string} path
+ * @param {File} file
+ * @param {(share: number) => void} onProgress may throw, to stop it
+ */
+export async function upload(path, file, onProgress, id = newId()) {
   for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE_BYTES) {
     onProgress(offset / (file.size || 1));
     const body = file.slice(offset, offset + PIECE_BYTES, "application/octet-stream");
-    await request(`/api/upkeep/upload?id=${id}&offset=${offset}`, { method: "POST", body, again: true });
+    const pause = new Promise((resume) => setTimeout(resume, PIECE_MS));
+    await request(`${path}?id=${id}&offset=${offset}`, { method: "POST", body, again: true });
+    await pause;
   }
   return id;
 }

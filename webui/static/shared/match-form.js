@@ -52,7 +52,6 @@ export const namesOf = (seats, usualName) => seats.map((seat, place) => seat.nam
  * @param {Page} page
  */
 export function matchForm(state, form, page) {
-  const add = redrawing(() => form.seats.push(page.newSeat()));
   const setRule = redrawing((rule, on) => (form.rules = withRule(state, form.rules, rule, on)));
   /** @param {string} name */
   const scoreBy = (name) =>
@@ -77,12 +76,7 @@ export function matchForm(state, form, page) {
   return h(
     "form",
     { onsubmit },
-    group(
-      page.legend,
-      form.seats.map((_, place) => seatRow(form, place, page)),
-      form.seats.length < MOST_PLAYERS && button([icon("plus"), "Add a player"], add, { "data-repeats": true }),
-      h("small", {}, page.note),
-    ),
+    playersGroup(form, page),
     group("The game", h("div", { class: "presets" }, state.presets.map(preset))),
     ruleGroups(state, form.rules, setRule, page.unanswered),
     group("Scoring", scorings, ending(form)),
@@ -90,10 +84,26 @@ export function matchForm(state, form, page) {
   );
 }
 
+/** @typedef {Omit<Page, "start" | "unanswered" | "submit">} Seating */
+
+/**
+ * @param {Form} form
+ * @param {Seating} page
+ */
+export function playersGroup(form, page) {
+  const add = redrawing(() => form.seats.push(page.newSeat()));
+  return group(
+    page.legend,
+    form.seats.map((_, place) => seatRow(form, place, page)),
+    form.seats.length < MOST_PLAYERS && button([icon("plus"), "Add a player"], add, { "data-repeats": true }),
+    h("small", {}, page.note),
+  );
+}
+
 /**
  * @param {Form} form
  * @param {number} place
- * @param {Page} page
+ * @param {Seating} page
  */
 function seatRow(form, place, page) {
   const seat = form.seats[place];

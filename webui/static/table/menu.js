@@ -1,6 +1,7 @@
 // The More sheet, this phone's own settings, and the device's health.
 
 import { openCamera } from "../host/camera.js";
+import { openFilm } from "../host/film.js";
 import { openReport } from "../host/report.js";
 import { openGentle, openHints, openRules, openSetup } from "../host/setup.js";
 import { openUpkeep } from "../host/upkeep.js";
@@ -91,6 +92,7 @@ export function openMenu() {
       howToPlayLink("table", "tile"),
       practiseLink("button", "tile"),
       tile("past", "Past games", openPast),
+      isHost(state) && tile("play", "Referee a video", () => openFilm(openPast)),
       tile("phone", "Sound and text", openPreferences),
       tile("eye", "Let others watch", openWatchLink),
       tile("sliders", "The referee", openDevice),
