@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from engine.cards import KING, Card
 from engine.hints.lines import Line
+from engine.hints.openings import Openings, is_out_there
 from engine.hints.table import shift_sentence
 from engine.moves import Play, Shift
 from engine.naming import landing, pile_name
@@ -92,21 +93,23 @@ def _laid_on(now: Line, card: Card, later: Sequence[Play | Shift]) -> str | None
 
 def _stop_reason(line: Line) -> str:
     table = line.table
-    placed = (play for play in table.legal_plays(line.hand) if table.pile(play.to) or play.to.is_corner)
-    kept = list(dict.fromkeys(play.card for play in placed))
-    for card in kept:
-        if card.takes and _out_there(line, card.takes):
+    placed = [play for play in table.legal_plays(line.hand) if table.pile(play.to) or play.to.is_corner]
+    kept, now = list(dict.fromkeys(play.card for play in placed)), Openings.after(line)
+    for play in placed:
+        card, then = play.card, Openings.after(line.then(play))
+        if freed := [shift.source for shift in then.movable if shift.to == play.to and shift not in now.movable]:
+            return f"Keep the {card.name}: {pile_name(table.piles, freed[0])} could move onto it, and leave a gap."
+        if card.takes and card.takes in then.places - now.places:
             if any(other.fits_on(card) for other in line.hand):
                 return f"Keep the {card.name}: somebody else could take the place that your {card.takes.name} needs."
             return f"Keep the {card.name}: it would open a place for a {card.takes.name}, which you do not hold."
-    for shift in table.legal_shifts():
-        if not shift.from_card and not shift.source.is_corner:
-            return f"Leave {pile_name(table.piles, shift.source)} for now: its gap would take anybody's card."
+    if now.movable:
+        return f"Leave {pile_name(table.piles, now.movable[0].source)} for now: its gap would take anybody's card."
     if kept:
         card = kept[0]
         if card.rank == KING:
             return f"Keep the {card.name} for later: there is a corner free for it."
-        if not _out_there(line, card.kind):
+        if not is_out_there(line, card.kind):
             return f"Keep the {card.name} for later: nobody else holds a {card.kind.name} to take its place."
         return f"Keep the {card.name} for later: playing it now would not raise your chance of winning."
     if table.legal_plays(line.hand):
@@ -116,8 +119,3 @@ def _stop_reason(line: Line) -> str:
 
 def _nothing_fits(line: Line) -> str:
     return f"No card in your hand fits, so end your turn{' and draw' if line.table.draws_at_end else ''}."
-
-
-def _out_there(line: Line, kind: Card) -> bool:
-    """Whether a card of this rank and colour is in the stock or somebody else's hand."""
-    return not kind.surely_among((*line.table.table_cards(), *line.hand))

@@ -9,8 +9,8 @@ from engine.cards import Card
 from engine.errors import KingsCornerError
 from engine.events import Moved
 from engine.hints.advice import best_line, chances_after, start_of, whole_turn
+from engine.hints.comparison import why_better
 from engine.hints.lines import Line
-from engine.hints.reasons import turn_reason
 from engine.match import Match
 from engine.moves import EndTurn, Move, Play, Shift
 
@@ -60,7 +60,7 @@ def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
     better, chance_better = best_line(match, start)
     (chance_played,) = chances_after(match, start, [played])
     ends = [entry for entry in match.moves if entry.player == start.table.turn and isinstance(entry.move, EndTurn)]
-    reason = _reason(start, played, better)
+    reason = why_better(start, played, better)
     moves = whole_turn(played), whole_turn(better)
     return Lesson(len(ends) + 1, len(match.events), start.hand, *moves, chance_played, chance_better, reason)
 
@@ -106,17 +106,3 @@ def _from_hand(play: Play, hand: Sequence[Card]) -> Play | None:
     """The camera may have seen only the card's rank and colour."""
     card = play.card if play.card in hand else next((card for card in hand if card.kind == play.card.kind), None)
     return Play(card, play.to) if card else None
-
-
-def _reason(start: Line, played: Line, better: Line) -> str:
-    if not better.hand:
-        return "You could have gone out in this turn."
-    for card in better.hand:
-        if card.kind not in (other.kind for other in played.hand):
-            if card.takes and card in (pile[-1] for pile in played.table.piles if pile):
-                return f"The {card.name} was better kept: it opened a place for a {card.takes.name}."
-            return f"The {card.name} was better kept for later."
-    for card in played.hand:
-        if card.kind not in (other.kind for other in better.hand):
-            return f"You kept the {card.name}, and it was better played."
-    return turn_reason(start, better)

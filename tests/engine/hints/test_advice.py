@@ -94,6 +94,8 @@ def test_hints_often_hold_back_and_say_what():
             "Keep the 7 of clubs: it would open a place for a red 6, which you do not",
         ),
         ("7C 6D 2D", "N=8H E=KD S=KS W=KH", "", "somebody else could take the place that your red 6 needs"),
+        ("9H 2D", "N=10S E=8C S=KS W=KH", "", "the 8's pile could move onto it, and leave a gap"),
+        ("7C 2D", "N=8H E=KD S=KS W=8D 7S", "", "Keep the 7 of clubs for later"),
         ("AC 9D", "N=2H E=AS S=KS W=KH", "", "Leave the Ace's pile for now"),
         ("AC 9D", "N=2H E=2D AS S=KS W=KH", "", "nobody else holds a black Ace"),
         ("KC 9D", "N=2H E=5S S=KS", "KC>W", "nobody can ever free that spot"),

@@ -1,7 +1,14 @@
+from functools import reduce
+
+import pytest
+
 from engine.cards import parse_cards
 from engine.hints.arena import Entrant, play_rounds
+from engine.hints.comparison import why_better
+from engine.hints.lines import Line
 from engine.hints.review import MAX_LESSONS, Review, review
 from engine.hints.strategies import greedy, hint, random
+from engine.moves import parse_move
 from tests.engine.rounds import holding
 
 PILES = "N=9S E=KH S=KD W=KS"
@@ -39,6 +46,36 @@ def test_a_turn_is_rated_from_after_the_king_that_the_player_before_drew():
     (lesson,) = review([(final.rewound(3), parse_cards("8H 7C QD"))], final).lessons
     assert lesson.reason == "You could have gone out in this turn."
     assert "QD>NE" in map(str, lesson.better)
+
+
+@pytest.mark.parametrize(
+    ("hand", "piles", "played", "better", "reason"),
+    [
+        (
+            "8H 2D",
+            PILES,
+            "8H>N",
+            "",
+            "You left Bo a place for any black 7, and the better turn does not. "
+            "The 8 of hearts could wait, with a place still open.",
+        ),
+        ("9H 2D", "N=10S E=8C S=KS W=KH", "9H>N", "", "You left the 8's pile ready to move, so Bo could open a gap."),
+        ("AD 5D", "N=9S E=8H S=KS W=KH", "E>N", "E>N AD>E", "You left Bo a gap, which takes any card."),
+        (
+            "AD 5D",
+            "N=9S E=KH S=KS",
+            "5D>W",
+            "AD>W",
+            "gets rid of the Ace of diamonds, which you kept with nowhere",
+        ),
+        ("8H 7C 2D", PILES, "8H>N 7C>N", "", "You left Bo a place for any red 6"),
+    ],
+)
+def test_a_reason_names_what_differs_between_the_two_turns(hand, piles, played, better, reason):
+    match, cards = holding(hand, piles)
+    start = Line(match.round, cards)
+    lines = [reduce(Line.then, map(parse_move, moves.split()), start) for moves in (played, better)]
+    assert reason in why_better(start, *lines)
 
 
 def test_following_the_hints_leaves_nothing_to_learn():
