@@ -8,7 +8,7 @@ import { draw, h } from "../shared/dom.js";
 import { Lens } from "./lens.js";
 import { Sender } from "./sender.js";
 
-const [AIMING_MS, AIMED_MS, SILENT_MS] = [1000, 4000, 3000];
+const [SOONEST_MS, LATEST_MS, SILENT_MS] = [1000, 4000, 3000];
 const OFFLINE = "The referee cannot be reached. Check the Wi-Fi; this page keeps trying. If it goes on, reload it.";
 const TOO_OLD = "This browser is too old to be the camera. Update it, or use another phone.";
 const NOT_SECURE = "Open this page by the code that the host’s page shows, under More, Camera.";
@@ -53,15 +53,19 @@ function show(advice, aim) {
 /** @type {(point: number[]) => number[]} */
 const asOnScreen = (point) => Array.from({ length: lens.quarterTurns }).reduce(([x, y]) => [y, 1 - x], point);
 
+// It asks less often while the answer stays the same, since the phone has then been left alone.
 async function follow() {
-  for (;;) {
+  for (let [said, since] = ["", 0]; ; ) {
     if (!sender.terms || location.hash) await pair();
     keepAwake(!refusal);
     const sending = performance.now() - sender.deliveredAt < SILENT_MS;
     const aim = sending && !refusal ? await glance("/api/camera/aim") : null;
     const starting = sender.terms && sender.deliveredAt < 0;
     show(aim ? aimWords(aim) : [refusal ?? (wasPaired ? lens.problem : null) ?? (starting ? "Starting…" : OFFLINE)], aim);
-    await new Promise((resume) => setTimeout(resume, isAimed(aim) ? AIMED_MS : AIMING_MS));
+    const words = document.getElementById("advice").textContent;
+    if (words !== said || !aim) [said, since] = [words, performance.now()];
+    const pause = Math.min(SOONEST_MS + (performance.now() - since) / 5, LATEST_MS);
+    await new Promise((resume) => setTimeout(resume, pause));
   }
 }
 
