@@ -95,7 +95,7 @@ from firmware.system.network_manager import NetworkManager, Security
 from firmware.system.programs import run
 
 written = []
-manager = NetworkManager(lambda nmcli, *words: written.append(run(nmcli, "--offline", *words)))
+manager = NetworkManager(lambda program, *words: words and written.append(run(program, "--offline", *words)))
 uuid = manager.add_on_trial("--help $(x)", "-open sesame", Security.WPA2, hidden=True)
 assert {f"uuid={uuid}", "ssid=--help $(x)", "psk=-open sesame", "hidden=true"} <= set(written[0].splitlines()), written
 PYTHON

@@ -69,7 +69,6 @@ def switched_on():
 
 def at_home():
     check("it is on Imager's network", lambda: wifi()["network"] == "Home" and wifi()["address"], 300)
-    return sh("nmcli", "--get-values", "GENERAL.CONNECTION", "device", "show", "wlan0")
 
 
 def a_phone_on_the_hotspot():
@@ -82,24 +81,28 @@ def a_phone_on_the_hotspot():
         check("and opens the page", lambda: sh(*PHONE, "python3", "-c", fetch) == "200\n", 60)
 
 
-def scan_is_refused():
+def scan_finds_or_refuses(name):
+    """Whether a radio can scan just then is up to it. An old list must not pass for a new one."""
     try:
-        NetworkManager(programs.run).scan()
+        names = [network.name for network in NetworkManager(programs.run).scan()]
     except programs.ProgramError as error:
+        print(f"    {error}")
         return "would not look" in str(error)
-    return False
+    print(f"    {names}")
+    return name in names
 
 
 def first():
     with router("Home"):
         at_home()
+        check("netplan's profile is there", lambda: "netplan-" in sh("nmcli", "connection"))
         check("power saving is off", lambda: "off" in sh("iw", "dev", "wlan0", "get", "power_save"))
     check("with the router off, it offers its own network", lambda: wifi()["hotspot"], 300)
     check("on channel 6", lambda: "channel 6 " in sh("iw", "dev", "wlan0", "info"))
     a_phone_on_the_hotspot()
-    check("a scan that a serving radio refuses is not believed", scan_is_refused)
 
     with router("Mixed", MIXED):
+        check("a scan while it serves is fresh, or is refused", lambda: scan_finds_or_refuses("Mixed"))
         nearby = {each["name"]: each["security"] for each in asks(action="scan")["nearby"]}
         check(f"it lists {nearby}", lambda: nearby["Mixed"] == "mixed" and "Kings Corner" not in nearby)
         status = asks(action="join", name="Mixed", password="open barley")
@@ -130,8 +133,11 @@ def first():
 def second():
     check("the joined network and the match are kept", lambda: "Slow" in wifi()["known"] and "Ann" in str(api("state")))
     with router("Home"):
-        profile = at_home()
-        check("by the installer's copy", lambda: profile.startswith("kings-corner-copy"))
+        at_home()
+        check("netplan's profile is gone", lambda: "netplan-" not in sh("nmcli", "connection"))
+        sh("nmcli", "radio", "wifi", "off")
+        check("a scan with the radio off is refused", lambda: scan_finds_or_refuses(None))
+        sh("nmcli", "radio", "wifi", "on")
     for restarts, (signal, what) in enumerate([("KILL", "dies"), ("STOP", "hangs")], 1):
         sh("systemctl", "kill", "--kill-whom=main", f"--signal={signal}", "kings-corner")
         check(f"a referee that {what} is restarted", lambda n=restarts: back_after(n), 400)
@@ -150,5 +156,5 @@ if __name__ == "__main__":
         {"first": first, "second": second}[scene]()
     except BaseException:
         units = ("--unit=kings-corner*", "--unit=NetworkManager")
-        print(sh("journalctl", "--boot", "--lines=80", "--output=short-monotonic", *units))
+        print(sh("journalctl", "--boot", "--lines=40", "--output=short-monotonic", *units))
         raise

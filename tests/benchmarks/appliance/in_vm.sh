@@ -44,7 +44,7 @@ for boot in first second; do
     echo "== The $boot boot"
     timeout 1500 qemu-system-x86_64 -cpu max -m 2048 -smp 2 -nic none -display none -no-reboot \
         -serial stdio -drive "file=$WORK/disk,format=raw,if=virtio" -kernel "$ROOT/vmlinuz" -initrd "$ROOT/initrd.img" \
-        -append "root=/dev/vda rw console=ttyS0 quiet net.ifnames=0 scene=$boot" </dev/null | tee "$WORK/said"
+        -append "root=/dev/vda rw console=ttyS0 quiet net.ifnames=0 mitigations=off scene=$boot" </dev/null | tee "$WORK/said"
     grep -q "The $boot boot passed" "$WORK/said"
 done
 echo "It passed."

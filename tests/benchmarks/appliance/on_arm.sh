@@ -19,9 +19,10 @@ jq --exit-status --slurpfile truth "$ROOT/root/film.json" \
     '{piles, moves} == ($truth[0] | {piles, moves})' "$WORK/replay.json"
 
 echo "== doctor, after $SECONDS s"
-inside kings-corner doctor --camera none --json >"$WORK/doctor.json"
+# The right to port 80 counts only in a network of this namespace's own.
+inside unshare --net kings-corner doctor --camera none --json >"$WORK/doctor.json"
 jq --raw-output '.findings[] | "\(.part): \(.state): \(.detail)"' "$WORK/doctor.json"
-# An emulator is too slow to keep up, but the pace's film must still be followed.
+# An emulator is too slow to keep up, which is a warning. Not following the pace's film is a problem.
 jq --exit-status '.findings | INDEX(.part) | ([.settings, .storage] | all(.state == "ok"))
-    and (.reader.state | IN("ok", "warning")) and (.pace.detail | contains("did not follow") | not)' "$WORK/doctor.json"
+    and all(.state != "problem") and (.reader.state | IN("ok", "warning"))' "$WORK/doctor.json"
 echo "It passed, after $SECONDS s."
