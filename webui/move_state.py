@@ -24,6 +24,10 @@ def move_state(table: Round, move: Move) -> Json:
     return {"move": str(move), "words": move_words(table, move), "card": card and str(card), "onto": onto and str(onto)}
 
 
+def piles_state(table: Round) -> Json:
+    return {spot.value: texts(table.pile(spot)) for spot in SPOTS}
+
+
 def places_state(table: Round | None) -> Json:
     piles = table.piles if table else ((),) * len(SPOTS)
     return {spot.value: {"name": pile_name(piles, spot), "landing": landing(piles, spot)} for spot in SPOTS}
@@ -58,6 +62,8 @@ def review_state(match: Match, review: Review) -> list[Json]:
         {
             "turn": lesson.turn,
             "hand": texts(lesson.hand),
+            "piles": piles_state(table),
+            "stock": table.stock,
             "played": _steps(table, lesson.played),
             "better": _steps(table, lesson.better),
             "chance_played": lesson.chance_played,

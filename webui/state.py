@@ -4,16 +4,15 @@ import json
 import threading
 from dataclasses import asdict
 
-from engine.events import Moved
 from engine.game.roles import Role
-from engine.game.snapshot import Device, PictureNote, Private, Snapshot, foul_subject
-from engine.game.words import event_words, foul_title, table_before, table_words
-from engine.match import Entry, Match
+from engine.game.snapshot import Device, Private, Snapshot
+from engine.game.words import table_words
+from engine.match import Match
 from engine.moves import SPOTS
-from engine.referee.verdict import spots_of
 from engine.rules import DRAW_RULES, PRESETS, HouseRule, Scoring
 from engine.summary import summarise
-from webui.move_state import Json, hint_state, move_state, places_state, review_state, texts, tips_state
+from webui.log_state import RoundLog, picture_state
+from webui.move_state import Json, hint_state, places_state, review_state, texts, tips_state
 from webui.offers import offer_state
 
 NO_MATCH: Json = {
@@ -86,15 +85,8 @@ def own_state(snapshot: Snapshot, role: Role) -> Json:
     return {**asdict(role), **(_private_state(snapshot.match, private) if private and snapshot.match else {})}
 
 
-def picture_state(note: PictureNote | None) -> Json | None:
-    if note is None:
-        return None
-    before = f"/api/pictures/{note.id}/before.jpg" if note.has_before else None
-    return {"caption": note.caption, "before": before, "after": f"/api/pictures/{note.id}/after.jpg"}
-
-
 def _match_state(snapshot: Snapshot, match: Match) -> Json:
-    table = match.round
+    table, log = match.round, RoundLog(match, snapshot.gentle, snapshot.pictures)
     return {
         **summarise(match),
         "match": snapshot.match_id,
@@ -120,45 +112,14 @@ def _match_state(snapshot: Snapshot, match: Match) -> Json:
         "reading": table_words(table) if table else [],
         "can_undo": snapshot.can_undo,
         "can_redo": snapshot.can_redo,
-        "foul": _foul_state(snapshot, match, (match.lying or match.fouls)[-1]) if match.fouls else None,
-        "log": _log(snapshot, match),
+        "foul": log.foul((match.lying or match.fouls)[-1]) if match.fouls else None,
+        "log": log.lines(),
         "offer": offer_state(match, snapshot.declined),
         "tips": tips_state(table) if table and snapshot.turn in snapshot.hinted and not match.lying else None,
         "leftovers": {match.players[seat]: texts(cards) for seat, cards in match.leftovers.items()},
         "left_in_hand": {step.number: step.round.hands for step in match.round_ends if step.round},
         "played_out": match.played_out,
     }
-
-
-def _foul_state(snapshot: Snapshot, match: Match, entry: Entry) -> Json:
-    assert entry.foul
-    name, gentle = match.players[entry.player] if entry.named else None, entry.player in snapshot.gentle
-    return {
-        "player": name,
-        "gentle": gentle,
-        "title": foul_title(entry.foul, name, gentle=gentle),
-        "move": str(entry.move),
-        "reason": entry.foul.reason,
-        "sentence": entry.foul.sentence,
-        "fate": entry.fate,
-        "rule": entry.foul.allowed_by,
-        "spots": spots_of(entry.move),
-        "picture": picture_state(snapshot.pictures.get(foul_subject(match, entry))),
-    }
-
-
-def _log(snapshot: Snapshot, match: Match) -> list[Json]:
-    entries = {entry.position: entry for entry in match.entries}
-    lines: list[Json] = []
-    for position, event in enumerate(match.events[match.round_start :], match.round_start):
-        if isinstance(event, Moved):
-            entry = entries[position]
-            foul = _foul_state(snapshot, match, entry) if entry.foul else None
-            told = move_state(table_before(match, entry), entry.move)
-            lines.append({"player": match.players[entry.player], **told, "foul": foul})
-        else:
-            lines.append({"words": event_words(match, position)})
-    return lines
 
 
 def _device_state(device: Device) -> Json:

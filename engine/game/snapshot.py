@@ -124,6 +124,11 @@ class Snapshot:
         return self.match.round.turn if self.match and self.match.round else None
 
 
+def question_moment(round_number: int, step: int) -> str:
+    """Begins the stored subject of a question that was asked so many events after that round's deal."""
+    return f"asked {round_number} {step}: "
+
+
 def foul_subject(match: Match, foul: Entry) -> str:
     """Names a foul in a way that outlasts changes to the events before it."""
     alike = [entry for entry in match.fouls if entry.move == foul.move]

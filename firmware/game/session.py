@@ -13,7 +13,7 @@ from engine.game.history import History
 from engine.game.move_mends import check_own_moment
 from engine.game.refusals import Refusal, Stale, check_player
 from engine.game.roles import Role, check_allowed
-from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject
+from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject, question_moment
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Seats, Sighting, Verdict
@@ -339,15 +339,16 @@ class Session:
         return frozenset(range(len(self.match.players) if self.match else 0)) - self.choices.unhinted
 
     def _picture_question(self, asked: Question | None) -> None:
-        question = self._playing().question
+        question, match = self._playing().question, self._playing().match
         if question and question != asked:
-            self._keep_picture(question.subject, question.text, question.spots)
+            moment = question_moment(match.round_number, len(match.events) - match.round_start - 1)
+            self._keep_picture(question.subject, question.text, question.spots, moment)
 
-    def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot]) -> None:
+    def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot], moment: str = "") -> None:
         if self._match_id and (pair := self._evidence.pair(spots)):
-            picture = Picture(secrets.token_hex(8), self._match_id, subject, caption, *pair)
+            picture = Picture(secrets.token_hex(8), self._match_id, moment + subject, caption, *pair)
             self._effects.pictures.append(picture)
-            self._pictures[subject] = PictureNote(picture.id, subject, caption, picture.before is not None)
+            self._pictures[subject] = PictureNote(picture.id, picture.subject, caption, picture.before is not None)
 
     def _announce(
         self, before: Match, asked: Question | None, calls: Sequence[Call], withdrawn: Sequence[Call]

@@ -13,7 +13,9 @@ FIND = """
     const CONTROLS = ":is(button, [role=button], label.option):not(:disabled, :has(:disabled), [tabindex='-1'])";
     window.labels = () => {
         const all = (document.querySelector("dialog[open]") ?? document.body).querySelectorAll(CONTROLS);
-        window.controls = [...all].filter((one) => one.checkVisibility({ visibilityProperty: true }));
+        // The moves of a list all do the same, so its first stands for them.
+        const spare = (one) => one !== (one.closest(".moves")?.querySelector("button") ?? one);
+        window.controls = [...all].filter((one) => !spare(one) && one.checkVisibility({ visibilityProperty: true }));
         return controls.map((one) => one.getAttribute("aria-label") ?? one.textContent);
     };
     window.place = (label) => {
@@ -33,7 +35,7 @@ WATCH = """
     const send = fetch;
     window.fetch = async (path, options) => {
         if (/\\/(view|picture\\.jpg|layout)/.test(path) && options?.method !== "POST") return send(path, options);
-        const route = path.replace(/matches\\/.+/, "matches/ID");
+        const route = path.replace(/matches\\/[^/]+/, "matches/ID").replace(/\\?round=.*/, "");
         posted.push(path.endsWith("/commands") ? JSON.parse(options.body).type : `${options?.method} ${route}`);
         pending++;
         try {

@@ -17,6 +17,7 @@ ABOUT_THE_TABLE = {"move", "played", "correct-card", "settle-foul", "end-round",
 DESTRUCTIVE = {"wipe", "free-seat", "end-round"}
 CAMERA_DESTRUCTIVE = {"DELETE /api/camera/deck", "DELETE /api/camera/stream"}
 CAMERA_POSTS = {f"POST /api/camera/{route}" for route in ("layout", "deck", "trial", "stream")}
+STEPPERS = (": one more", ": one fewer", "Previous move", "Next move")
 POLLS = ("/api/view", "/api/stream", "/picture.jpg")
 
 
@@ -65,7 +66,7 @@ def test_a_double_tap_does_what_one_tap_does(crawler, controls):
     for number, control in enumerate(controls):
         *path, label = control.path
         crawler.go_to(control.scene, path)
-        taps = 2 if label.endswith((": one more", ": one fewer")) and "round" not in control.sheet else 1
+        taps = 2 if label.endswith(STEPPERS) and "round" not in control.sheet else 1
         requests, heard = crawler.tap(label, again_after=(80, 250)[number % 2])
         if taps == 1:
             assert (tuple(requests), heard) == (control.requests, 1), str(control)

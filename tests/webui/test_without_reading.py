@@ -88,7 +88,7 @@ def test_a_gentle_seat_never_reads_or_hears_of_a_foul(open_screen, table):
     assert heard(screen)[0].startswith("That one does not fit.")
     assert_accessible(screen)
     screen.tap("Take it back", "taken back")
-    expect(screen.page.locator("#sheet-title")).to_have_text("That one does not fit")
+    expect(screen.sheet.locator(".call h3")).to_have_text("That one does not fit")
     assert "foul" not in "".join(screen.page.locator("#notices, #log, #status, dialog").all_inner_texts()).lower()
 
 

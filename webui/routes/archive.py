@@ -1,13 +1,15 @@
-"""Past matches, their records, the table of wins, and the pictures of fouls and questions."""
+"""Past matches, their records and steps, the table of wins, and the pictures of fouls and questions."""
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, jsonify, request
 
 from engine.game.refusals import Missing
+from engine.game.snapshot import PictureNote
 from engine.match import Match
 from engine.record import write_record
 from engine.summary import summarise
+from webui.log_state import picture_state
 from webui.ports import Services
-from webui.state import picture_state
+from webui.viewer_state import steps_state, unplaced
 from webui.wins import groups
 
 MOST_LISTED = 200
@@ -23,6 +25,10 @@ def routes(services: Services) -> Blueprint:
             raise Missing("There is no such match.")
         return match
 
+    def pictures_of(match_id: str) -> list[PictureNote]:
+        stored_as = services.game.snapshots.latest.match_id if match_id == "current" else match_id
+        return services.archive.pictures(stored_as or "")
+
     @blueprint.get("/matches")
     def matches() -> Response:
         return jsonify(matches=services.archive.matches()[:MOST_LISTED])
@@ -34,9 +40,15 @@ def routes(services: Services) -> Blueprint:
     @blueprint.get("/matches/<match_id>")
     def summary(match_id: str) -> Response:
         match = find(match_id)
-        stored_as = services.game.snapshots.latest.match_id if match_id == "current" else match_id
-        pictures = [picture_state(note) for note in services.archive.pictures(stored_as or "")]
+        pictures = [picture_state(note) for note in unplaced(match, pictures_of(match_id))]
         return jsonify(**summarise(match), pictures=pictures)
+
+    @blueprint.get("/matches/<match_id>/steps")
+    def steps(match_id: str) -> Response:
+        match, now = find(match_id), services.game.snapshots.latest
+        names = {now.match.players[seat] for seat in now.gentle} if now.match else set()
+        gentle = [seat for seat, name in enumerate(match.players) if name in names]  # the choice follows the name
+        return jsonify(steps_state(match, request.args.get("round", type=int), gentle, pictures_of(match_id)))
 
     @blueprint.get("/matches/<match_id>/record")
     def record(match_id: str) -> Response:

@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, Response, jsonify
+from flask import Blueprint, Response, jsonify, request
 
 from engine.game.commands import Request, TakeSeat
 from engine.game.refusals import Forbidden, Missing
 from engine.game.roles import Role
 from engine.game.words import table_words
+from engine.match import Match
 from engine.practice.view import PracticeView, seat_token
 from engine.record import write_record
 from webui.bodies import Body, checked
@@ -20,6 +21,7 @@ from webui.phones import enrol_phone, json_members, this_phone
 from webui.ports import Services
 from webui.routes.access import link_code
 from webui.state import own_state, public_state
+from webui.viewer_state import steps_state
 
 # Of a core. These requests share Python's lock with the referee, so they get less while a camera follows a round.
 USUAL_SHARE, SHARE_BESIDE_A_ROUND = 0.3, 0.04
@@ -54,6 +56,12 @@ def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
             raise Forbidden("That is not the code of a practice seat.")
         return TakeSeat(token)
 
+    def own_match() -> Match:
+        match = services.practice.view(this_phone()).snapshot.match
+        if match is None:
+            raise Missing("This phone has no practice game.")
+        return match
+
     @blueprint.get("/practice/view")
     def view() -> Response:
         return answer(lambda: services.practice.view(this_phone()))
@@ -63,8 +71,8 @@ def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
         members = json_members()
         envelope = checked(Envelope, members)
         command = joining(members) if envelope.type == "join" else command_of(envelope.type, members)
-        request = Request(command, enrol_phone(), envelope.version, envelope.id)
-        return answer(lambda: services.practice.submit(request))
+        asked = Request(command, enrol_phone(), envelope.version, envelope.id)
+        return answer(lambda: services.practice.submit(asked))
 
     @blueprint.get("/practice/invites/<int:seat>")
     def invite(seat: int) -> Response:
@@ -73,12 +81,16 @@ def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
             raise Missing("That seat is not waiting for anybody.")
         return jsonify(link_code(services, f"practice#join={signed(seat_token(own.snapshot.match_id, seat))}"))
 
+    @blueprint.get("/practice/steps")
+    def steps() -> Response:
+        began = time.thread_time()
+        state = steps_state(own_match(), request.args.get("round", type=int))
+        share.adding(time.thread_time() - began)
+        return jsonify(state)
+
     @blueprint.get("/practice/record")
     def record() -> Response:
-        match = services.practice.view(this_phone()).snapshot.match
-        if match is None:
-            raise Missing("This phone has no practice game.")
-        response = Response(write_record(match), mimetype="text/plain")
+        response = Response(write_record(own_match()), mimetype="text/plain")
         response.headers.set("Content-Disposition", "attachment", filename="kings-corner-practice.txt")
         return response
 

@@ -8,7 +8,7 @@ from engine.cards import Card
 from engine.events import EndRound
 from engine.game import commands as c
 from engine.game.card_mends import Misreading
-from engine.game.snapshot import Device
+from engine.game.snapshot import Device, question_moment
 from engine.match import Match
 from engine.moves import EndTurn, Spot
 from engine.referee import Kind, Referee, Verdict
@@ -137,6 +137,8 @@ def test_a_question_lights_amber_keeps_a_picture_and_goes_when_answered(table):
     question = table.snapshot.question
     assert panel_view(table.snapshot).unsure
     assert (table.cues.count(Cue.UNSURE), table.pictures[-1].caption) == (1, question.text)
+    assert table.pictures[-1].subject == question_moment(1, 1) + question.subject
+    assert table.snapshot.pictures[question.subject].id == table.pictures[-1].id
     table.does(c.Answer(question.choices.index("Nothing has changed")))
     assert not panel_view(table.snapshot).unsure
 

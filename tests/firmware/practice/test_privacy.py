@@ -102,7 +102,7 @@ def test_no_route_names_a_hidden_card(tmp_path, monkeypatch):
         assert bo.reviews()["review"], "a review with hands in it is among the answers"
         walk()
         downloads = {"/api/stream", "/api/upkeep/backup.zip", "/api/upkeep/report.zip", "/api/practice/record"}
-        assert served >= {*downloads, "/api/upkeep/log", "ask-hint", "ask-review"}
+        assert served >= {*downloads, "/api/upkeep/log", "/api/practice/steps", "ask-hint", "ask-review"}
 
 
 def test_what_a_seat_is_told_and_a_computer_is_given_does_not_depend_on_hidden_cards(club):

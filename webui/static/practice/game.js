@@ -3,8 +3,8 @@
 import { send } from "../shared/api.js";
 import { RANKS, SPOTS, cardButton, colourOf, rankOf, splitMove } from "../shared/cards.js";
 import { button, draw, h, plural } from "../shared/dom.js";
-import { drawLog } from "../shared/extras.js";
 import { icon } from "../shared/icons.js";
+import { drawLog } from "../shared/move-list.js";
 import { listOf } from "../shared/roles.js";
 import { scoreSheet } from "../shared/score-sheet.js";
 import { drawTable } from "../shared/table.js";
@@ -12,6 +12,7 @@ import { advice, hintButton, hintLabel, review } from "./coaching.js";
 import { goal, openMenu } from "./menu.js";
 import { endTurn, sourceOf, tapCard, tapSpot, tapStock, targets, turn } from "./playing.js";
 import { acting, deciding, kindOf, myGo, ownName } from "./seats.js";
+import { viewMove } from "./viewing.js";
 
 const MOST_BACKS = 12;
 
@@ -135,7 +136,7 @@ const REGIONS = {
   said: drawSaid,
   held: drawHand,
   result: drawResult,
-  history: drawLog,
+  history: (region, state) => drawLog(region, state, viewMove),
   controls: drawControls,
 };
 

@@ -1,8 +1,7 @@
 // The menu, and the sheets that it opens.
 
-import { send } from "../shared/api.js";
+import { live, send } from "../shared/api.js";
 import { button, h, plural } from "../shared/dom.js";
-import { drawLog } from "../shared/extras.js";
 import { tile } from "../shared/forms.js";
 import { howToPlayLink } from "../shared/how-to-play-link.js";
 import { icon } from "../shared/icons.js";
@@ -14,6 +13,7 @@ import { closeSheet, confirmSheet, openSheet, redrawSheet } from "../shared/shee
 import { review } from "./coaching.js";
 import { friends, thisGame } from "./seats.js";
 import { leave, openSetup } from "./setup.js";
+import { viewMove } from "./viewing.js";
 
 const PACES = { slow: "Slow", steady: "Steady", quick: "Quick" };
 const RULES = [
@@ -47,15 +47,6 @@ function openScores() {
   openSheet("Scores", content, (state) => [state.round_scores, state.pot], thisGame);
 }
 
-function openMoves() {
-  const region = h("div");
-  function content(state) {
-    drawLog(region, state);
-    return region;
-  }
-  openSheet("This round", content, (state) => state.log, thisGame);
-}
-
 function openSettings() {
   function setPace(pace) {
     prefer({ practicePace: pace });
@@ -84,7 +75,7 @@ export function openMenu() {
         { class: "tiles" },
         tile("plus", "New game", openSetup),
         tile("crown", "Scores", openScores),
-        tile("list", "Moves", openMoves),
+        tile("list", "Moves", () => viewMove(live.state.log.length - 1)),
         howToPlayLink("practice", "tile"),
         tile("cards", "Rules", openRules),
         tile("sound", "Read me the table", openReading),

@@ -1,16 +1,13 @@
-// Below the table: the hints that need no hand, the panel's lights, and the move list.
+// Below the table: the hints that need no hand, and the panel's lights.
 
 import { SUITS, cardChip, colourOf, onTable, rankOf } from "./cards.js";
 import { button, capital, draw, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { movePicture } from "./moves.js";
-import { pictures } from "./pictures.js";
 import { openReading } from "./reading.js";
-import { openSheet } from "./sheet.js";
 
 /** @import {State} from "./types.js" */
 
-const FATES = { lying: "undecided", "taken-back": "taken back", allowed: "allowed" };
 export const SOUNDS = {
   play: "a play",
   turn: "a turn",
@@ -21,7 +18,7 @@ export const SOUNDS = {
   undo: "an undo",
 };
 
-const box = (title, ...content) => h("section", { class: "box", "aria-label": title }, h("h2", {}, title), content);
+export const box = (title, ...content) => h("section", { class: "box", "aria-label": title }, h("h2", {}, title), content);
 
 function fit({ words, kinds, onto }, lying) {
   const ofKind = (kind) => SUITS.map((suit) => rankOf(kind) + suit).filter((card) => colourOf(card) === colourOf(kind));
@@ -85,59 +82,5 @@ export function drawPanel(region, { panel, players }, old) {
       lights(panel, players),
       h("p", { class: ["buzzer", sounded && "sounding"] }, `Buzzer: ${buzzer}`),
     ),
-  );
-}
-
-function openFoul(foul) {
-  openSheet(foul.title, () => [
-    h("p", {}, foul.sentence),
-    pictures(foul.picture),
-    h("p", { class: "quiet" }, `${capital(FATES[foul.fate])}.`),
-  ]);
-}
-
-function play(told) {
-  const { foul } = told;
-  if (!foul) return h("span", { class: "play" }, movePicture(told));
-  const verdict = `${foul.gentle ? "" : " foul,"} ${FATES[foul.fate]}`;
-  return button([movePicture(told), verdict], () => openFoul(foul), {
-    class: ["play", foul.gentle ? "tried" : "fouled"],
-  });
-}
-
-// One line a turn, newest first.
-function turns(log) {
-  const lines = [];
-  for (const entry of log) {
-    const last = lines.at(-1);
-    if (!entry.move) lines.push(entry);
-    else if (last?.player === entry.player && last.plays.at(-1).move !== "end") last.plays.push(entry);
-    else lines.push({ player: entry.player, plays: [entry] });
-  }
-  return lines.reverse();
-}
-
-export function drawLog(region, { log, foul }) {
-  const line = ({ words, player, plays }) => {
-    if (!plays) return h("li", { class: "quiet" }, words);
-    const made = plays.filter((entry) => entry.move !== "end" || entry.foul);
-    const list = made.length ? made.map(play) : h("span", { class: "quiet" }, "ended the turn");
-    return h("li", {}, h("b", {}, h("bdi", {}, player)), h("div", {}, list));
-  };
-  const lastFoul =
-    foul &&
-    !foul.gentle &&
-    foul.fate !== "lying" &&
-    h("p", { class: "last-foul" }, h("b", {}, foul.player ? `Last foul, by ${foul.player}: ` : "Last foul: "), foul.sentence);
-  draw(
-    region,
-    log,
-    () =>
-      log.length > 0 &&
-      box(
-        "Moves",
-        lastFoul,
-        h("ol", { class: "moves", tabindex: 0, "aria-label": "Moves, newest first" }, turns(log).map(line)),
-      ),
   );
 }

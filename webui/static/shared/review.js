@@ -5,15 +5,17 @@ import { cardChip } from "./cards.js";
 import { button, h, plural } from "./dom.js";
 import { movePicture } from "./moves.js";
 import { openSheet, redrawSheet } from "./sheet.js";
+import { drawTable } from "./table.js";
+import { turning } from "./turning.js";
 
 /** @param {number} chance */
 export const percent = (chance) => (chance >= 1 ? "100%" : `${Math.min(99, Math.max(1, Math.round(chance * 100)))}%`);
 
-function lesson({ turn, hand, played, better, chance_played, chance_better, reason }) {
-  const way = (title, moves, chance) =>
+function lesson({ turn, hand, piles, stock, played, better, chance_played, chance_better, reason }) {
+  const way = (title, moves, chance, look) =>
     h(
       "div",
-      {},
+      { class: look },
       h("h4", {}, `${title} (${percent(chance)} to win)`),
       h(
         "ol",
@@ -21,19 +23,21 @@ function lesson({ turn, hand, played, better, chance_played, chance_better, reas
         moves.map((move) => h("li", {}, movePicture(move))),
       ),
     );
+  const arrows = better.map(({ move }) => move).filter((move) => move !== "end");
+  const held = hand.map((card) => cardChip(card));
   return h(
     "section",
     { class: "lesson" },
     h("h3", {}, `Your turn ${turn}`),
+    h("div", { class: "felt" }, drawTable({ piles, stockCount: stock, turned: turning(live.state), marks: {}, arrows })),
     h(
-      "p",
-      { class: "chips" },
-      "You held ",
-      hand.map((card) => cardChip(card)),
+      "div",
+      { class: "words" },
+      h("p", { class: "chips" }, "You held ", held),
+      way(arrows.length ? "Better, as the arrows show" : "Better", better, chance_better, "better"),
+      way("You played", played, chance_played),
+      h("p", {}, reason),
     ),
-    way("You played", played, chance_played),
-    way("Better", better, chance_better),
-    h("p", {}, reason),
   );
 }
 

@@ -102,16 +102,18 @@ export function closeSheet() {
 /**
  * @param {string} type
  * @param {object} fields
+ * @param {() => unknown} [next] what follows, if it was done while the sheet was still open
  */
-export async function sendAndClose(type, fields) {
+export async function sendAndClose(type, fields, next) {
   const from = shown;
   if (from.closing) return;
   from.closing = true; // the change that is about to show is its own
   const done = await send(type, fields);
   from.closing = false;
   if (shown !== from) return;
-  if (done) closeSheet();
-  else followState(live.state);
+  if (!done) return followState(live.state);
+  closeSheet();
+  next?.();
 }
 
 // The button that does it is on the side away from the finger that asked.

@@ -152,7 +152,7 @@ function routes(moves) {
 }
 
 // `marks` maps a spot to foul, gentle, unsure, hidden or held; `fresh` lists the spots whose top card has just arrived.
-export function drawTable({ piles, stockCount, turned, marks, arrows, fresh, lettered = false, onSpot, onStock }) {
+export function drawTable({ piles, stockCount, turned, marks, arrows, fresh = [], lettered = false, onSpot = null, onStock = null }) {
   const drawSpot = (spot) => {
     const [pile, mark, angle] = [piles[spot], marks[spot], (bearingOf(spot) + turned) % 360];
     return svg(

@@ -21,6 +21,22 @@
  */
 
 /**
+ * A line of the log, and the table after it.
+ * @typedef {object} Step
+ * @property {string} words
+ * @property {string} [move]
+ * @property {string} [player]
+ * @property {Foul | null} [foul]
+ * @property {Record<string, string[]>} piles
+ * @property {number[]} hands
+ * @property {number} stock
+ * @property {Picture[]} questions
+ * @property {{card: string, spot: string, place: number}[]} brought its cards and where they lie now, in the last round
+ */
+
+/** @typedef {{players: string[], round: number, rounds: number, steps: Step[]}} Steps */
+
+/**
  * What a score sheet needs, which a past match has too.
  * @typedef {object} Scores
  * @property {string[]} players

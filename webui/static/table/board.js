@@ -4,9 +4,9 @@ import { SPOTS } from "../shared/cards.js";
 import { draw } from "../shared/dom.js";
 import { lyingFoul } from "../shared/roles.js";
 import { drawTable } from "../shared/table.js";
+import { turning } from "../shared/turning.js";
 import { hintArrows } from "./hints.js";
 import { openPile, openStock } from "./mend.js";
-import { turning } from "./places.js";
 
 export function marks(state) {
   const marked = (spots, mark) => (spots ?? []).map((spot) => [spot, mark]);

@@ -8,6 +8,7 @@ import { isHost, listOf, thisMatch } from "../shared/roles.js";
 import { download, scoreSheet } from "../shared/score-sheet.js";
 import { confirmSheet, openSheet, sendAndClose } from "../shared/sheet.js";
 import { standings } from "../shared/standings.js";
+import { viewMatch } from "./viewing.js";
 
 /** @type {(started: string, dateStyle?: Intl.DateTimeFormatOptions["dateStyle"]) => string} */
 const dayOf = (started, dateStyle = "full") => new Date(started).toLocaleDateString(undefined, { dateStyle });
@@ -21,12 +22,14 @@ async function openMatch({ id, started }) {
   const takeUp = () => sendAndClose("take-up", { match: id });
   const warning = "The match that is on the table now goes to Past games.";
   const ask = () => confirmSheet("Take this match up again?", warning, "Take it up", takeUp, thisMatch);
+  const roundButton = (_, place) => button([icon("play"), `Round ${place + 1}`], () => viewMatch(id, { round: place + 1 }));
   openSheet("A past game", (state) => [
     h("p", { class: "quiet" }, `${dayOf(started)}, ${timeOf(started)}`),
     scoreSheet(match),
+    match.round > 0 && [h("h3", {}, "Move by move"), row(Array.from({ length: match.round }, roundButton))],
     unfinished(state) && button("Take it up again", ask, { class: "primary" }),
     row(download(id), button("All past games", openPast)),
-    match.pictures.length > 0 && [h("h3", {}, "Fouls and questions"), match.pictures.map(dispute)],
+    match.pictures.length > 0 && [h("h3", {}, "Other pictures"), match.pictures.map(dispute)],
   ]);
 }
 

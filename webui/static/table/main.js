@@ -3,8 +3,9 @@
 import { live } from "../shared/api.js";
 import { followWins } from "../shared/celebration.js";
 import { draw, h } from "../shared/dom.js";
-import { drawLog, drawPanel, drawTips } from "../shared/extras.js";
+import { drawPanel, drawTips } from "../shared/extras.js";
 import { icon } from "../shared/icons.js";
+import { drawLog } from "../shared/move-list.js";
 import { prefer } from "../shared/preferences.js";
 import { followState } from "../shared/sheet.js";
 import { announce, wakeSound } from "../shared/sound.js";
@@ -19,6 +20,7 @@ import { drawHand } from "./hand.js";
 import { followHint } from "./hints.js";
 import { drawNotices } from "./notices.js";
 import { drawView } from "./seen.js";
+import { viewMove } from "./viewing.js";
 import { showWholeRows } from "./whole-rows.js";
 
 /** @import {State} from "../shared/types.js" */
@@ -33,7 +35,7 @@ const REGIONS = {
   hand: drawHand,
   tips: drawTips,
   panel: (region, state, old) => (state.panel.mock && !state.simulated ? null : drawPanel(region, state, old)),
-  log: drawLog,
+  log: (region, state) => drawLog(region, state, viewMove),
   view: drawView,
   actions: drawActions,
 };
@@ -58,7 +60,7 @@ function show(state, old) {
   document.body.dataset.phase = state.phase;
   followHint(state);
   for (const [id, drawRegion] of Object.entries(REGIONS)) drawRegion(document.getElementById(id), state, old);
-  showWholeRows(document.querySelector(".moves"));
+  showWholeRows(document.querySelector("#log .moves"));
   followState(state);
   followWins(state.phase === "finished" ? "match" : state.winner && "round");
   noticeLostSeat(state, old);

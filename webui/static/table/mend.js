@@ -31,15 +31,20 @@ const openMend = (title, content) => openSheet(title, content, undefined, thisTa
 /**
  * @param {string} spot
  * @param {number} place
+ * @param {() => unknown} [next] once it is corrected
  */
-function openCorrection(spot, place) {
+function openCorrection(spot, place, next) {
   const wrong = live.state.piles[spot][place];
-  const correct = (card) => sendAndClose("correct-card", { spot, place, card });
+  const correct = (card) => sendAndClose("correct-card", { spot, place, card }, next);
   openMend(wrong ? `Correct the ${cardName(wrong)}` : "Which card lies on top?", (state) => [
     cardGrid(correct, { taken: onTable(state) }),
     wrong && button("This card is not there at all", () => correct(null)),
   ]);
 }
+
+/** @type {(card: string, spot: string, place: number, next?: () => unknown) => HTMLElement} */
+export const correctable = (card, spot, place, next) =>
+  cardButton(card, () => openCorrection(spot, place, next), { "aria-label": `Correct the ${cardName(card)}` });
 
 function openShift(spot, play) {
   let lowest = live.state.piles[spot][0];
@@ -107,15 +112,13 @@ export function openPile(spot) {
       const cards = pile.map((card) => cardChip(card, "card"));
       return pile.length ? h("div", { class: "cards" }, cards) : h("p", {}, "This spot is empty.");
     }
-    const correctable = (card, place) =>
-      cardButton(card, () => openCorrection(spot, place), { "aria-label": `Correct the ${cardName(card)}` });
     return [
       playControls(state, spot, chosen),
       heading(pile.length ? "Is a card wrong? Tap it" : "Is this wrong?"),
       h(
         "div",
         { class: "cards" },
-        pile.map(correctable),
+        pile.map((card, place) => correctable(card, spot, place)),
         button("A card is missing…", () => openCorrection(spot, pile.length)),
       ),
     ];

@@ -3,17 +3,10 @@
 import { SPOTS, bearingOf, cardChip } from "../shared/cards.js";
 import { button, capital, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
-import { preferences } from "../shared/preferences.js";
-import { isSeated } from "../shared/roles.js";
+import { turning } from "../shared/turning.js";
 
 const CLOCKWISE = ["top", "top right", "right", "bottom right", "bottom", "bottom left", "left", "top left"];
 const READING_ORDER = ["top left", "top", "top right", "left", null, "right", "bottom left", "bottom", "bottom right"];
-
-// A player's own side of the table is at the bottom of their phone.
-export function turning(state) {
-  const side = isSeated(state) ? state.seats[state.you.seat].side : "S";
-  return (540 - bearingOf(side) + 90 * preferences.quarterTurns) % 360;
-}
 
 // `cell(spot, where)` draws one spot. `where` is its place on the screen, in words.
 export function tableMap(state, cell, look = null) {
