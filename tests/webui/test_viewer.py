@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from engine.game.snapshot import question_moment
@@ -138,20 +137,22 @@ def test_a_buried_card_is_corrected_from_its_move_and_the_viewer_comes_back(tabl
     assert host.waits_for(lambda state: state["stock"] == 32)["hands"]["Ann"] == 8
 
 
-@pytest.mark.parametrize(("size", "scheme"), [(SMALL_PHONE, "light"), (LAPTOP, "dark")], ids=["phone", "laptop"])
-def test_a_past_game_opens_at_a_round_with_its_pictures_and_fits(table, open_screen, size, scheme):
+def test_a_past_game_opens_at_a_round_with_its_pictures_and_fits(table, open_screen):
     host = with_a_foul(table, LONG_NAMES[:3])
     keep_pictures(table, "foul 1 2C>E 1", f"{question_moment(1, 2)}question")
     host.does("end-round")
     host.does("deal", cards=DEAL)
     host.does("new-match", players=["Di", "Ed"])
-    screen = hosts_screen(table, open_screen, viewport=size, color_scheme=scheme)
+    screen = hosts_screen(table, open_screen, viewport=SMALL_PHONE)
     screen.tap("More", "Past games", "Details", "Round 1", "Next marked move")
     expect(screen.sheet.locator(".call.unsure")).to_contain_text("About 1")
     screen.tap("Next marked move")
     expect(screen.sheet.locator(".call.foul img")).to_have_count(2)
     expect(screen.sheet.locator(".extras")).to_be_empty()
-    assert (flaws_at_both_sizes if size is SMALL_PHONE else flaws)(screen, f"viewer {scheme}") == []
+    found = flaws_at_both_sizes(screen, "viewer light")
+    screen.page.set_viewport_size(LAPTOP)
+    screen.page.emulate_media(color_scheme="dark")
+    assert found + flaws(screen, "viewer dark") == []
 
 
 def test_practice_opens_the_viewer_from_its_menu_and_from_its_list(table, open_screen):

@@ -34,9 +34,9 @@ function lesson({ turn, hand, piles, stock, played, better, chance_played, chanc
       "div",
       { class: "words" },
       h("p", { class: "chips" }, "You held ", held),
-      way(arrows.length ? "Better, as the arrows show" : "Better", better, chance_better, "better"),
+      h("p", {}, h("b", {}, reason)),
+      way("Better", better, chance_better, "better"),
       way("You played", played, chance_played),
-      h("p", {}, reason),
     ),
   );
 }

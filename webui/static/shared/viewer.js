@@ -62,7 +62,7 @@ export async function openViewer({ match, route, extras }, place) {
   const said = h("div", { class: "said", role: "status" });
   const [called, own] = [h("div", { class: "calls" }), h("div", { class: "extras" })];
   const list = h("ol", { class: "moves", "aria-label": "Moves, oldest first" });
-  const parts = [choice, hands, table, controls.element, h("div", { class: "story" }, said, called, own), list];
+  const parts = [hands, table, controls.element, said, h("div", { class: "story" }, called, own), list];
   const viewer = h("div", { class: "viewer" }, parts);
 
   function show() {
@@ -94,6 +94,7 @@ export async function openViewer({ match, route, extras }, place) {
 
   function choose(number) {
     wanted = Number(number);
+    show();
     catchUp();
   }
 
@@ -128,10 +129,14 @@ export async function openViewer({ match, route, extras }, place) {
 
   const about = (state) => inPlay && thisMatch(state);
   const sheet = openSheet("Move by move", () => viewer, undefined, about);
-  const dialog = viewer.closest("dialog");
-  dialog.addEventListener("keydown", controls.onKey);
+  document.getElementById("sheet-title").after(choice);
+  const onKey = (event) => document.querySelector(".enlarged") || controls.onKey(event);
+  document.addEventListener("keydown", onKey);
+  const resized = new ResizeObserver(() => keepInSight(list)); // a foul's pictures take room from it as they load
+  resized.observe(list);
   sheet.onClose = () => {
-    dialog.removeEventListener("keydown", controls.onKey);
+    document.removeEventListener("keydown", onKey);
+    resized.disconnect();
     follow = null;
   };
   follow = () => queueMicrotask(catchUp); // once the page has had its chance to close the sheet
