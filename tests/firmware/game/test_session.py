@@ -137,7 +137,7 @@ def test_a_question_lights_amber_keeps_a_picture_and_goes_when_answered(table):
     question = table.snapshot.question
     assert panel_view(table.snapshot).unsure
     assert (table.cues.count(Cue.UNSURE), table.pictures[-1].caption) == (1, question.text)
-    assert table.pictures[-1].subject == question_moment(1, 1) + question.subject
+    assert table.pictures[-1].subject == question_moment(1, 0) + question.subject  # the draw began a turn
     assert table.snapshot.pictures[question.subject].id == table.pictures[-1].id
     table.does(c.Answer(question.choices.index("Nothing has changed")))
     assert not panel_view(table.snapshot).unsure
