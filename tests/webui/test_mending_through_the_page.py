@@ -114,6 +114,8 @@ class TappingMachine(MendingMachine):
                 screen.tap_spot(spot)
                 screen.click(screen.sheet.locator(".cards").last.get_by_role("button").nth(place))
                 return spare(card) if card else button("not there at all")
+            case c.Record(e.SetTurn(player)) if player == table.turn:
+                raise NotOffered
             case c.AddDraw(player) | c.Record(e.SetTurn(player) | e.SetHand(player)):
                 screen.click(screen.page.locator(".player").nth(player))
                 if isinstance(event := getattr(command, "event", None), e.SetHand):

@@ -26,6 +26,7 @@ ANY_FIELDS = {
     "choice": 0,
     "match": "current",
     "offer": "king",
+    "pace": "steady",
     "secret": "a guess",
     "code": "a guess",
     "centre": [0.5, 0.5],

@@ -261,7 +261,7 @@ def test_a_report_holds_no_secret_and_replays_what_was_tapped(tmp_path):
     assert (about["saved_settings"]["camera"]["mains_hz"], about["program"].encode() in files["log.txt"]) == (60, True)
     result = CliRunner().invoke(main, ["replay", str(tmp_path / "report.zip")])
     assert result.exit_code == 1
-    assert "Ann: 2C>N  FOUL" in result.output
+    assert "Ann: the black 2 on the red 8. FOUL" in result.output
     assert "These are the calls that the table made" in result.output
 
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 from PIL import ExifTags, Image
+from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, TiffImageFile
 
 from vision.frames import Pixels
 
@@ -49,7 +50,8 @@ def decoded(picture: Image.Image) -> Photo:
         picture.draft(None, (picture.width // 2, picture.height // 2))
     picture.load()
     width, height = picture.size
-    size = (width, height) if picture.format == "TIFF" else size
+    if isinstance(picture, TiffImageFile):  # whose `size` may be the upright one
+        size = width, height = picture.tag_v2[IMAGEWIDTH], picture.tag_v2[IMAGELENGTH]
     pixels = _reduced(lambda top, bottom: picture.crop((0, top, width, bottom)), (width, height))
     swap, down, across = _UPRIGHT.get(orientation or _take_orientation(picture), (False, 1, 1))
     picture.close()

@@ -89,7 +89,7 @@ def test_a_video_is_a_camera(tmp_path):
 
 
 def test_a_mistyped_camera_is_refused_at_once():
-    with pytest.raises(CameraTrouble, match=r"no video 'webcam'.*auto, pi, none"):
+    with pytest.raises(CameraTrouble, match=r"no video 'webcam'.*auto, pi, phone, none"):
         open_camera("webcam", Settings())
 
 

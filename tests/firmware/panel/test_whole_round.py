@@ -23,6 +23,8 @@ CLICK = "."  # as a held button reaches its next meaning
 class ScriptedCamera(FrameSource):
     """Hands over what the test has staged, as slowly as the referee needs."""
 
+    has_frame = True
+
     def __init__(self):
         super().__init__("table")
         self.waits = True
@@ -34,12 +36,12 @@ class ScriptedCamera(FrameSource):
         self._stages.put((stage.frames(), all_seen))
         assert all_seen.wait(300)
 
-    def read(self, timeout=0.02):
+    def read(self, _):
         frame = next(self._frames, None)
         if frame is None:
             self._all_seen.set()
             with contextlib.suppress(queue.Empty):
-                self._frames, self._all_seen = self._stages.get(timeout=timeout)
+                self._frames, self._all_seen = self._stages.get(timeout=0.02)
         return frame
 
     def close(self):
