@@ -69,6 +69,8 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.post("/camera/phone")
     def pair() -> Response:
+        if services.camera is None:
+            raise Forbidden(NOT_PAIRED)
         return jsonify(frames_per_second=camera().pair(enrol_phone(), json_as(PairingCode).code), tile=TILE)
 
     @blueprint.get("/camera/aim")
