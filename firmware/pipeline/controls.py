@@ -76,7 +76,10 @@ class CameraControls:
         return self._use(str(webcams[0]), "The webcam is the camera now.")
 
     def use_none(self) -> str:
-        return self._use("none", "Tap the moves in. More, Camera brings a camera back.")
+        """It is not saved, or the next start would have no camera for the host to bring back."""
+        with self._choosing:
+            self._pipeline.choose("none")
+        return "Tap the moves in. More, Camera brings a camera back."
 
     def pairing_code(self) -> tuple[str, int]:
         if self.secure_port is None:
@@ -102,8 +105,7 @@ class CameraControls:
             self._pipeline.choose(choice)
             if choice != "phone":
                 self._pairing.unpair()
-            # With "none" saved, the next start would have no camera for the host to bring back.
-            saved = choice.url if isinstance(choice, StreamAddress) else "auto" if choice == "none" else choice
+            saved = choice.url if isinstance(choice, StreamAddress) else choice
             try:
                 change_settings(self._data_dir, {"camera": {"source": saved}})
             except SettingsError as error:

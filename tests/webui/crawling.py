@@ -244,14 +244,17 @@ class CameraCrawler(Crawler):
 
         def streaming(host, _):
             assert host.post("camera/stream", address=app.address()).status_code == 200
+            wait_for(lambda: host.state["camera_kind"] == "stream")
             wait_for(lambda: table.appliance.services().camera.jpeg() and not host.state["camera"]["problem"])
             wait_for(lambda: host.state["camera"]["advice"])
 
         typed = f"The stream’s address: {app.address(path='/video2')}"
         self.scenes = (streaming,)
-        self.forms = ((streaming, ("Use a phone as the camera", typed, "Use this stream")),)
+        self.forms = ((streaming, ("Change the camera", "Use a webcam app’s stream", typed, "Use this stream")),)
 
     def stage(self, scene):
+        if not self.host.client.get("/api/camera/stream").json["address"]:  # a path has led through another camera
+            self.restore()
         super().stage(scene)
         self.page.evaluate("import('/static/host/camera.js').then((camera) => camera.openCamera())")
         self.settle()

@@ -1,5 +1,6 @@
 """Double taps, a table that changes under a sheet, and lost requests, for every control that a crawl can reach."""
 
+import time
 from contextlib import closing
 from unittest import mock
 
@@ -16,9 +17,24 @@ from tests.webui.streaming import PatientCamera
 ABOUT_THE_TABLE = {"move", "played", "correct-card", "settle-foul", "end-round", "deal", "leftovers"}
 DESTRUCTIVE = {"wipe", "free-seat", "end-round"}
 CAMERA_DESTRUCTIVE = {"DELETE /api/camera/deck", "DELETE /api/camera/stream"}
-CAMERA_POSTS = {f"POST /api/camera/{route}" for route in ("layout", "deck", "trial", "stream")}
+CAMERA_POSTS = {f"POST /api/camera/{route}" for route in ("layout", "deck", "trial", "stream", "code", "webcam")}
 STEPPERS = (": one more", ": one fewer", "Previous move", "Next move")
 POLLS = ("/api/view", "/api/stream", "/picture.jpg")
+BARE_TABLE = np.full((180, 320, 3), (60, 110, 30), np.uint8)
+
+
+class BareWebcam:
+    name, restart_may_help = "webcam", False
+
+    def __init__(self, *_):
+        pass
+
+    def capture(self):
+        time.sleep(0.4)
+        return BARE_TABLE
+
+    def close(self):
+        pass
 
 
 @pytest.fixture(scope="module", params=["game", "camera"])
@@ -29,10 +45,12 @@ def crawler(request, browser, tmp_path_factory):
             table.appliance.services().upkeep.device.only_here = False  # or there is no card to print
             yield Crawler(table, screen)
     else:
-        app = MjpegApp(np.full((180, 320, 3), (60, 110, 30), np.uint8))
+        app = MjpegApp(BARE_TABLE)
         # A real lesson takes seconds each time, and has its own tests.
         lesson = mock.patch.object(CameraControls, "learn_deck", return_value="Learned the 13 clubs.")
-        with app, lesson, Table(folder, PatientCamera()) as table, closing(screen.page.context):
+        listed = mock.patch("firmware.pipeline.controls.usb_webcams", return_value=[0])
+        webcam = mock.patch("firmware.cameras.chosen.Webcam", BareWebcam)
+        with app, lesson, listed, webcam, Table(folder, PatientCamera()) as table, closing(screen.page.context):
             app.idle_seconds = 0.4
             yield CameraCrawler(table, screen, app)
     assert screen.errors == []

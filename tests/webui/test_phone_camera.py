@@ -107,6 +107,7 @@ def test_the_picture_stays_as_the_phone_lies_and_only_one_phone_is_the_camera(ta
         family.phone.sees("This phone is not the camera")
         family.phone.page.wait_for_function(f"() => {track}.readyState === 'ended'")
         assert table.host().waits_for(lambda state: not state["camera"])["panel"]["unsure"] != "blink"
+        assert load_settings(tmp_path).camera.source == "phone"
         host.tap("More", "Camera")
         host.sees("Use a webcam app")
         assert found + host.errors + family.phone.errors == []
