@@ -127,6 +127,10 @@ class Match:
     def rules_now(self) -> Rules:
         return self.steps[-1].rules
 
+    def __getstate__(self) -> dict[str, object]:
+        """A copy, since another thread may fill a cached property while this one is being pickled."""
+        return vars(self).copy()
+
     @property
     def round_number(self) -> int:
         """From 1; 0 before the first deal."""

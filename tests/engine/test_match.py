@@ -147,3 +147,13 @@ def test_a_match_can_be_hashed_and_sent_to_another_process():
 def test_a_foul_that_was_taken_back_does_not_come_back_when_the_card_beneath_it_goes():
     match = read_record("players: Ann, Bo\ndeal: N=9S E=8H S=KD W=7C\nAnn: E>N 8D>E 5H>E")
     assert match.without(match.moves[-1].position).round.pile(Spot.E) == ()
+
+
+def test_it_can_be_pickled_while_another_thread_reads_it():
+    class Reader:
+        def __reduce__(self):
+            return len, (match.entries,)
+
+    match = Match(("Ann", "Bo"))
+    vars(match).update(reader=Reader(), after_it=None)
+    assert pickle.loads(pickle.dumps(match)) == match
