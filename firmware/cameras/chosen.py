@@ -30,9 +30,9 @@ class ChosenCamera(LiveCamera):
         """It is "auto" only while nothing says that this camera is meant: a laptop's own looks at its owner."""
         if isinstance(self.choice, StreamAddress):
             return "stream"
-        return (
-            "webcam" if self.choice.isdigit() else "pi" if self.choice == "auto" and self._found_ribbon else self.choice
-        )
+        if self.choice == "auto" and self._found_ribbon:
+            return "pi"
+        return "webcam" if self.choice.isdigit() else self.choice
 
     def choose(self, choice: Choice) -> None:
         """A stream is tried first. If it gives no picture, that is raised, and the old camera stays."""

@@ -96,8 +96,7 @@ class LiveCamera(FrameSource):
 
     def _timed(self, shot: Pixels | Frame, now: float) -> Frame:
         if isinstance(shot, Frame):  # these come in bursts, which would overflow the queue
-            with self._changed:
-                self._changed.wait_for(lambda: not self._unread or self._closing.is_set(), shot.t + KEEPS - now)
+            self._wait_until_read(shot.t + KEEPS - now)
             now, shot = max(shot.t, self._last_taken + 0.001), shot.pixels
         self._last_taken = now
         return Frame(now - self._started, shot)

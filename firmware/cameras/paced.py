@@ -44,8 +44,7 @@ class PacedFrames(FrameSource):
             # A late frame moves the schedule: a burst to catch up would only be dropped.
             due = max(due + step, time.monotonic())
             if self.waits or number <= self._opening:
-                with self._changed:
-                    self._changed.wait_for(lambda: not self._unread or self._closing.is_set())
+                self._wait_until_read()
             if self._closing.wait(max(0.0, due - time.monotonic())):
                 return
             self._offer(frame)

@@ -86,6 +86,10 @@ class FrameSource:
     def _produce(self) -> None:
         raise NotImplementedError
 
+    def _wait_until_read(self, timeout: float | None = None) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._unread or self._closing.is_set(), timeout)
+
     def _offer(self, frame: Frame) -> None:
         with self._changed:
             self.dropped += len(self._unread) == MOST_UNREAD

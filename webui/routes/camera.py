@@ -32,15 +32,16 @@ class StreamChoice(Body):
     address: str
 
 
+def hosts_camera(services: Services) -> Camera:
+    check_host(this_role(services))
+    if services.camera is None:
+        raise Missing("This table has no camera.")
+    return services.camera
+
+
 def routes(services: Services) -> Blueprint:
     blueprint = Blueprint("camera", __name__)
     reading = threading.Lock()
-
-    def hosts_camera() -> Camera:
-        check_host(this_role(services))
-        if services.camera is None:
-            raise Missing("This table has no camera.")
-        return services.camera
 
     @contextmanager
     def one_photo_at_a_time() -> Iterator[None]:
@@ -54,42 +55,42 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.get("/camera/picture.jpg")
     def picture() -> Response:
-        jpeg = hosts_camera().jpeg()
+        jpeg = hosts_camera(services).jpeg()
         if jpeg is None:
             raise Missing(NO_PICTURE)
         return Response(jpeg, mimetype="image/jpeg")
 
     @blueprint.get("/camera/seen")
     def seen() -> Response:
-        last = hosts_camera().seen()
+        last = hosts_camera(services).seen()
         if last is None:
             raise Missing(NO_PICTURE)
         return jsonify(last)
 
     @blueprint.get("/camera/layout")
     def layout() -> Response:
-        return jsonify(hosts_camera().layout())
+        return jsonify(hosts_camera(services).layout())
 
     @blueprint.post("/camera/layout")
     def place() -> Response:
-        camera, spots = hosts_camera(), json_as(Placing)
+        camera, spots = hosts_camera(services), json_as(Placing)
         camera.place((spots.centre[0], spots.centre[1]), (spots.north[0], spots.north[1]))
         return jsonify(message="The spots will be laid out once the table is still.")
 
     @blueprint.post("/camera/deck")
     def learn_deck() -> Response:
-        camera = hosts_camera()
+        camera = hosts_camera(services)
         json_members()
         return jsonify(message=camera.learn_deck())
 
     @blueprint.delete("/camera/deck")
     def forget_deck() -> Response:
-        hosts_camera().forget_deck()
+        hosts_camera(services).forget_deck()
         return jsonify(message="The deck has been forgotten.")
 
     @blueprint.post("/camera/trial")
     def try_cards() -> Response:
-        camera = hosts_camera()
+        camera = hosts_camera(services)
         if not (is_photo := request.mimetype.startswith("image/")):
             json_members()
         photo = body(MOST_PHOTO_BYTES) if is_photo else None
@@ -98,25 +99,25 @@ def routes(services: Services) -> Blueprint:
 
     @blueprint.get("/camera/stream")
     def stream() -> Response:
-        return jsonify(address=hosts_camera().stream())
+        return jsonify(address=hosts_camera(services).stream())
 
     @blueprint.post("/camera/stream")
     def use_stream() -> Response:
-        return jsonify(message=hosts_camera().use_stream(json_as(StreamChoice).address))
+        return jsonify(message=hosts_camera(services).use_stream(json_as(StreamChoice).address))
 
     @blueprint.delete("/camera/stream")
     def drop_stream() -> Response:
-        return jsonify(message=hosts_camera().use_stream(None))
+        return jsonify(message=hosts_camera(services).use_stream(None))
 
     @blueprint.post("/camera/webcam")
     def use_webcam() -> Response:
-        camera = hosts_camera()
+        camera = hosts_camera(services)
         json_members()
         return jsonify(message=camera.use_webcam())
 
     @blueprint.delete("/camera")
     def use_none() -> Response:
-        return jsonify(message=hosts_camera().use_none())
+        return jsonify(message=hosts_camera(services).use_none())
 
     @blueprint.post("/hand/photo")
     def photo() -> Response:

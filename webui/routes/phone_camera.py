@@ -9,14 +9,14 @@ from flask import Blueprint, Response, jsonify, request
 from PIL.JpegImagePlugin import JpegImageFile
 from pydantic import Field
 
-from engine.game.refusals import Forbidden, Malformed, Missing
-from engine.game.roles import check_host
+from engine.game.refusals import Forbidden, Malformed
 from webui.bodies import Body, checked, members_of
 from webui.camera_ports import NOT_PAIRED, TILE, Camera, Parcel
 from webui.limits import MOST_FRAME_SIDE, MOST_PARCEL_FRAMES, MOST_PHOTO_BYTES
-from webui.phones import body, enrol_phone, json_as, json_members, this_phone, this_role
+from webui.phones import body, enrol_phone, json_as, json_members, this_phone
 from webui.ports import Services
 from webui.routes.access import page_for_phones, with_qr
+from webui.routes.camera import hosts_camera
 
 SPARE_TILES = 16  # in a sheet's last row
 
@@ -49,21 +49,16 @@ def is_the_camera(services: Services) -> bool:
 def routes(services: Services) -> Blueprint:
     blueprint = Blueprint("phone_camera", __name__)
 
-    def camera() -> Camera:
-        if services.camera is None:
-            raise Missing("This table has no camera.")
-        return services.camera
-
     def paired_camera() -> Camera:
-        if not is_the_camera(services):
+        if services.camera is None or not is_the_camera(services):
             raise Forbidden(NOT_PAIRED)
-        return camera()
+        return services.camera
 
     @blueprint.post("/camera/code")
     def new_code() -> Response:
-        check_host(this_role(services))
+        camera = hosts_camera(services)
         json_members()
-        (code, port), (page, reachable) = camera().pairing_code(), page_for_phones(services)
+        (code, port), (page, reachable) = camera.pairing_code(), page_for_phones(services)
         host = urlsplit(page).netloc.removesuffix(f":{urlsplit(page).port}")
         return jsonify(with_qr(f"https://{host}:{port}/camera#code={code}", reachable))
 
@@ -71,7 +66,7 @@ def routes(services: Services) -> Blueprint:
     def pair() -> Response:
         if services.camera is None:
             raise Forbidden(NOT_PAIRED)
-        return jsonify(frames_per_second=camera().pair(enrol_phone(), json_as(PairingCode).code), tile=TILE)
+        return jsonify(frames_per_second=services.camera.pair(enrol_phone(), json_as(PairingCode).code), tile=TILE)
 
     @blueprint.get("/camera/aim")
     def aim() -> Response:

@@ -9,6 +9,7 @@ import { isHost } from "../shared/roles.js";
 import { closeSheet, openSheet, redrawing } from "../shared/sheet.js";
 import { toast } from "../shared/toast.js";
 import { upload } from "./files.js";
+import { usualName } from "./setup.js";
 
 /** @import {Form} from "../shared/match-form.js" */
 
@@ -18,8 +19,6 @@ const WORDS = {
   watching: "Watching it. You may close this, and play on; it will be in Past games.",
 };
 
-/** @param {number} place */
-const usualName = (place) => `Player ${place + 1}`;
 const forget = () => attempt(PATH, { method: "DELETE", again: true });
 
 /** @typedef {{form: Form, mostBytes: number, openPast: () => void}} Visit */

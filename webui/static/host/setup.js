@@ -15,7 +15,7 @@ const SIDES = { "": "Any side", S: "Bottom", W: "Left", N: "Top", E: "Right" };
 /** @type {() => Seat} */
 const newSeat = () => ({ name: "", side: null });
 /** @param {number} place */
-const usualName = (place) => `Player ${place + 1}`;
+export const usualName = (place) => `Player ${place + 1}`;
 /** @type {(seat: Seat, place: number) => Element} */
 const choice = (seat, place) =>
   select(`Where player ${place + 1} sits`, SIDES, seat.side ?? "", (side) => (seat.side = side || null));
