@@ -1,4 +1,4 @@
-"""Observations as lines of JSON, to referee a round again with no pixels. docs/referee.md has the format."""
+"""Observations as lines of JSON, to referee a round again with no pixels. docs/reference/data.md has the format."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The limits that docs/http-api.md states."""
+"""The limits that docs/reference/http-api.md states."""
 
 MOST_JSON_BYTES = 16 * 1024
 MOST_PHOTO_BYTES = 4 * 1024 * 1024  # the page shrinks a photo before it sends it

@@ -1,4 +1,4 @@
-"""What a user's own strategy is shown. This is public, and documented in docs/arena.md."""
+"""What a user's own strategy is shown. This is public, and documented in docs/reference/arena.md."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The game record: a match as text that people can type. docs/record.md has the syntax."""
+"""The game record: a match as text that people can type. docs/reference/record.md has the syntax."""
 
 from engine.record.decoding import MAX_RECORD_BYTES, RecordError, decode
 from engine.record.reading import event_from_text, read_numbered, read_record

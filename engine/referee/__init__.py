@@ -1,4 +1,4 @@
-"""From sightings of the table to verdicts. docs/referee.md says how they are reached."""
+"""From sightings of the table to verdicts. docs/dev/referee.md says how they are reached."""
 
 from engine.referee.explanation import Explanation
 from engine.referee.observation.seats import Seats

@@ -1,1 +1,1 @@
-"""Fault reports: what is kept in memory for one, its file, and refereeing that again. docs/upkeep.md has the format."""
+"""Fault reports: what is kept for one, its file, and refereeing it again. docs/reference/data.md has the format."""

@@ -1,4 +1,4 @@
-"""Matches, pictures and seats, in one SQLite file. docs/storage.md describes it."""
+"""Matches, pictures and seats, in one SQLite file. docs/reference/data.md describes it."""
 
 from firmware.store.files import FILE_NAME, StoreError, check_store
 from firmware.store.lock import FolderError, FolderInUse, FolderLock

@@ -186,5 +186,6 @@ def test_a_damaged_record_is_read_or_refused_in_one_line(start, length, typed):
 
 
 def test_the_manuals_examples_are_records():
-    examples = re.findall(r"```text\n(.*?)```", (Path(__file__).parents[2] / "docs/record.md").read_text("utf-8"), re.S)
+    page = Path(__file__).parents[2] / "docs/reference/record.md"
+    examples = re.findall(r"```text\n(.*?)```", page.read_text("utf-8"), re.S)
     assert [read_record(example).round_number for example in examples] == [1, 2]

@@ -10,7 +10,7 @@ from tests.systemd import wiring_diagram
 from tests.systemd.wiring_diagram import HEADER
 
 DOCS = Path(__file__).parents[2] / "docs"
-GUIDE = (DOCS / "build-guide.md").read_text(encoding="utf-8")
+GUIDE = (DOCS / "manual/build.md").read_text(encoding="utf-8")
 
 
 def test_the_pin_table_gives_the_default_pins_and_their_true_places():
@@ -34,7 +34,7 @@ def test_each_camera_module_is_listed_with_its_picture_size():
 
 
 def test_the_settings_page_lists_every_default():
-    page = (DOCS / "settings.md").read_text(encoding="utf-8")
+    page = (DOCS / "reference/settings.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (?:`\[(\w+)\]` )?\| `(\w+)` \| `(.+?)` \|", page, re.MULTILINE)
     listed = "\n".join(f"{section}.{key} = {value}".lstrip(".") for section, key, value in rows)
     assert tomllib.loads(listed) == tomllib.loads(default_settings_text())

@@ -1,11 +1,11 @@
-"""Draws docs/wiring.svg from the default pins: python -m tests.systemd.wiring_diagram"""
+"""Draws docs/pictures/wiring.svg from the default pins: python -m tests.systemd.wiring_diagram"""
 
 from pathlib import Path
 
 from firmware.panel import mock_pins
 from firmware.settings import Pins
 
-DIAGRAM = Path(__file__).parents[2] / "docs" / "wiring.svg"
+DIAGRAM = Path(__file__).parents[2] / "docs/pictures/wiring.svg"
 HEADER = mock_pins().board_info.headers["J8"].pins
 POSITIONS = {pin.name: position for position, pin in HEADER.items()}
 GROUNDS = (39, 34)  # one for each column of the header

@@ -1,1 +1,1 @@
-"""The HTTP API, one blueprint a topic. docs/http-api.md describes it."""
+"""The HTTP API, one blueprint a topic. docs/reference/http-api.md describes it."""

@@ -21,7 +21,7 @@ from tests.engine.rounds import holding, position, positions_to_play
 EXHAUSTIVE = 400
 KINDS = list(dict.fromkeys(card.kind for card in DECK))
 LANDING = Round._landing
-LEFT_BEHIND = "engine/hints/packed.py does not follow this rule: see docs/house-rules.md"
+LEFT_BEHIND = "engine/hints/packed.py does not follow this rule: see docs/dev/house-rules.md"
 
 
 def small_positions(seeds, rules):
@@ -102,7 +102,7 @@ def one_card_a_turn(table, card, to, source):
 @pytest.mark.parametrize(("rule", "check"), [(king_on_ace, check_single_moves), (one_card_a_turn, check_whole_turns)])
 def test_a_rule_that_only_the_real_rulebook_knows_is_caught(rule, check, monkeypatch):
     monkeypatch.setattr(Round, "_landing", rule)
-    with pytest.raises(AssertionError, match="docs/house-rules"):
+    with pytest.raises(AssertionError, match="docs/dev/house-rules"):
         check("standard")
 
 

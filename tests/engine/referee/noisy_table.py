@@ -11,7 +11,7 @@ from tests.benchmarks.calibration import Forecasts
 from tests.engine.referee.sighted_table import SightedTable, reading
 from vision.table.observations.visit import SHOWS
 
-# One index, from the reliability table in docs/model-card.md: its share, its confidence, and how often it is right.
+# One index, from the reliability table in docs/dev/figures.md: its share, its confidence, and how often it is right.
 # No sure reading was wrong there. One in 10,000 is here, which so many readings cannot rule out.
 INDICES = ((10396, 0.9993, 0.9999), (164, 0.975, 0.97), (30, 0.82, 0.5), (29, 0.6, 0.28), (66, 0.3, 0.0))
 BOTH_ENDS_ALIKE, ALIKE_IN_THE_HAND = 0.1, 0.5  # that a misreading comes of the card's art, and not of its light

@@ -1,4 +1,4 @@
-"""Runs the Pi camera code on real libcamera, with its virtual camera. docs/install.md says how.
+"""Runs the Pi camera code on real libcamera, with its virtual camera. docs/dev/stand-ins.md says how.
 
 That camera has no sensor modes, DMA heap or RGB format, so those three are bridged here.
 """

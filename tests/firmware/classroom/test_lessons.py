@@ -13,7 +13,7 @@ import pytest
 from tests.firmware.processes import COMMAND, Product
 from tests.vision.reader.pictures import fan
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/manual"
 PLANS = sorted((DOCS / "lessons").glob("*.md"))
 SAYS = {"read": ["QC", "3S"], "check": ["5H>NW", "S>SE"], "arena": ["mine.py", "95% interval"]}
 

@@ -29,7 +29,8 @@ def test_win_rates_with_intervals(arena):
 
 
 def test_the_manuals_strategy_plays(arena):
-    (code,) = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/arena.md").read_text("utf-8"), re.S)
+    page = Path(__file__).parents[3] / "docs/reference/arena.md"
+    (code,) = re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.S)
     result = arena("MINE greedy --rounds 4 --rules forced-kings,split-piles", code)
     assert (result.exit_code, result.stderr) == (0, "")
     assert "[b]mine.py" in result.stdout

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLES = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[3] / "docs/simulator.md").read_text(), re.DOTALL)
+PAGE = Path(__file__).parents[3] / "docs/dev/simulator.md"
+EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize("number", range(len(EXAMPLES)))
