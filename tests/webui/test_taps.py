@@ -37,6 +37,19 @@ def test_a_card_that_was_missed_goes_under_the_one_that_was_called(host_screen, 
     shows(host, N="9S 8H 7S", fouls="", cards=52)
 
 
+def test_no_tap_is_taken_as_a_watchers_while_the_hosts_link_is_followed(open_screen, table):
+    table.dealt(THREE, DEAL)
+    screen, held = open_screen(f"http://127.0.0.1:{table.port}/"), []
+    screen.sees("Ann’s turn")
+    screen.page.route("**/api/host", lambda route: held.append(route), times=1)
+    with screen.page.expect_request("**/api/host"):
+        screen.page.evaluate("(secret) => location.hash = `host=${secret}`", table.appliance.host_secret)
+    screen.page.locator('[data-spot="N"] rect').last.click(force=True)
+    assert not screen.sheet.is_visible()
+    held[0].continue_()
+    screen.plays("8H", "N", by="Ann")
+
+
 def test_a_missed_pile_move_clears_the_foul_after_it(host_screen, table):
     host, screen = table.dealt(THREE, DEAL), host_screen()
     host.plays("5C>W")

@@ -7,7 +7,8 @@ import { toast } from "../shared/toast.js";
 import { reconnect } from "./connection.js";
 
 const visit = newId();
-let entering = false;
+// Inert while a link is followed: a tap would open a watcher's sheet, which the new role would close again.
+const page = /** @type {HTMLElement} */ (document.querySelector(".page"));
 
 // The cookie comes first, so that a lost answer cannot take the role with it.
 export async function enrolled(path, body) {
@@ -31,15 +32,15 @@ export async function takeSeat(code) {
 export async function enter() {
   const given = new URLSearchParams(location.hash.slice(1));
   const [secret, code] = [given.get("host"), given.get("seat")];
-  if (entering || !(secret || code)) return;
-  entering = true;
+  if (page.inert || !(secret || code)) return;
+  page.inert = true;
   try {
     await (secret ? enrolled("/api/host", { secret }) : takeSeat(code));
   } catch (error) {
     toast(wasUnreachable(error) ? "The referee cannot be reached. This link is kept until it is back." : error.message);
     if (wasUnreachable(error)) return;
   } finally {
-    entering = false;
+    page.inert = false;
   }
   history.replaceState(history.state, "", location.pathname);
 }
