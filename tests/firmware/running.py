@@ -4,6 +4,7 @@ import queue
 import threading
 import time
 from contextlib import ExitStack, closing
+from unittest.mock import patch
 
 from firmware.appliance import Appliance, Hardware
 from firmware.cameras import FrameSource, PacedFrames
@@ -67,6 +68,8 @@ class Table:
         self._opened = ExitStack()
         self.store = self._opened.enter_context(closing(Store(folder)))
         here = isinstance(camera, FrameSource)
+        if here:  # a frame at a time: what tracking has heard back from reading must not depend on the machine's load
+            self._opened.enter_context(patch("firmware.pipeline.tracking.BACKLOG", 1))
         hardware = Hardware(Camera(lambda _: camera, recorder, apart=False) if here else camera, self.pins)
         self.appliance = self._opened.enter_context(closing(Appliance(folder, self.store, Settings(), hardware)))
         self.app = create_app(self.appliance.services(), clock=clock)
