@@ -42,9 +42,10 @@ def main(measuring_set, hours):
                 product.show(Frame(t := began + frame.t, frame.pixels))
                 if t - asked >= HINT_EVERY:
                     asked, hints = t, hints + _asks_for_a_hint(product.state, phones)
-                    samples.append(_megabytes(product.process.pid))
+                    samples.append(sum(each := _megabytes(product.process.pid)))
             moves += len(product.state["moves"])
-            print(f"{t / 60:.0f} min: {samples[-1]:.0f} MB, {moves} moves, {hints} hints", flush=True)
+            parts = " + ".join(f"{part:.0f}" for part in each)
+            print(f"{t / 60:.0f} min: {parts} = {samples[-1]:.0f} MB, {moves} moves, {hints} hints", flush=True)
             if t >= hours * 3600:
                 break
     thirds = [max(samples[n * len(samples) // 3 : (n + 1) * len(samples) // 3]) for n in range(3)]
@@ -87,10 +88,10 @@ def _keep_open(product):
 
 
 def _megabytes(pid):
-    """Of a process and its children. A page that several of them share counts once."""
+    """Of a process and each of its descendants. A page that several of them share counts once."""
     kilobytes = re.search(r"^Pss:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)[1]
     children = (child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split())
-    return int(kilobytes) * 1024 / 1e6 + sum(map(_megabytes, children))
+    return [int(kilobytes) * 1024 / 1e6, *(part for child in sorted(children, key=int) for part in _megabytes(child))]
 
 
 if __name__ == "__main__":
