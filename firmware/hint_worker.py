@@ -23,6 +23,7 @@ from firmware.pipeline.worker import CHECKS_EVERY, NAMED_FOR, SPAWN, Heartbeat
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
+    from engine.hints.retry import Attempt, Retry
     from engine.hints.review import Review, Turns
 
 log = logging.getLogger(__name__)
@@ -65,6 +66,14 @@ class ReviewJob:
 
         rated = review([(self.match.rewound(start), hand) for start, hand in self.turns[:1]], self.match, self.so_far)
         return ReviewJob(self.match, self.turns[1:], rated) if self.turns[1:] else rated
+
+
+@dataclass(frozen=True)
+class RetryJob:
+    retry: Retry
+
+    def run(self) -> Attempt:
+        return self.retry.rated()
 
 
 @dataclass(frozen=True, eq=False)

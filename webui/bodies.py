@@ -17,6 +17,7 @@ STRICT = ConfigDict(strict=True)  # true is not a number, and nor is "7"
 EXPECTED = {
     "string_type": "text",
     "int_type": "a whole number",
+    "int_parsing": "a whole number",
     "float_type": "a number",
     "bool_type": "true or false",
     "list_type": "a list",

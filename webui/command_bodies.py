@@ -162,6 +162,11 @@ def enter_hand(cards: list[CardText]) -> c.Command:
 
 
 @_builds
+def try_turn(turn: int, moves: list[MoveText]) -> c.Command:
+    return c.TryTurn(turn, tuple(moves))
+
+
+@_builds
 def hand_over(player: int) -> c.Command:
     return c.HandOver(player)
 

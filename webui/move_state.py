@@ -5,9 +5,7 @@ from typing import Any
 
 from engine.game.words import move_words, with_tables
 from engine.hints.advice import Hint
-from engine.hints.review import Review
 from engine.hints.table import table_hints
-from engine.match import Match
 from engine.moves import SPOTS, EndTurn, Move, Play
 from engine.naming import landing, pile_name
 from engine.round import Round
@@ -48,7 +46,7 @@ def tips_state(table: Round) -> Json:
 def hint_state(table: Round, hint: Hint) -> Json:
     return {
         "moves": texts(hint.moves),
-        "steps": _steps(table, hint.moves),
+        "steps": turn_state(table, hint.moves),
         "reasons": hint.reasons,
         "nudge": hint.nudge,
         "nudge_reason": hint.nudge_reason,
@@ -57,27 +55,9 @@ def hint_state(table: Round, hint: Hint) -> Json:
     }
 
 
-def review_state(match: Match, review: Review) -> list[Json]:
-    return [
-        {
-            "turn": lesson.turn,
-            "hand": texts(lesson.hand),
-            "piles": piles_state(table),
-            "stock": table.stock,
-            "played": _steps(table, lesson.played),
-            "better": _steps(table, lesson.better),
-            "chance_played": lesson.chance_played,
-            "chance_better": lesson.chance_better,
-            "reason": lesson.reason,
-        }
-        for lesson in review.lessons
-        if (table := match.steps[lesson.position].round)
-    ]
-
-
 def texts(things: Iterable[object]) -> list[str]:
     return [str(thing) for thing in things]
 
 
-def _steps(table: Round, moves: Iterable[Move]) -> list[Json]:
+def turn_state(table: Round, moves: Iterable[Move]) -> list[Json]:
     return [move_state(*step) for step in with_tables(table, moves)]

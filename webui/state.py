@@ -12,8 +12,9 @@ from engine.moves import SPOTS
 from engine.rules import DRAW_RULES, PRESETS, HouseRule, Scoring
 from engine.summary import summarise
 from webui.log_state import RoundLog, picture_state
-from webui.move_state import Json, hint_state, places_state, review_state, texts, tips_state
+from webui.move_state import Json, hint_state, places_state, texts, tips_state
 from webui.offers import offer_state
+from webui.review_state import review_state
 
 NO_MATCH: Json = {
     "piles": {spot.value: [] for spot in SPOTS},
@@ -81,8 +82,9 @@ def public_state(snapshot: Snapshot) -> Json:
 
 
 def own_state(snapshot: Snapshot, role: Role) -> Json:
-    private = None if role.seat is None else snapshot.private.get(role.seat)
-    return {**asdict(role), **(_private_state(snapshot.match, private) if private and snapshot.match else {})}
+    if role.seat is None or snapshot.match is None or (private := snapshot.private.get(role.seat)) is None:
+        return asdict(role)
+    return {**asdict(role), **_private_state(snapshot.match, private), **review_state(private, role.seat)}
 
 
 def _match_state(snapshot: Snapshot, match: Match) -> Json:
@@ -135,17 +137,14 @@ def _device_state(device: Device) -> Json:
 
 
 def _private_state(match: Match, private: Private) -> Json:
-    hint, review = private.hint, private.review
+    hint = private.hint
     return {
         "hand": texts(private.cards),
         "missing": private.missing,
         "conflict": private.conflict,
-        "turns_rated": review and review.rated,
         "thinking": private.thinking,
         "trouble": private.trouble,
-        "can_review": private.reviewed is not None,
         "hint": hint and match.round and hint_state(match.round, hint),
-        "review": review and private.reviewed and review_state(private.reviewed, review),
     }
 
 

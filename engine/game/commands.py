@@ -197,7 +197,15 @@ class AskReview:
     pass
 
 
-SeatCommand: TypeAlias = EnterHand | AskHint | AskReview
+@dataclass(frozen=True)
+class TryTurn:
+    """Asks how these moves would have done in a turn of the seat's review."""
+
+    turn: int
+    moves: tuple[Move, ...]
+
+
+SeatCommand: TypeAlias = EnterHand | AskHint | AskReview | TryTurn
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from engine.referee import Question
 
 if TYPE_CHECKING:
     from engine.hints.advice import Hint
+    from engine.hints.retry import Attempt
     from engine.hints.review import Review
 
 
@@ -70,6 +71,7 @@ class Private:
     hint: Hint | None = None
     review: Review | None = None
     reviewed: Match | None = None  # as the round ended that a review can be had of
+    attempt: Attempt | None = None  # the last try at a turn of the review
     thinking: bool = False
     trouble: str | None = None
 

@@ -34,6 +34,16 @@ class HiddenFoulError(KingsCornerError, ValueError):
         return f"{self.move} is illegal: {self.sentence}"
 
 
+def check_move(line: Line, move: Move, seat: int | None = None) -> None:
+    """Raises unless the move is legal with this hand. `seat` defaults to the one whose turn it is."""
+    if isinstance(move, Play) and move.card not in line.hand:
+        raise HiddenFoulError(move, f"The player does not hold the {move.card.name}.")
+    if foul := line.table.judge(move, seat):
+        raise IllegalMoveError(foul)
+    if isinstance(move, EndTurn) and owes_king(line):
+        raise HiddenFoulError(move, "By your house rule, a King must be played before the turn ends.")
+
+
 def shuffled(rng: Random) -> tuple[Card, ...]:
     return tuple(rng.sample(DECK, len(DECK)))
 
@@ -76,15 +86,10 @@ class Dealer:
     def after(self, seat: int, move: Move) -> Dealer:
         """After a legal move, with any card that it draws. A round that is stuck is ended, and an ended one scored."""
         table, hand, idle = self.table, self.hands[seat], self.idle
-        if isinstance(move, Play) and move.card not in hand:
-            raise HiddenFoulError(move, f"The player does not hold the {move.card.name}.")
-        if foul := table.judge(move, seat):
-            raise IllegalMoveError(foul)
+        check_move(Line(table, hand), move, seat)
         if isinstance(move, Play):
             hand = tuple(card for card in hand if card != move.card)
         elif isinstance(move, EndTurn):
-            if owes_king(Line(table, hand)):
-                raise HiddenFoulError(move, "By your house rule, a King must be played before the turn ends.")
             idle = 0 if table.played_card or table.stock else idle + 1
         match, hands = self.match.apply(Moved(seat, move)), with_item(self.hands, seat, hand)
         return Dealer(match, self.deck, self.stock, hands, idle)._filled()._concluded()

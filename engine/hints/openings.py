@@ -12,6 +12,7 @@ from engine.moves import SIDES, Shift
 @dataclass(frozen=True)
 class Openings:
     places: frozenset[Card]  # the kinds that fit on a pile, of those that somebody else may hold
+    takers: int  # how many unseen cards are of those kinds
     gaps: int
     movable: tuple[Shift, ...]  # whole side piles, which would each leave a gap
     placed: tuple[Card, ...]  # in the hand, and fitting on a pile
@@ -20,8 +21,10 @@ class Openings:
     def after(cls, line: Line) -> Openings:
         table = line.table
         tops = [pile[-1] for pile in table.piles if pile]
+        places = frozenset(top.takes for top in tops if top.takes and is_out_there(line, top.takes))
         return cls(
-            frozenset(top.takes for top in tops if top.takes and is_out_there(line, top.takes)),
+            places,
+            2 * len(places) - sum(card.kind in places for card in (*table.table_cards(), *line.hand)),
             sum(not table.pile(spot) for spot in SIDES),
             tuple(shift for shift in table.legal_shifts() if not shift.from_card and not shift.source.is_corner),
             tuple(card for card in line.hand if any(card.fits_on(top) for top in tops)),

@@ -1,4 +1,4 @@
-"""After a round: the turns that cost a player most, and what was better."""
+"""After a round: a player's chance through it, the turns that cost most, and what was better."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from engine.cards import Card
 from engine.errors import KingsCornerError
 from engine.events import Moved
-from engine.hints.advice import best_line, chances_after, start_of, whole_turn
+from engine.hints.advice import best_line, chances_after, start_of
 from engine.hints.comparison import why_better
 from engine.hints.lines import Line
 from engine.match import Match
-from engine.moves import EndTurn, Move, Play, Shift
+from engine.moves import EndTurn, Play, Shift
 
 MAX_LESSONS = 3
 WORTH_A_MENTION = 0.03  # smaller differences are within the net's own error
@@ -21,34 +21,52 @@ Turns = tuple[tuple[int, tuple[Card, ...]], ...]  # of one player: how many even
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class RatedTurn:
     turn: int  # the player's own, from 1
     position: int  # how many of the match's events came before it
-    hand: tuple[Card, ...]
-    played: tuple[Move, ...]
-    better: tuple[Move, ...]
+    start: Line
+    played: Line
+    better: Line
     chance_played: float
     chance_better: float
     reason: str
 
+    @property
+    def cost(self) -> float:
+        return self.chance_better - self.chance_played
+
+    @property
+    def costly(self) -> bool:
+        return self.cost >= WORTH_A_MENTION or bool(self.played.hand and not self.better.hand)
+
 
 @dataclass(frozen=True, slots=True)
 class Review:
-    lessons: tuple[Lesson, ...]
-    rated: int  # turns. One with a foul, or with a hand that was not known in full, cannot be
+    rated: tuple[RatedTurn, ...] = ()  # a turn with a foul, or with a hand that was not known in full, is left out
+
+    @property
+    def lessons(self) -> tuple[RatedTurn, ...]:
+        """The costliest first."""
+        return tuple(sorted((turn for turn in self.rated if turn.costly), key=lambda turn: -turn.cost))[:MAX_LESSONS]
 
 
 def review(turns: Iterable[tuple[Match, Sequence[Card]]], final: Match, so_far: Review | None = None) -> Review:
     """Each turn is the match as it began, and the hand then. It is judged on what the player knew at the time."""
-    so_far, costliest = so_far or Review((), 0), dict[int, Lesson]()
-    lessons = (lesson for match, hand in turns if (lesson := _lesson(match, hand, final)))
-    for lesson in sorted([*so_far.lessons, *lessons], key=lambda lesson: lesson.chance_played - lesson.chance_better):
-        costliest.setdefault(lesson.turn, lesson)
-    costly = (each for each in costliest.values() if each.chance_better - each.chance_played >= WORTH_A_MENTION)
-    return Review(tuple(costly)[:MAX_LESSONS], so_far.rated + len(costliest) - len(so_far.lessons))
+    fresh = (rated for match, hand in turns if (rated := _rated(match, hand, final)))
+    # A turn that was handed back to its player begins twice, and the later start stands.
+    return Review(tuple({rated.turn: rated for rated in (*(so_far.rated if so_far else ()), *fresh)}.values()))
 
 
-def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
+def turns_taken(match: Match, seat: int) -> int:
+    """In the match's last round, with the one in which the player went out."""
+    return _turns_ended(match, seat) + bool(match.round and match.round.winner == seat)
+
+
+def _turns_ended(match: Match, seat: int | None) -> int:
+    return sum(entry.player == seat and isinstance(entry.move, EndTurn) for entry in match.moves)
+
+
+def _rated(match: Match, hand: Sequence[Card], final: Match) -> RatedTurn | None:
     match = _past_drawn_king(match, final)
     try:
         start = start_of(match, hand)
@@ -59,10 +77,8 @@ def _lesson(match: Match, hand: Sequence[Card], final: Match) -> Lesson | None:
         return None
     better, chance_better = best_line(match, start)
     (chance_played,) = chances_after(match, start, [played])
-    ends = [entry for entry in match.moves if entry.player == start.table.turn and isinstance(entry.move, EndTurn)]
-    reason = why_better(start, played, better)
-    moves = whole_turn(played), whole_turn(better)
-    return Lesson(len(ends) + 1, len(match.events), start.hand, *moves, chance_played, chance_better, reason)
+    turn, reason = _turns_ended(match, start.table.turn) + 1, why_better(start, played, better)
+    return RatedTurn(turn, len(match.events), start, played, better, chance_played, chance_better, reason)
 
 
 def _past_drawn_king(match: Match, final: Match) -> Match:

@@ -1,8 +1,8 @@
-"""Each seat's hint or review, from the asking to the answer."""
+"""Each seat's hint, or review and try at one of its turns, from the asking to the answer."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Hashable
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -11,9 +11,11 @@ from engine.game.refusals import Refusal
 from engine.game.snapshot import Private
 from engine.game.words import sentence
 from engine.hints.advice import Hint
+from engine.hints.retry import Attempt, Retry
 from engine.hints.review import Review, Turns
 from engine.match import Match
-from firmware.hint_worker import HintJob, Job, ReviewJob
+from engine.moves import Move
+from firmware.hint_worker import HintJob, Job, RetryJob, ReviewJob
 
 Later = Callable[[Callable[[], None]], None]  # runs a function on the game's own thread
 
@@ -35,9 +37,15 @@ class Hands(Protocol):
 
 
 @dataclass
+class _Tried:
+    outcome: Attempt | KingsCornerError | None = None
+
+
+@dataclass
 class _Asked:
     job: HintJob | ReviewJob
     outcome: Hint | Review | KingsCornerError | None = None
+    tried: _Tried | None = None  # which goes with its review
 
 
 class Coach:
@@ -63,6 +71,15 @@ class Coach:
             raise Refusal("A review needs a round that is over, and in which your hand was known.")
         self._ask(seat, ReviewJob(played, hands.turns(played, seat)), urgent=False)
 
+    def try_turn(self, seat: int, turn: int, moves: Sequence[Move]) -> None:
+        asked = self._asked.get(seat)
+        review = asked.outcome if asked and isinstance(asked.outcome, Review) else None
+        retry = Retry.of(asked.job.match if asked else None, review, turn, moves)
+        if not retry.whole:
+            raise Refusal("A turn is rated once it has ended, or has emptied the hand.")
+        tried = self._asked[seat].tried = _Tried()
+        self._submit(seat, RetryJob(retry), tried, urgent=False)
+
     def drop(self, *seats: int) -> None:
         for seat in seats:
             if self._asked.pop(seat, None):
@@ -78,14 +95,15 @@ class Coach:
     def private(self, hands: Hands, match: Match) -> dict[int, Private]:
         def coached(seat: int, held: Private) -> Private:
             asked, played = self._asked.get(seat), hands.reviewable(match, seat)
-            outcome = asked and asked.outcome
+            outcome, last = asked and asked.outcome, asked and (asked.tried or asked)
             return replace(
                 held,
                 hint=outcome if isinstance(outcome, Hint) else None,
                 review=outcome if isinstance(outcome, Review) else None,
                 reviewed=played,
-                thinking=asked is not None and outcome is None,
-                trouble=sentence(outcome) if isinstance(outcome, KingsCornerError) else None,
+                attempt=last.outcome if last and isinstance(last.outcome, Attempt) else None,
+                thinking=last is not None and last.outcome is None,
+                trouble=sentence(last.outcome) if last and isinstance(last.outcome, KingsCornerError) else None,
             )
 
         return {seat: coached(seat, held) for seat, held in hands.held(match).items()}
@@ -94,8 +112,10 @@ class Coach:
         old = self._asked.get(seat)
         if old is None or old.job != job or isinstance(old.outcome, KingsCornerError):
             asked = self._asked[seat] = _Asked(job)
+            self._submit(seat, job, asked, urgent=urgent)
 
-            def answer(outcome: Hint | Review | KingsCornerError) -> None:
-                self._later(lambda: setattr(asked, "outcome", outcome))
+    def _submit(self, seat: int, job: Job, waiting: _Asked | _Tried, *, urgent: bool) -> None:
+        def answer(outcome: object) -> None:
+            self._later(lambda: setattr(waiting, "outcome", outcome))
 
-            self._worker.submit((self, seat), job, answer, urgent=urgent)
+        self._worker.submit((self, seat), job, answer, urgent=urgent)

@@ -326,6 +326,8 @@ class Session:
             self._coach.drop(seat)
         elif isinstance(command, c.AskReview):
             self._coach.ask_review(self._hands, match, seat)
+        elif isinstance(command, c.TryTurn):
+            self._coach.try_turn(seat, command.turn, command.moves)
         elif seat in self._hinted():
             self._coach.ask_hint(self._hands, match, seat)
         else:

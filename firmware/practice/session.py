@@ -98,7 +98,7 @@ class PracticeSession(Session):
         game = self.game
         if isinstance(command, c.AskHint) and game.deciding is not None:
             raise Refusal("Hints are for your own turn.")
-        if isinstance(command, c.TakeSeat | c.AskHint | c.AskReview):
+        if isinstance(command, c.TakeSeat | c.AskHint | c.AskReview | c.TryTurn):
             super()._carry_out(command, phone, seat, t)
         else:
             assert seat is not None

@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, jsonify, request
 
-from engine.game.commands import NewMatch, Request
+from engine.game.commands import NewMatch, Request, TryTurn
 from engine.game.refusals import Busy, Missing
 from engine.game.roles import check_allowed, check_host
 from engine.game.snapshot import Snapshot
@@ -17,6 +17,7 @@ from webui.command_bodies import Envelope, command_of
 from webui.limits import MOST_STREAMS, MOST_WATCHER_STREAMS
 from webui.phones import json_members, json_text, this_phone, this_role
 from webui.ports import Services, Snapshots
+from webui.review_state import retry_state
 from webui.state import StateEncoder
 
 HAS_GONE = "kings-corner.has_gone"  # the server's way to tell that a phone has
@@ -65,6 +66,11 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
     def view() -> Response:
         return json_text(encoder.for_phone(snapshots.latest, this_phone()))
 
+    @blueprint.get("/retry")
+    def retry() -> Response:
+        snapshot = snapshots.latest
+        return jsonify(retry_state(snapshot, snapshot.roles.of(this_phone()).seat, request.args.to_dict()))
+
     @blueprint.get("/stream")
     def stream() -> Response:
         phone, feed = this_phone(), CallFeed(snapshots.latest, request.args.get("after"))
@@ -82,7 +88,8 @@ def routes(services: Services, encoder: StateEncoder) -> Blueprint:
         command = taking_up(members) if envelope.type == "take-up" else command_of(envelope.type, members)
         if not role.at_table:  # the game checks when the command's turn comes; this keeps watchers out of its queue
             check_allowed(role, command, snapshots.latest.turn)
-        done = services.game.submit(Request(command, this_phone(), envelope.version, envelope.id))
+        version = None if isinstance(command, TryTurn) else envelope.version  # it is about a round that is over
+        done = services.game.submit(Request(command, this_phone(), version, envelope.id))
         return json_text(encoder.for_phone(done, this_phone()))
 
     return blueprint

@@ -19,6 +19,7 @@ from webui.command_bodies import Envelope, command_of
 from webui.cpu_share import CpuShare
 from webui.phones import enrol_phone, json_members, this_phone
 from webui.ports import Services
+from webui.review_state import retry_state
 from webui.routes.access import link_code
 from webui.state import own_state, public_state
 from webui.viewer_state import steps_state
@@ -87,6 +88,11 @@ def routes(services: Services, clock: Callable[[], float]) -> Blueprint:
         state = steps_state(own_match(), request.args.get("round", type=int))
         share.adding(time.thread_time() - began)
         return jsonify(state)
+
+    @blueprint.get("/practice/retry")
+    def retry() -> Response:
+        own = services.practice.view(this_phone())
+        return jsonify(retry_state(own.snapshot, own.seat, request.args.to_dict()))
 
     @blueprint.get("/practice/record")
     def record() -> Response:

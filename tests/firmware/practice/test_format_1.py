@@ -35,6 +35,7 @@ def test_it_opens_at_the_first_start_and_play_goes_on(tmp_path):
         assert (state["round"], state["scoring"], state["practice"]["levels"]) == (2, "chips", [None, "easy", "hard"])
         assert (state["you"]["hand"], path.exists()) == (["2D", "7S", "4C", "5S", "9C", "9S", "10S"], False)
         assert ann.follows_hints()["round_over"]
+        assert all(ann.reviews()["chances"]["turns"])
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,8 @@ def test_a_match_is_hinted_scored_and_reviewed(club, rules, scoring):
             assert points == [Scoring(scoring).penalty(hand) for hand in club.dealer().hands]
         own = ann.reviews()
         turns = sum(line.get("player") == "Bo" and line["move"] == "end" for line in state["log"])
-        assert (own["review"], own["turns_rated"]) == ([], turns + (state["winner"] == "Bo"))
+        assert (own["review"], len(own["chances"]["turns"])) == ([], turns + (state["winner"] == "Bo"))
+        assert (all(own["chances"]["turns"]), own["chances"]["won"]) == (True, state["winner"] == "Bo")
         assert bool(state["match_winners"]) == (number == 2)
         record = read_record(ann.client.get("/api/practice/record").text)
         assert list(record.scores) == list(state["scores"].values())

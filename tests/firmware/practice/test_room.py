@@ -179,7 +179,8 @@ def test_among_friends_the_wait_for_a_king_is_the_same_with_one_and_without_and_
 def test_a_review_outlasts_playing_again_and_a_restart(club):
     ann = club.starts(None, "easy", rounds=1)
     ann.follows_hints()
-    rated = ann.reviews()["turns_rated"]
+    chances = ann.reviews()["chances"]
     ann.does("deal-again")
     club.restart()
-    assert ann.reviews()["turns_rated"] == rated > 0
+    assert ann.reviews()["chances"] == chances
+    assert any(chances["turns"])
