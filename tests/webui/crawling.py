@@ -169,7 +169,7 @@ class Crawler:
         self.until(f"live.state?.serial >= {self.host.state['serial']}")
 
     def settle(self):
-        self.until("!pending")
+        self.until("!pending && !live.state.you.thinking")
 
     @property
     def sheet(self):

@@ -98,7 +98,7 @@ def test_a_double_tap_does_what_one_tap_does(crawler, controls):
 def test_a_sheet_closes_when_what_it_is_about_changes(crawler, controls):
     for control in controls:
         commands = {request for request in control.requests if " " not in request}
-        if not (control.sheet and commands - {"mute", "ask-review"}):
+        if not (control.sheet and commands - {"mute", "ask-review", "try-turn"}):
             continue
         crawler.go_to(control.scene, control.path[:-1])
         if commands & ABOUT_THE_TABLE and crawler.host.state["turn"]:

@@ -14,6 +14,8 @@ from webui.command_bodies import BUILDERS
 HAND = ["QH", "JC", "10D", "8H", "3S", "2C", "AD"]
 ANY_FIELDS = {
     "move": "end",
+    "moves": ["end"],
+    "turn": 1,
     "player": 0,
     "cards": HAND,
     "spot": "N",

@@ -1,4 +1,4 @@
-"""The viewer's routes, and the viewer in a real browser: the round in play, past games, practice and the review."""
+"""The viewer's routes, and the viewer in a real browser: the round in play, past games and practice."""
 
 import cv2
 import numpy as np
@@ -167,23 +167,3 @@ def test_practice_opens_the_viewer_from_its_menu_and_from_its_list(table, open_s
     screen.tap("Close", "The cards were dealt")
     is_at(screen, "0 / 1", N="9S")
     assert flaws(screen, "viewer in practice") == []
-
-
-def test_the_review_shows_a_costly_turn_on_its_own_table_with_arrows(table, open_screen):
-    host = table.dealt()
-    screen = open_screen(f"http://127.0.0.1:{table.port}/#seat={table.seat_code(0)}", viewport=SMALL_PHONE)
-    screen.sees("Your turn")
-    hand = {
-        "type": "enter-hand",
-        "version": host.state["version"],
-        "cards": ["8H", "5C", "3S", "2H", "AC", "9D", "10C"],
-    }
-    assert screen.page.request.post(f"http://127.0.0.1:{table.port}/api/commands", data=hand).ok
-    host.plays("end 8D>N W>N E>N 5S>N S>N 3C>N 2D>N AS>N 9H>E 10S>W")
-    screen.tap("Review my round")
-    felt = screen.sheet.locator(".lesson .felt")
-    expect(felt.locator('[data-spot="N"] .top')).to_have_attribute("data-card", "9S")
-    assert felt.locator(".arrow").count() >= 3
-    found = flaws(screen, "review")
-    screen.page.set_viewport_size(LAPTOP)
-    assert found + flaws(screen, "review on a laptop") == []

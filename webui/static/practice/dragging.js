@@ -3,7 +3,7 @@
 import { live } from "../shared/api.js";
 import { cardChip } from "../shared/cards.js";
 import { h } from "../shared/dom.js";
-import { pick, putBack, putOn, targets } from "./playing.js";
+import { putBack, turn } from "./playing.js";
 import { myGo } from "./seats.js";
 
 const SLOP_PX = 10;
@@ -26,7 +26,7 @@ function spotAt(event) {
     .filter(([far]) => far < Infinity)
     .sort(([one], [other]) => one - other)
     .map(([, spot]) => spot);
-  return near[0] === drag.source ? null : (near.find((spot) => targets(live.state)[spot]) ?? near[0]);
+  return near[0] === drag.source ? null : (near.find((spot) => turn.targets()[spot]) ?? near[0]);
 }
 
 function press(event) {
@@ -45,7 +45,7 @@ function move(event) {
     const ends = [...new Set([drag.cards[0], drag.cards.at(-1)])].map((card) => cardChip(card, "card"));
     drag.ghost = document.body.appendChild(h("div", { class: "ghost", "aria-hidden": "true" }, ends));
     event.currentTarget.setPointerCapture(event.pointerId); // what was pressed is about to be drawn anew
-    pick(drag.source);
+    if (myGo(live.state)) turn.pick(drag.source);
   }
   drag.ghost.style.translate = `${event.clientX}px ${event.clientY}px`;
 }
@@ -57,7 +57,7 @@ async function release(event) {
   drag = null;
   if (!ghost) return;
   dropped.at = ghost.getBoundingClientRect();
-  await (spot ? putOn(spot, { version }) : putBack());
+  await (spot ? turn.putOn(spot, { version }) : putBack());
   dropped.at = null;
   ghost.remove();
 }

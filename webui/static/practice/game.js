@@ -1,16 +1,17 @@
 // The game on the screen: the players, the felt, the hand, and the buttons.
 
 import { send } from "../shared/api.js";
-import { RANKS, SPOTS, cardButton, colourOf, rankOf, splitMove } from "../shared/cards.js";
+import { SPOTS, cardButton, colourOf, splitMove } from "../shared/cards.js";
 import { button, draw, h, plural } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { drawLog } from "../shared/move-list.js";
+import { highFirst, sourceOf } from "../shared/picking.js";
 import { listOf } from "../shared/roles.js";
 import { scoreSheet } from "../shared/score-sheet.js";
 import { drawTable } from "../shared/table.js";
 import { advice, hintButton, hintLabel, review } from "./coaching.js";
 import { goal, openMenu } from "./menu.js";
-import { endTurn, sourceOf, tapCard, tapSpot, tapStock, targets, turn } from "./playing.js";
+import { endTurn, tapCard, tapSpot, tapStock, turn } from "./playing.js";
 import { acting, deciding, kindOf, myGo, ownName } from "./seats.js";
 import { viewMove } from "./viewing.js";
 
@@ -55,7 +56,7 @@ function drawSeats(region, state) {
 function marks(state, hinted) {
   const last = state.log.findLast(({ move, player }) => move && (move !== "end" || player === ownName(state)));
   const playedOn = last && last.player !== ownName(state) && splitMove(last.move).to;
-  const [fits, hint] = [targets(state), splitMove(hinted ?? "")];
+  const [fits, hint] = [turn.targets(), splitMove(hinted ?? "")];
   const markOf = (spot) => {
     if (spot === turn.picked) return "held";
     if (fits[spot]) return fits[spot] === hinted ? "fits hinted" : "fits";
@@ -89,10 +90,8 @@ function drawSaid(region, state) {
   draw(region, [look, words], () => h("p", { class: look }, look === "advice" && icon("bulb"), words));
 }
 
-const order = (card) => `${RANKS.indexOf(rankOf(card)).toString(16)} ${colourOf(card)} ${card}`;
-
 function drawHand(region, state) {
-  const cards = state.round_over ? [] : [...state.you.hand].sort((one, other) => order(other).localeCompare(order(one)));
+  const cards = state.round_over ? [] : highFirst(state.you.hand);
   const suggested = sourceOf(advice(state)?.move ?? "");
   const card = (name) =>
     cardButton(name, tapCard, {

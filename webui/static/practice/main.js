@@ -14,7 +14,7 @@ import { allowDragging } from "./dragging.js";
 import { planFlights } from "./flights.js";
 import { drawGame, prize } from "./game.js";
 import { drawLobby, followLink } from "./lobby.js";
-import { followTurn, putBack, turn } from "./playing.js";
+import { followTurn, turn } from "./playing.js";
 
 /** @import {State} from "../shared/types.js" */
 
@@ -48,24 +48,11 @@ function show(state, old) {
   else if (old.match !== state.match || old.round !== state.round) scrollTo(0, 0);
 }
 
-// With a keyboard, picking something up goes on to the first place that takes it.
-function followKeys(event) {
-  if (event.key === "Escape" && turn.picked) putBack();
-  if (event.key !== "Enter" && event.key !== " ") return;
-  const before = turn.picked;
-  setTimeout(() => {
-    /** @type {SVGElement | null} */
-    const target = game.querySelector(".spot.hinted") ?? game.querySelector(".spot.fits");
-    if (turn.picked !== before) target?.focus();
-  });
-}
-
 prefer({});
 live.listeners.push(show);
 guardTaps(() => live.state?.version);
 allowDragging(game);
-game.addEventListener("keydown", followKeys, true);
-game.addEventListener("keyup", (event) => event.key === " " && followKeys(event), true);
+turn.followKeys(game);
 document.addEventListener("click", wakeSound);
 document.addEventListener("lost", drawTrouble);
 window.addEventListener("hashchange", followLink);

@@ -77,12 +77,12 @@ function describe(spot, pile, mark) {
   return `${[top, beneath, MARK_WORDS[mark] ?? mark].filter(Boolean).join(", ")} (${SPOTS[spot]})`;
 }
 
-function tappable(label, ontap) {
+export function tappable(label, ontap) {
   if (!ontap) return { role: "img", "aria-label": label };
   const onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
-    ontap();
+    ontap(event);
   };
   return { role: "button", tabindex: 0, "aria-label": label, onclick: ontap, onkeydown };
 }

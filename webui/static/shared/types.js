@@ -65,9 +65,10 @@
  * @property {boolean} [thinking]
  * @property {string | null} [trouble]
  * @property {boolean} [can_review]
- * @property {number | null} [turns_rated]
  * @property {Record<string, any> | null} [hint]
- * @property {Record<string, any>[] | null} [review]
+ * @property {import("./review-types.js").Lesson[] | null} [review]
+ * @property {import("./review-types.js").Chances | null} [chances]
+ * @property {import("./review-types.js").Attempt | null} [attempt]
  */
 
 /**

@@ -1,10 +1,10 @@
 // Hints in three steps.
 
 import { live, newId, posting, receive, redraw, refresh, request, send } from "../shared/api.js";
+import { percent } from "../shared/chances.js";
 import { button, h } from "../shared/dom.js";
 import { icon } from "../shared/icons.js";
 import { movePicture, spoken } from "../shared/moves.js";
-import { percent } from "../shared/review.js";
 import { lyingFoul, myTurn } from "../shared/roles.js";
 import { canSpeak, say } from "../shared/sound.js";
 
