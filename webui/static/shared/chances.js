@@ -96,9 +96,9 @@ function marks(lessons, places, open) {
       { class: "costly", ...tappable(label, (event) => tapped(event, lesson)) },
       svg("rect", { class: "reach", x, width: FINGER_PX, height: "100%", transform: `translate(${-FINGER_PX / 2})` }),
       svg("line", { x1: x, x2: x, y1: low, y2: high }),
+      svg("circle", { class: "did", cx: x, cy: low, r: 5 }),
       svg("circle", { class: "could", cx: x, cy: high, r: 9.5 }),
       svg("text", { x, y: high, dy: 4 }, turn),
-      svg("circle", { class: "did", cx: x, cy: low, r: 5 }),
     );
   });
 }
