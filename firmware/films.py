@@ -1,22 +1,18 @@
 """Refereeing a video that the host has sent, in a process that gives way to the live table."""
 
-import os
 import secrets
 import shutil
-import signal
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
-from multiprocessing import parent_process
-from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
 
 from engine.errors import KingsCornerError
 from engine.game.refusals import Refusal
-from engine.game.words import sentence
 from engine.match import Match
-from firmware.pipeline.worker import SPAWN
+from firmware.pipeline.filmed import FilmStage, Progress, Refereed
+from firmware.pipeline.link import StageStopped
+from firmware.pipeline.worker import Worker
 from firmware.store import Store
 from firmware.upkeep.upload import Upload
 from webui.limits import MOST_FILM_BYTES
@@ -25,6 +21,7 @@ from webui.upkeep_ports import FilmProgress
 FILE_NAME = "film.upload"
 LEAVES_FREE = 200 * 10**6  # bytes, for the live table's store
 TOO_LARGE = f"That video is over {MOST_FILM_BYTES // 10**9} GB. Trim it to the round, or film at 1080p."
+STOPPED = "The video could not be refereed. The device may have too little memory for it."
 
 
 @dataclass
@@ -33,8 +30,8 @@ class _Job:
     size: int
     match: Match
     progress: FilmProgress = field(default_factory=lambda: FilmProgress("sending"))
-    watched: Any = field(default_factory=lambda: SPAWN.RawValue("d", 0.0))  # a share of the video
-    process: Any = None
+    watched: Progress = field(default_factory=Progress)
+    worker: Worker[FilmStage] | None = None
 
 
 class Films:
@@ -42,7 +39,7 @@ class Films:
 
     def __init__(self, data_dir: Path, store: Store) -> None:
         self._path, self._store, self._lock = data_dir / FILE_NAME, store, threading.RLock()
-        self._upload = Upload(lambda: self._path.open("w+b", buffering=0), MOST_FILM_BYTES, TOO_LARGE)
+        self._upload = Upload(lambda: self._path.open("w+b", buffering=0))
         self._job: _Job | None = None
         self.close()  # a power cut may have left one
 
@@ -72,74 +69,49 @@ class Films:
     def progress(self) -> FilmProgress | None:
         if not (job := self._job):
             return None
-        return FilmProgress("watching", job.watched.value) if job.progress.stage == "watching" else job.progress
+        return FilmProgress("watching", job.watched.share) if job.progress.stage == "watching" else job.progress
 
     def close(self) -> None:
         """Cancels whatever is under way."""
         with self._lock:
             job, self._job = self._job, None
-            if job and job.process:
-                job.process.kill()
-                job.process.join()
+            if job and job.worker:
+                job.worker.close(at_once=True)
             self._delete_video()
 
     def _start(self, job: _Job) -> None:
         self._upload.close()
-        ours, theirs = SPAWN.Pipe(duplex=False)
-        job.process = SPAWN.Process(target=_referee, args=(self._path, job.match, job.watched, theirs), daemon=True)
-        job.process.start()
-        theirs.close()
+        job.worker = Worker(FilmStage, (), job.watched, apart=True)
+        job.worker.give_way()
         job.progress = FilmProgress("watching")
-        threading.Thread(target=self._await, args=(job, ours), name="film", daemon=True).start()
+        threading.Thread(target=self._await, args=(job, job.worker), name="film", daemon=True).start()
 
-    def _await(self, job: _Job, pipe: Connection) -> None:
-        outcome: Match | str = "The video could not be refereed. The device may have too little memory for it."
-        with pipe, suppress(EOFError):
-            outcome = pipe.recv()
+    def _await(self, job: _Job, worker: Worker[FilmStage]) -> None:
+        match_id = secrets.token_hex(4)
+        try:
+            outcome: Refereed | str = worker.link.ask(FilmStage.referee, self._path, match_id, job.match)
+        except KingsCornerError as error:
+            outcome = STOPPED if isinstance(error, StageStopped) else str(error)
         with self._lock:
-            if job is not self._job:
-                return
-            job.process.join()
-            self._delete_video()
-            try:
+            if job is self._job:
+                worker.close(at_once=True)
+                self._delete_video()
                 job.progress = (
-                    FilmProgress("failed", message=outcome) if isinstance(outcome, str) else self._kept(outcome)
+                    FilmProgress("failed", message=outcome)
+                    if isinstance(outcome, str)
+                    else self._kept(match_id, outcome)
                 )
-            except KingsCornerError as error:
-                job.progress = FilmProgress("failed", message=str(error))
 
-    def _kept(self, match: Match) -> FilmProgress:
-        self._store.save_film(match_id := secrets.token_hex(4), match)
+    def _kept(self, match_id: str, film: Refereed) -> FilmProgress:
+        try:
+            self._store.save_film(match_id, film.match, *(picture for picture, _ in film.calls))
+        except KingsCornerError as error:
+            return FilmProgress("failed", message=str(error))
+        for picture, clip in film.calls:
+            self._store.clips.keep(picture.id, clip)
         return FilmProgress("done", 1.0, "It is in Past games.", match_id)
 
     def _delete_video(self) -> None:
         self._upload.close()
         with suppress(OSError):
             self._path.unlink()
-
-
-def _referee(path: Path, match: Match, watched: Any, pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to act on
-    if hasattr(os, "nice"):
-        os.nice(19)
-    import cv2
-
-    from firmware.replay import Replay
-    from vision.reader import CardReader, DeckMemory
-    from vision.video import Video
-
-    cv2.setNumThreads(1)
-    with suppress(KingsCornerError):  # the page names a damaged deck already
-        (deck := DeckMemory(path.parent)).load()
-    try:
-        replay, video = Replay(match.players, match.rules, CardReader(deck)), Video(path)
-        for frame in video:
-            if not ((parent := parent_process()) and parent.is_alive()):
-                return
-            replay.show(frame)
-            watched.value = min(frame.t / video.seconds, 1.0) if video.seconds else 0.0
-    except KingsCornerError as error:
-        pipe.send(sentence(str(error).replace(str(path), "that file")))
-    else:
-        seen = replay.game.match
-        pipe.send(seen if seen.round else " ".join(("No round was seen.", *replay.advice)))

@@ -4,7 +4,8 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from engine.events import Moved
-from engine.game.snapshot import PictureNote, foul_subject
+from engine.game.snapshot import PictureNote
+from engine.game.subjects import foul_subjects
 from engine.game.words import event_words, foul_title, table_before
 from engine.match import Entry, Match
 from engine.referee.verdict import spots_of
@@ -45,12 +46,19 @@ class RoundLog:
             "fate": entry.fate,
             "rule": entry.foul.allowed_by,
             "spots": spots_of(entry.move),
-            "picture": picture_state(self.pictures.get(foul_subject(self.match, entry))),
+            "picture": picture_state(self.note_of(entry)),
         }
+
+    def note_of(self, foul: Entry) -> PictureNote | None:
+        return next(filter(None, map(self.pictures.get, foul_subjects(self.match, foul))), None)
 
 
 def picture_state(note: PictureNote | None) -> Json | None:
     if note is None:
         return None
-    before = f"/api/pictures/{note.id}/before.jpg" if note.has_before else None
-    return {"caption": note.caption, "before": before, "after": f"/api/pictures/{note.id}/after.jpg"}
+    return {
+        "caption": note.caption,
+        "before": f"/api/pictures/{note.id}/before.jpg" if note.has_before else None,
+        "after": f"/api/pictures/{note.id}/after.jpg" if note.has_after else None,
+        "clip": f"/api/pictures/{note.id}/clip" if note.has_clip else None,
+    }

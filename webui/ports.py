@@ -38,6 +38,8 @@ class Archive(Protocol):
 
     def picture(self, picture_id: str, *, before: bool) -> bytes | None: ...
 
+    def clip(self, picture_id: str) -> bytes | None: ...
+
 
 class Practice(Protocol):
     def view(self, phone: str) -> PracticeView:

@@ -1,9 +1,10 @@
 """A round as the viewer steps through it. It is made from the match's events, which name no hidden card."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 
 from engine.game.refusals import Missing
-from engine.game.snapshot import PictureNote, foul_subject, question_moment
+from engine.game.snapshot import PictureNote
+from engine.game.subjects import step_asked_at
 from engine.game.words import table_before
 from engine.match import Match
 from engine.moves import SPOTS, EndTurn
@@ -14,7 +15,7 @@ from webui.move_state import Json, piles_state
 
 
 def steps_state(
-    match: Match, number: int | None, gentle: Container[int] = (), pictures: Iterable[PictureNote] = ()
+    match: Match, number: int | None, gentle: Container[int] = (), pictures: Sequence[PictureNote] = ()
 ) -> Json:
     """Of the round with this number, or else the last. A step is a line of the log, and the table after it."""
     number = match.round_number if number is None else number
@@ -22,6 +23,7 @@ def steps_state(
         raise Missing("That round has not been dealt.")
     played, notes = _to_end_of(match, number), {note.subject: note for note in pictures}
     lying = _cards_lying(match) if played is match else {}
+    asked = [(step_asked_at(played, note.subject), note) for note in pictures]
     lines = zip(RoundLog(played, gentle, notes).lines(), _tables(played), strict=True)
     steps = [
         {
@@ -29,7 +31,7 @@ def steps_state(
             "piles": piles_state(table),
             "hands": table.hands,
             "stock": table.stock,
-            "questions": [picture_state(note) for note in _asked(notes.values(), number, step)],
+            "questions": [picture_state(note) for at, note in asked if at == step],
             "brought": lying.get(played.round_start + step, []),
         }
         for step, (line, table) in enumerate(lines)
@@ -39,22 +41,16 @@ def steps_state(
 
 def unplaced(match: Match, pictures: list[PictureNote]) -> list[PictureNote]:
     """Those that no step shows, such as that of a foul which the camera had got wrong."""
-    placed = set[str]()
+    placed, notes = set[PictureNote | None](), {note.subject: note for note in pictures}
     for number in range(1, match.round_number + 1):
         played = _to_end_of(match, number)
-        placed.update(foul_subject(played, foul) for foul in played.fouls)
-        for step in range(len(played.events) - played.round_start):
-            placed.update(note.subject for note in _asked(pictures, number, step))
-    return [note for note in pictures if note.subject not in placed]
+        placed.update(map(RoundLog(played, (), notes).note_of, played.fouls))
+        placed.update(note for note in pictures if step_asked_at(played, note.subject) is not None)
+    return [note for note in pictures if note not in placed]
 
 
 def _to_end_of(match: Match, number: int) -> Match:
     return match if number == match.round_number else match.before_round(number + 1)
-
-
-def _asked(pictures: Iterable[PictureNote], number: int, step: int) -> list[PictureNote]:
-    moment = question_moment(number, step)
-    return [note for note in pictures if note.subject.startswith(moment)]
 
 
 def _tables(match: Match) -> list[Round]:

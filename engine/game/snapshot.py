@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from engine.cards import Card
 from engine.game.roles import Roles
-from engine.match import Entry, Match
+from engine.match import Match
 from engine.moves import Move, Spot
 from engine.referee import Question
 
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PictureNote:
-    """A stored pair of crops."""
+    """What is stored of a foul or a question: crops of its piles, and a clip."""
 
     id: str
     subject: str
     caption: str
     has_before: bool
+    has_after: bool
+    has_clip: bool
 
 
 class CallKind(StrEnum):
@@ -124,14 +126,3 @@ class Snapshot:
     @property
     def turn(self) -> int | None:
         return self.match.round.turn if self.match and self.match.round else None
-
-
-def question_moment(round_number: int, step: int) -> str:
-    """Begins the stored subject of a question that was asked so many events after that round's deal."""
-    return f"asked {round_number} {step}: "
-
-
-def foul_subject(match: Match, foul: Entry) -> str:
-    """Names a foul in a way that outlasts changes to the events before it."""
-    alike = [entry for entry in match.fouls if entry.move == foul.move]
-    return f"foul {match.round_number} {foul.move} {alike.index(foul) + 1}"

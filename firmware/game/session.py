@@ -13,12 +13,12 @@ from engine.game.history import History
 from engine.game.move_mends import check_own_moment
 from engine.game.refusals import Refusal, Stale, check_player
 from engine.game.roles import Role, check_allowed
-from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot, foul_subject, question_moment
+from engine.game.snapshot import Device, PictureNote, PublicCall, Snapshot
 from engine.match import Match
 from engine.moves import Spot
 from engine.referee import Explanation, Question, Seats, Sighting, Verdict
 from engine.referee.customs import dealing
-from engine.referee.verdict import Call, calls_between, spots_of
+from engine.referee.verdict import Call, calls_between
 from engine.rules import MAX_PLAYERS
 from firmware.game.announcing import (
     Announcer,
@@ -31,12 +31,12 @@ from firmware.game.announcing import (
 )
 from firmware.game.choices import Choices
 from firmware.game.coaching import Coach, Hands
-from firmware.game.evidence import Crops, Evidence
+from firmware.game.evidence import Crops, Evidence, Exhibit
 from firmware.game.hands import EnteredHands
 from firmware.game.journal import Journal
 from firmware.game.seating import Seating
 from firmware.panel import Cue
-from firmware.store import Picture, Saved
+from firmware.store import Saved
 
 MOST_DECLINED = 100
 MOST_REMEMBERED = 20  # requests
@@ -50,7 +50,7 @@ class Effects:
 
     ended: list[Saved] = field(default_factory=list)  # matches that have given way to the next
     cues: list[Cue] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
     misreadings: list[Misreading] = field(default_factory=list)
     look_again: list[Spot] = field(default_factory=list)
 
@@ -78,8 +78,7 @@ class Session:
         self._effects = Effects()
         self._carried_out = deque[str](saved.notes.get("requests", ()), MOST_REMEMBERED)
         self._game: Game | None = None
-        self._open(saved.match_id, saved.match, saved.history)
-        self._pictures = {note.subject: note for note in pictures}
+        self._open(saved.match_id, saved.match, saved.history, pictures)
 
     @property
     def match(self) -> Match | None:
@@ -112,20 +111,12 @@ class Session:
         if self._looked_away:
             sighting, self._looked_away = replace(sighting, after_gap=True), False
         before, asked = game.match, game.question
-        self._evidence.saw(crops)
         self.journal.seeing(sighting)
         self.verdict = game.see(sighting)
         self.journal.saw(game, sighting)
         calls = self.verdict.calls
         self._effects.look_again += self.verdict.look_again
-        newest = {entry.move: entry for entry in game.match.fouls} if calls else {}
-        for call in calls:
-            if call.foul and not call.naming:
-                whose = f", {before.players[call.player]}" if call.named else ""
-                caption = f"Round {game.match.round_number}{whose}: {call.foul.sentence}"
-                self._keep_picture(foul_subject(game.match, newest[call.move]), caption, spots_of(call.move))
-        self._picture_question(asked)
-        self._evidence.agree(game.match, crops)
+        self._effects.exhibits += self._evidence.saw(crops, game.match, calls, game.question, sighting.t)
         self._changes += game.match != before or game.question != asked
         self._announce(before, asked, calls, self.verdict.withdrawn)
 
@@ -188,7 +179,7 @@ class Session:
             can_redo=bool(game.history.undone),
             question=game.question,
             announcement=self._announcer.latest,
-            pictures=dict(self._pictures),
+            pictures=dict(self._evidence.notes),
             private=self._coach.private(self._hands, game.match),
         )
 
@@ -213,7 +204,13 @@ class Session:
                 self._arrange(command)
             self._changes += 1  # even if nothing changed, so that the same command cannot count twice
 
-    def _open(self, match_id: str | None, match: Match | None, history: History | None = None) -> None:
+    def _open(
+        self,
+        match_id: str | None,
+        match: Match | None,
+        history: History | None = None,
+        pictures: Iterable[PictureNote] = (),
+    ) -> None:
         last, self._match_id = self._game, match_id
         self._game = game = Game(match, self._new_referee(), history) if match else None
         if game:
@@ -224,8 +221,7 @@ class Session:
             given = self.choices.bearings(len(players))
             game.referee.earlier_seats = replace(seats or Seats.unknown(len(players)), given=given)
         self.journal.open(self._game if self.choices.reports else None)
-        self._evidence = Evidence()
-        self._pictures = {}
+        self._evidence = Evidence(match_id or "", pictures)
 
     def _rematch_if_due(self, before: Match, after: Match) -> tuple[Match, Match]:
         """Cards dealt after the last round begin another match. Gives the one that is on, before and after."""
@@ -253,7 +249,7 @@ class Session:
         self.choices = replace(self.choices, paused=game.paused)
         if misread := misreading(before, command):
             self._effects.misreadings.append(misread)
-        self._picture_question(asked)
+        self._effects.exhibits += self._evidence.asked(game.match, game.question, t)
         if isinstance(command, c.Undo | c.Redo):
             self._effects.cues.append(Cue.UNDO)
             self._say(replace(call, quiet=True) for call in round_calls(before, game.match))
@@ -339,18 +335,6 @@ class Session:
 
     def _hinted(self) -> frozenset[int]:
         return frozenset(range(len(self.match.players) if self.match else 0)) - self.choices.unhinted
-
-    def _picture_question(self, asked: Question | None) -> None:
-        question, match = self._playing().question, self._playing().match
-        if question and question != asked:
-            moment = question_moment(match.round_number, len(match.events) - match.round_start - 1)
-            self._keep_picture(question.subject, question.text, question.spots, moment)
-
-    def _keep_picture(self, subject: str, caption: str, spots: Iterable[Spot], moment: str = "") -> None:
-        if self._match_id and (pair := self._evidence.pair(spots)):
-            picture = Picture(secrets.token_hex(8), self._match_id, moment + subject, caption, *pair)
-            self._effects.pictures.append(picture)
-            self._pictures[subject] = PictureNote(picture.id, picture.subject, caption, picture.before is not None)
 
     def _announce(
         self, before: Match, asked: Question | None, calls: Sequence[Call], withdrawn: Sequence[Call]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from dataclasses import asdict, replace
+from functools import partial
 from math import inf
 from typing import Protocol
 
@@ -15,7 +16,7 @@ from engine.game.refusals import Busy
 from engine.game.snapshot import Device, Snapshot
 from engine.moves import Spot
 from engine.referee import Sighting
-from firmware.game.evidence import Crops
+from firmware.game.evidence import ClipOrder, Crops
 from firmware.game.hub import Hub
 from firmware.game.session import Session
 from firmware.panel import Panel, PanelView
@@ -35,6 +36,9 @@ class CameraPort(Protocol):
     def corrected(self, misreading: Misreading) -> None: ...
 
     def look_again(self, spots: list[Spot]) -> None: ...
+
+    def clip(self, order: ClipOrder) -> bytes | None:
+        """It waits until the clip is cut."""
 
 
 class Writer:
@@ -105,7 +109,10 @@ class Writer:
         saved, effects = self.session.finish()
         for ended in effects.ended:
             self._store.save(ended)
-        self._store.save(saved, *effects.pictures)
+        if self._camera:
+            for exhibit in effects.exhibits:
+                self._store.clips.expect(exhibit.picture.id, partial(self._camera.clip, exhibit.order))
+        self._store.save(saved, *(exhibit.picture for exhibit in effects.exhibits))
         if self._epoch != self.session.epoch:
             self._epoch, self._epoch_began = self.session.epoch, time.monotonic()
         if self.session.choices.muted is not None:

@@ -29,6 +29,7 @@ from engine.moves import Spot
 from firmware.cameras import Opener, RealCamera
 from firmware.cameras.chosen import Choice
 from firmware.classroom.live import LEASE_SECONDS, Judgement
+from firmware.game.evidence import ClipOrder
 from firmware.pipeline import arena
 from firmware.pipeline.bulletin import Bulletin, TableState, Waiting
 from firmware.pipeline.link import Link
@@ -182,13 +183,16 @@ class Pipeline:
     def look_again(self, spots: Iterable[Spot]) -> None:
         self.reading.tell(ReadingStage.look_again, spots)
 
+    def clip(self, order: ClipOrder) -> bytes | None:
+        return self.reading.ask(ReadingStage.clip, order)
+
     def hold(self, on: bool) -> None:
         if on != self._held:
             self._held = on
             self.tracking.tell(TrackingStage.hold, on)
 
     def keep_footage(self, on: bool) -> None:
-        """Switching it, either way, forgets all."""
+        """Switching it, either way, forgets all, and the shots for clips too."""
         self._keeps_footage = on
         self.reading.tell(ReadingStage.keep_footage, on)
 

@@ -19,6 +19,8 @@ from engine.game.card_mends import Misreading
 from engine.moves import Spot
 from engine.referee import Sighting
 from firmware.cameras.metering import top_cards
+from firmware.clips.recorder import ClipRecorder
+from firmware.game.evidence import ClipOrder
 from firmware.heap import trim_heap
 from firmware.pipeline import arena, views
 from firmware.pipeline.bulletin import Bulletin, TableState
@@ -44,6 +46,7 @@ log = logging.getLogger(__name__)
 
 HIDDEN_SECONDS = 1.5  # an arm that only passes is not worth a word
 TIDIES_EVERY = 10.0  # seconds
+SILENT = 2.0  # seconds without a frame, after which no clip waits for more
 
 
 class ReadingStage(Stage):
@@ -68,6 +71,7 @@ class ReadingStage(Stage):
         self._tracking, self._receiver = Link[TrackingStage](tracking, dispatch), arena.Receiver(memory)
         self._frames: deque[tuple[bytes, float, bool]] = deque()
         self._footage, self._failures, self._errands = Footage(), FrameFailures(), ThreadPoolExecutor(1, "errands")
+        self._clips, self._read_at = ClipRecorder(), -inf
         self._tracing: LiveTracing | None = None
         self._hidden_since: dict[Spot, float] = {}
         self._tidied_at = -inf
@@ -89,11 +93,15 @@ class ReadingStage(Stage):
             self._attention = watcher.attention
             attention = [self._attention] * (self._attention is not told)
             self._tracking.tell(TrackingStage.note_read, watcher.banded, attention, top_cards(watcher))
+            self._read_at = time.monotonic()
+        elif time.monotonic() - self._read_at >= SILENT:
+            self._clips.finish()
         self._report()
 
     def close(self) -> None:
         self._tracking.close()
         self._footage.close()
+        self._clips.close()
         self._second_thread.shutdown()
         self._errands.shutdown(wait=False, cancel_futures=True)
 
@@ -125,6 +133,10 @@ class ReadingStage(Stage):
 
     def keep_footage(self, on: bool) -> None:
         self._footage.keep(on)
+        self._clips.forget()
+
+    def clip(self, order: ClipOrder) -> Future[bytes | None]:
+        return self._clips.clip(order)
 
     def footage(self) -> Future[Reels]:
         return self._errands.submit(self._footage.stills)
@@ -151,11 +163,13 @@ class ReadingStage(Stage):
                 self._tracing = None
         if sighting:
             self._send(sighting, came_at, waits)
+        self._clips.look(watcher, sighting)
 
     def _send(self, sighting: Sighting, came_at: float, waits: bool) -> None:
         """A camera that waits for its reader also waits for the verdict, so that a slow computer calls the same."""
-        snapshots = ((spot, self._watcher.snapshot(spot)) for spot in sighting.piles)
-        crops = {spot: each.pixels for spot, each in snapshots if each and each.pixels is not self._crops.get(spot)}
+        crops = {
+            spot: crop for spot, crop in self._watcher.crops(sighting).items() if crop is not self._crops.get(spot)
+        }
         self._crops |= crops
         send = self.main.ask if waits else self.main.tell
         send(Bulletin.note_sighting, self._views.shortened(sighting), crops, came_at)

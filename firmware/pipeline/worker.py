@@ -81,6 +81,11 @@ class Worker(Generic[S]):
     def ready(self) -> bool:
         return bool(self._heart.beats.value) and not self.link.closed
 
+    def give_way(self) -> None:
+        """To every other process. It is for one that is `apart`."""
+        with suppress(AttributeError, OSError):  # Windows cannot
+            os.setpriority(os.PRIO_PROCESS, self._runner.pid, 19)
+
     def has_stopped(self) -> bool:
         return self.link.closed or (self._apart and self._heart.has_stopped())
 

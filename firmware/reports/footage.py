@@ -6,12 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import inf
 
-import cv2
-
 from engine.moves import Spot
 from engine.referee import Sighting
 from firmware.game.journal import KEPT_SECONDS
 from vision.frames import Frame, Pixels
+from vision.jpeg import jpeg
 from vision.table.watcher import TableWatcher
 
 SMALL_STEP = 0.29  # seconds between small frames
@@ -99,10 +98,10 @@ class Footage:
 
     def _encode(self, reel: _Reel, t: float, pixels: Pixels) -> None:
         try:
-            jpeg = cv2.imencode(".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, reel.quality))[1].tobytes()
+            still = Still(t, jpeg(pixels, quality=reel.quality))
             with self._lock:
                 if self._keeping and reel.taken_at == t:  # or it was forgotten meanwhile
-                    reel.add(Still(t, jpeg))
+                    reel.add(still)
                     self._large.trim(t)
         finally:
             reel.encoding = False

@@ -33,7 +33,7 @@ class Picture:
     subject: str
     caption: str
     before: bytes | None
-    after: bytes
+    after: bytes  # empty for a call about no pile
 
 
 def load(db: sqlite3.Connection) -> Saved:
@@ -144,7 +144,8 @@ def write_picture(db: sqlite3.Connection, picture: Picture, most_bytes: int) -> 
     )
     db.execute(
         "DELETE FROM pictures WHERE number IN (SELECT number FROM ("
-        " SELECT number, sum(length(after) + ifnull(length(before), 0)) OVER (ORDER BY number DESC) AS total"
+        " SELECT number, sum(length(subject) + length(after) + ifnull(length(before), 0))"
+        " OVER (ORDER BY number DESC) AS total"
         " FROM pictures) WHERE total > ?)",
         (most_bytes,),
     )

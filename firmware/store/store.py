@@ -16,6 +16,7 @@ from engine.game.snapshot import PictureNote
 from engine.match import Match
 from engine.record import RecordError, event_from_text, read_record
 from firmware.store import files, rows, schema
+from firmware.store.clips import Clips
 from firmware.store.damage import set_aside
 from firmware.store.files import Damaged, StoreError
 from firmware.store.rows import Picture, Saved
@@ -33,6 +34,7 @@ class Store:
     def __init__(self, folder: Path, *, most_picture_bytes: int = MOST_PICTURE_BYTES) -> None:
         self._path = folder / files.FILE_NAME
         self._most_picture_bytes = most_picture_bytes
+        self.clips = Clips(folder)
         self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
         self._written = Saved()
@@ -68,13 +70,15 @@ class Store:
             self._unwritten_practice[game_id] = state
             self._flush()
 
-    def save_film(self, match_id: str, match: Match) -> None:
+    def save_film(self, match_id: str, match: Match, *pictures: Picture) -> None:
         """Among the past games. Its video is still on the phone, so a failure is only raised."""
         try:
             with self._lock:
                 self._db = self._db or files.connect(self._path)
                 with self._db:
                     rows.write_film(self._db, match_id, match)
+                    for picture in pictures:
+                        rows.write_picture(self._db, picture, self._most_picture_bytes)
         except (Damaged, sqlite3.Error, OSError) as error:
             raise Refusal(f"The game could not be saved: {error}.") from None
 
@@ -103,6 +107,7 @@ class Store:
     def wipe(self) -> None:
         with self._lock:
             try:
+                self.clips.keep_only(())
                 self.close()
                 for ending in ("-journal", ""):  # deleting the file needs no free space, and leaves no scraps in it
                     Path(f"{self._path}{ending}").unlink(missing_ok=True)
@@ -137,7 +142,7 @@ class Store:
 
     @contextmanager
     def replacing(self) -> Iterator[None]:
-        """Lets go of its file, and then loads whichever is there."""
+        """Lets go of its file, and then loads whichever is there. The clips of games that have gone go too."""
         with self._lock:
             self.close()
             try:
@@ -146,6 +151,9 @@ class Store:
                 self._written, self._unwritten, self._unwritten_practice, self._waiting = Saved(), {}, {}, []
                 self._damage = self._failure = None
                 self.loaded = self._load()
+                with suppress(OSError, Refusal):
+                    kept = self._read(lambda db: db.execute("SELECT id FROM pictures").fetchall()) or []
+                    self.clips.keep_only({picture_id for (picture_id,) in kept})
 
     def matches(self) -> list[dict[str, Any]]:
         """Every match in which cards were dealt, newest first. None is replayed."""
@@ -165,16 +173,27 @@ class Store:
             return unwritten.match if unwritten else self._read(lambda db: rows.load_match(db, match_id))
 
     def pictures(self, match_id: str) -> list[PictureNote]:
-        query = "SELECT id, subject, caption, before IS NOT NULL FROM pictures WHERE match = ? ORDER BY number"
-        found = self._read(lambda db: db.execute(query, (match_id,)).fetchall()) or []
-        return [PictureNote(picture_id, subject, caption, bool(both)) for picture_id, subject, caption, both in found]
+        query = (
+            "SELECT id, subject, caption, length(before), length(after) FROM pictures WHERE match = ? ORDER BY number"
+        )
+        with self._lock:
+            found = self._read(lambda db: db.execute(query, (match_id,)).fetchall()) or []
+            found += [(p.id, p.subject, p.caption, p.before, p.after) for p in self._waiting if p.match_id == match_id]
+        clips = self.clips.ids() if found else set()
+        return [
+            PictureNote(name, subject, caption, bool(before), bool(after), name in clips)
+            for name, subject, caption, before, after in found
+        ]
 
     def picture(self, picture_id: str, *, before: bool) -> bytes | None:
         with self._lock:
             pairs = [(picture.before, picture.after) for picture in self._waiting if picture.id == picture_id]
             query = "SELECT before, after FROM pictures WHERE id = ?"
             pair = pairs[0] if pairs else self._read(lambda db: db.execute(query, (picture_id,)).fetchone())
-        return pair[0 if before else 1] if pair else None
+        return (pair[0 if before else 1] or None) if pair else None
+
+    def clip(self, picture_id: str) -> bytes | None:
+        return self.clips.read(picture_id)
 
     def close(self) -> None:
         with self._lock:

@@ -32,11 +32,8 @@ class Backups:
         self.changed_the_camera = False  # which only a restart takes up
         self._practice = practice
         self._data_dir, self._store, self._writer, self._resume = data_dir, store, writer, resume
-        self._upload = Upload(  # into a file with no name, which is never left behind
-            lambda: TemporaryFile(dir=data_dir, buffering=0),  # noqa: SIM115
-            MOST_BACKUP_BYTES,
-            f"That file is too large to be a backup. {UNCHANGED}",
-        )
+        # A file with no name is never left behind.
+        self._upload = Upload(lambda: TemporaryFile(dir=data_dir, buffering=0))  # noqa: SIM115
         self._lock = threading.Lock()
         self._restored: str | None = None
 
@@ -46,6 +43,9 @@ class Backups:
 
     def receive(self, upload_id: str, offset: int, piece: bytes) -> None:
         with self._lock:
+            if offset + len(piece) > MOST_BACKUP_BYTES:
+                self._upload.close()
+                raise Refusal(f"That file is too large to be a backup. {UNCHANGED}")
             self._upload.receive(upload_id, offset, piece)
 
     def restore(self, upload_id: str, size: int) -> None:

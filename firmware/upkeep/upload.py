@@ -11,8 +11,8 @@ BROKEN = "Part of the file did not arrive. Nothing was changed. Choose it again.
 class Upload:
     """One at a time: a new one takes the place of the last."""
 
-    def __init__(self, new_file: Callable[[], IO[bytes]], most_bytes: int, too_large: str) -> None:
-        self._new_file, self._most_bytes, self._too_large = new_file, most_bytes, too_large
+    def __init__(self, new_file: Callable[[], IO[bytes]]) -> None:
+        self._new_file = new_file
         self._id: str | None = None
         self._file: IO[bytes] | None = None
         self._size = 0
@@ -20,9 +20,6 @@ class Upload:
     def receive(self, upload_id: str, offset: int, piece: bytes) -> None:
         if not 0 <= offset <= (self._size if upload_id == self._id else 0):
             raise Refusal(BROKEN)
-        if offset + len(piece) > self._most_bytes:
-            self.close()
-            raise Refusal(self._too_large)
         try:
             if upload_id != self._id or self._file is None:
                 self.close()

@@ -37,8 +37,9 @@ def timed(owner, name, spent, thread):
 
     def timed_work(*arguments):
         began = time.thread_time()
-        work(*arguments)
+        result = work(*arguments)
         spent[thread] += time.thread_time() - began
+        return result
 
     setattr(owner, name, timed_work)
 

@@ -1,6 +1,8 @@
 """The product put together: frames, pins, the store and systemd."""
 
+import io
 import socket
+import zipfile
 from contextlib import closing
 
 import cv2
@@ -24,7 +26,7 @@ def picture_at(phone, address):
     return cv2.imdecode(np.frombuffer(phone.client.get(address).data, np.uint8), cv2.IMREAD_GRAYSCALE)
 
 
-def test_a_foul_in_pixels_is_shown_with_its_crops_corrected_learned_and_recorded(tmp_path):
+def test_a_foul_in_pixels_is_shown_with_its_crops_and_clip_corrected_learned_and_recorded(tmp_path):
     stage, film, video = Stage(("Ann", "Bo"), fps=8), Film(), tmp_path / "fault.mp4"
     with closing(VideoRecorder(video)) as recorder, Table(tmp_path, film.camera, recorder) as table:
         host, watcher = table.host(), table.watcher()
@@ -46,6 +48,15 @@ def test_a_foul_in_pixels_is_shown_with_its_crops_corrected_learned_and_recorded
         assert {example.card.kind for example in examples} == {Card.parse("Kr")}
         film.end()
         host.waits_for(lambda state: "has ended" in (state["camera"]["problem"] or ""))
+
+        (kept,), clip = wait_for(lambda: list(tmp_path.glob("clips/*.json"))), foul["picture"]["clip"]
+        assert [phone.client.get(clip).status_code for phone in (host, table.player(1), watcher)] == [200, 200, 403]
+        frame = host.client.get(clip).json["frames"][0]["jpeg"].encode()
+        for name in ("backup", "report"):
+            with zipfile.ZipFile(io.BytesIO(host.client.get(f"/api/upkeep/{name}.zip").data)) as archive:
+                assert not any(frame in archive.read(member) for member in archive.namelist())
+        host.does("wipe")
+        assert (host.client.get(clip).status_code, kept.exists()) == (404, False)
     assert max(frame.t for frame in read_video(video)) == pytest.approx(stage.now, abs=0.5)
 
 

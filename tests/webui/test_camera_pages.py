@@ -1,4 +1,4 @@
-"""The demo's picture, a foul's pictures and the camera sheet, on one filmed table."""
+"""The demo's picture, a foul's pictures and replay, and the camera sheet, on one filmed table."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -15,6 +15,7 @@ from tests.webui.browsing import Screen
 from tests.webui.measuring import LAPTOP, SMALL_PHONE, flaws, flaws_at_both_sizes
 from vision.simulator import Stage
 
+PAINTED = "document.querySelector('.replay canvas').toDataURL()"
 BUTTONS = "(buttons) => buttons.map((one) => one.getBoundingClientRect().toJSON())"
 
 
@@ -103,6 +104,42 @@ def test_a_fouls_pictures_are_large_and_a_tap_enlarges_them(screen):
     assert flaws_at_both_sizes(screen, "enlarged") == []
     screen.tap("Close the pictures")
     expect(large).to_have_count(0)
+
+
+def test_a_fouls_replay_loops_slows_and_steps_from_its_notice_and_from_its_mark(filmed, screen):
+    wait_for(lambda: filmed.store.clips._files())
+    page, replay = screen.page, screen.page.locator(".enlarged")
+    slider, press = replay.get_by_role("slider"), lambda label: screen.click(replay.get_by_role("button", name=label))
+    found = flaws(screen, "notice with a replay")
+    screen.tap("Watch the replay")
+    last = slider.get_attribute("max")
+    slider.fill(last)
+    ending = page.evaluate(PAINTED)
+    found += flaws_at_both_sizes(screen, "replay")
+    press("Next frame")
+    expect(slider).to_have_value("0")
+    assert page.evaluate(PAINTED) != ending
+    page.keyboard.press("ArrowLeft")
+    expect(slider).to_have_value(last)
+    press("Slow motion")
+    expect(slider).not_to_have_value(last)
+    press("Pause")
+    press("Close the replay")
+    expect(replay).to_have_count(0)
+
+    page.set_viewport_size(LAPTOP)
+    screen.click(page.locator("#log .fouled"))
+    found += flaws(screen, "viewer with a replay")
+    screen.tap("Watch the replay")
+    slider.fill(str(int(last) // 2))
+    assert found + flaws(screen, "replay on a laptop") == []
+    press("Close the replay")
+    expect(replay).to_have_count(0)
+    page.route("**/clip", lambda route: route.fulfill(json={"frames": [{"jpeg": "AAAA"}], "plates": []}))
+    screen.tap("Watch the replay")
+    screen.sees("That replay is damaged")
+    press("Close the replay")
+    expect(replay).to_have_count(0)
 
 
 def test_neither_the_first_picture_nor_the_advice_moves_a_button_of_the_camera_sheet(filmed, screen):

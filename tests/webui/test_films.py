@@ -49,6 +49,9 @@ def test_a_video_goes_to_past_games_and_the_live_table_is_left_alone(open_screen
         filmed = host.client.get(f"/api/matches/{progress(host)['match']}").json
         assert (filmed["players"], filmed["moves"]) == (["Cy", "Bo"], ["8H>N", "end"])
         assert [foul["move"] for foul in filmed["illegal"]] == ["5H>NW"]
+        steps = host.client.get(f"/api/matches/{progress(host)['match']}/steps").json["steps"]
+        (picture,) = (step["foul"]["picture"] for step in steps if step.get("foul"))
+        assert [host.client.get(picture[part]).status_code for part in ("before", "after", "clip")] == [200] * 3
         assert (host.state["version"], found, (tmp_path / FILE_NAME).exists()) == (live["version"], [], False)
         film_id = progress(host)["match"]
         screen.page.goto("about:blank")

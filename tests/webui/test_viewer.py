@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
-from engine.game.snapshot import question_moment
+from engine.game.subjects import question_subject
+from engine.referee import Question
 from firmware.store.rows import Picture
 from tests.firmware.practice.practising import Club, StackedDeck
 from tests.firmware.running import DEAL
@@ -27,6 +28,10 @@ def keep_pictures(table, *subjects):
     match_id = table.host().state["match"]
     pictures = [Picture(str(n), match_id, each, f"About {n}", CROP, CROP) for n, each in enumerate(subjects)]
     table.store.save(table.store._written, *pictures)
+
+
+def asked_after(table, events):
+    return question_subject(table.store._written.match.rewound(1 + events), Question("Is it?", ()))
 
 
 def steps_of(phone, match="current", **query):
@@ -62,7 +67,7 @@ def test_each_step_has_its_table_and_a_foul_lies_where_it_was_laid(table):
 def test_any_round_of_a_past_match_has_its_pictures_and_the_rest_stay_with_the_match(table):
     host = with_a_foul(table)
     past = host.state["match"]
-    keep_pictures(table, "foul 1 2C>E 1", f"{question_moment(1, 2)}question", "foul 1 3C>E 1", "question of old")
+    keep_pictures(table, "foul 1 2C>E 1", asked_after(table, 2), "foul 1 3C>E 1", "question of old")
     host.does("end-round")
     host.does("deal", cards=["KS", *DEAL[1:]])
     host.does("new-match", players=["Di", "Ed"])
@@ -77,6 +82,15 @@ def test_any_round_of_a_past_match_has_its_pictures_and_the_rest_stay_with_the_m
     ]
     missing = [steps_of(host), steps_of(host, "nothing"), steps_of(host, past, round=3), steps_of(host, past, round=0)]
     assert [answer.status_code for answer in missing] == [404] * 4
+
+
+def test_a_questions_mark_stays_on_its_move_through_a_mend_and_its_undo(table):
+    host = table.dealt()
+    host.plays("8H>N end 5S>E")
+    keep_pictures(table, asked_after(table, 3))
+    for command, fields in (("missed-play", {"player": 0, "move": "3S>S"}), ("undo", {})):
+        host.does(command, **fields)
+        assert [step["move"] for step in steps_of(host).json["steps"] if step["questions"]] == ["5S>E"]
 
 
 def test_a_practice_games_steps_go_only_to_its_phones(table, tmp_path):
@@ -139,7 +153,7 @@ def test_a_buried_card_is_corrected_from_its_move_and_the_viewer_comes_back(tabl
 
 def test_a_past_game_opens_at_a_round_with_its_pictures_and_fits(table, open_screen):
     host = with_a_foul(table, LONG_NAMES[:3])
-    keep_pictures(table, "foul 1 2C>E 1", f"{question_moment(1, 2)}question")
+    keep_pictures(table, "foul 1 2C>E 1", asked_after(table, 2))
     host.does("end-round")
     host.does("deal", cards=DEAL)
     host.does("new-match", players=["Di", "Ed"])

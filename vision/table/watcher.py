@@ -166,6 +166,9 @@ class TableWatcher:
     def snapshot(self, spot: Spot) -> PileSnapshot | None:
         return self._stages.piles.snapshots.get(spot) if self._stages and self._stages.piles else None
 
+    def crops(self, sighting: Sighting) -> dict[Spot, Pixels]:
+        return {spot: snapshot.pixels for spot in sighting.piles if (snapshot := self.snapshot(spot))}
+
     # What follows is in pixels of the last frame.
 
     def fingertips(self) -> list[complex]:

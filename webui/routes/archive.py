@@ -1,13 +1,14 @@
-"""Past matches, their records and steps, the table of wins, and the pictures of fouls and questions."""
+"""Past matches, their records and steps, the table of wins, and the pictures and clips of fouls and questions."""
 
 from flask import Blueprint, Response, jsonify, request
 
-from engine.game.refusals import Missing
+from engine.game.refusals import Forbidden, Missing
 from engine.game.snapshot import PictureNote
 from engine.match import Match
 from engine.record import write_record
 from engine.summary import summarise
 from webui.log_state import picture_state
+from webui.phones import this_role
 from webui.ports import Services
 from webui.viewer_state import steps_state, unplaced
 from webui.wins import groups
@@ -62,5 +63,13 @@ def routes(services: Services) -> Blueprint:
         if jpeg is None:
             raise Missing("That picture is no longer kept.")
         return Response(jpeg, mimetype="image/jpeg")
+
+    @blueprint.get("/pictures/<picture_id>/clip")
+    def clip(picture_id: str) -> Response:
+        if not this_role(services).at_table:
+            raise Forbidden("Only the host and the players can watch a replay.")
+        if (content := services.archive.clip(picture_id)) is None:
+            raise Missing("That replay is not kept.")
+        return Response(content, mimetype="application/json")
 
     return blueprint

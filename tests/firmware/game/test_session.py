@@ -8,7 +8,8 @@ from engine.cards import Card
 from engine.events import EndRound
 from engine.game import commands as c
 from engine.game.card_mends import Misreading
-from engine.game.snapshot import Device, question_moment
+from engine.game.snapshot import Device
+from engine.game.subjects import step_asked_at
 from engine.match import Match
 from engine.moves import EndTurn, Spot
 from engine.referee import Kind, Referee, Verdict
@@ -49,7 +50,7 @@ class Played(SightedTable):
         saved, effects = self.session.finish()
         self.match = saved.match
         self.cues += effects.cues
-        self.pictures += effects.pictures
+        self.pictures += [exhibit.picture for exhibit in effects.exhibits]
         self.misreadings += effects.misreadings
 
 
@@ -137,7 +138,7 @@ def test_a_question_lights_amber_keeps_a_picture_and_goes_when_answered(table):
     question = table.snapshot.question
     assert panel_view(table.snapshot).unsure
     assert (table.cues.count(Cue.UNSURE), table.pictures[-1].caption) == (1, question.text)
-    assert table.pictures[-1].subject == question_moment(1, 0) + question.subject  # the draw began a turn
+    assert step_asked_at(table.match, table.pictures[-1].subject) == 0  # the draw began a turn
     assert table.snapshot.pictures[question.subject].id == table.pictures[-1].id
     table.does(c.Answer(question.choices.index("Nothing has changed")))
     assert not panel_view(table.snapshot).unsure

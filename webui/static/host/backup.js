@@ -40,7 +40,7 @@ export function openBackup(showUpkeep, failure) {
   const content = () => [
     failure && h("p", { class: "trouble", role: "alert" }, icon("warning"), failure),
     h("p", {}, "A backup is one file with every game, the pictures of fouls, the settings and the learned deck."),
-    h("p", { class: "quiet" }, "It has the players’ names, and the cards of practice games. It has no password."),
+    h("p", { class: "quiet" }, "It has the players’ names, and the cards of practice games. It has no password, and no replays."),
     button([icon("download"), "Download a backup"], save, { class: "primary" }),
     zipAdvice(),
     h("label", { class: "button" }, "Restore a backup", h("input", { type: "file", accept: ".zip", onchange: chosen })),

@@ -1,7 +1,11 @@
-// The before-and-after crops of a foul or a question. A tap enlarges them.
+// What is kept of a foul or a question: its before-and-after crops, which a tap enlarges, and the way to its replay.
 
+import { live } from "./api.js";
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { openOverlay } from "./overlay.js";
+import { openReplay } from "./replay.js";
+import { atTable } from "./roles.js";
 
 // `wrap` puts each picture into something. The stylesheet sizes it by its shape, since a long pile's is a strip.
 function figures(pair, wrap) {
@@ -18,29 +22,19 @@ function figures(pair, wrap) {
   return [pair.before && figure(pair.before, "Before"), figure(pair.after, "After")];
 }
 
-// Over the page or a sheet, which stays as it was beneath.
 function enlarge(pair) {
-  const close = () => viewer.close();
   const panned = (picture) =>
     h("div", { class: "panned", tabindex: 0, role: "group", "aria-label": picture.alt }, picture);
-  const viewer = h(
-    "dialog",
-    { class: "enlarged", "aria-label": "The pictures, enlarged", onclick: close, onclose: () => viewer.remove() },
-    h(
-      "div",
-      { class: "sheet-head" },
-      h("h2", {}, "The piles"),
-      button(icon("close"), close, { class: "round", "aria-label": "Close the pictures" }),
-    ),
-    h("div", { class: "sheet-body" }, h("p", {}, pair.caption), h("div", { class: "pair" }, figures(pair, panned))),
-  );
-  window.addEventListener("popstate", close, { once: true });
-  document.body.append(viewer);
-  viewer.showModal();
+  const shown = h("div", { class: "pair", onclick: () => overlay.close() }, figures(pair, panned));
+  const overlay = openOverlay("The piles", "Close the pictures", [h("p", {}, pair.caption), shown]);
 }
 
+/** @param {import("./types.js").Picture | null} pair */
 export function pictures(pair) {
   const enlarging = (picture) =>
     button([picture, icon("plus")], () => enlarge(pair), { "aria-label": `${picture.alt}: enlarge` });
-  return pair && h("div", { class: "pictures" }, figures(pair, enlarging));
+  return [
+    pair?.after && h("div", { class: "pictures" }, figures(pair, enlarging)),
+    pair?.clip && atTable(live.state) && button([icon("play"), "Watch the replay"], () => openReplay(pair)),
+  ];
 }

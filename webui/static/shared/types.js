@@ -1,6 +1,6 @@
 // The shapes of what the device sends, as webui/state.py makes them. Only the type checker reads this.
 
-/** @typedef {{caption: string, before: string | null, after: string}} Picture */
+/** @typedef {{caption: string, before: string | null, after: string | null, clip: string | null}} Picture */
 /** @typedef {{title: string, rules: string[], scoring: string}} Preset */
 /** @typedef {{side: string, chosen_side: string | null, hints: boolean, gentle: boolean, phone: boolean, invited: boolean}} Seating */
 /** @typedef {{text: string, choices: string[], spots: string[], quiet: boolean, notice: boolean, picture: Picture | null}} Question */

@@ -4,7 +4,7 @@ import { attempt, live, request, wasUnreachable } from "./api.js";
 import { draw, h } from "./dom.js";
 import { select } from "./forms.js";
 import { turnLines } from "./move-list.js";
-import { thisMatch } from "./roles.js";
+import { atTable, thisMatch } from "./roles.js";
 import { scrubber } from "./scrubber.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { toast } from "./toast.js";
@@ -73,7 +73,7 @@ export async function openViewer({ match, route, extras }, place) {
     draw(hands, step, () => counts(round, step));
     draw(table, step, () => felt(step, turning(live.state)));
     draw(said, [at, step], () => caption(round, at));
-    draw(called, [step.foul, step.questions], () => calls(step));
+    draw(called, [step.foul, step.questions, atTable(live.state)], () => calls(step));
     draw(own, [at, step, round.round, rounds], () => extras?.(round, at));
     draw(list, steps, () => turnLines(steps, pick, true));
     controls.show(at, steps.map(markOf));

@@ -1,0 +1,1 @@
+"""A few seconds of the piles around each foul and question."""
