@@ -17,7 +17,7 @@ from firmware.game.evidence import ClipOrder
 from vision.table.watcher import TableWatcher
 
 KEPT_SECONDS, MOST_SHOTS = 40.0, 400
-STEP = 0.09  # seconds between shots, at least
+STEP, HURRIED_STEP = 0.09, 0.19  # seconds between shots, at least
 BEFORE_READ, BEFORE_HIDDEN, AFTER_READ = 2.6, 1.2, 1.0  # seconds of a clip
 UNPLACED, LONGEST = 7.0, 12.0  # seconds: of a clip about no pile, and of any
 NICENESS = 5  # any more, and its thread could be kept waiting while it holds Python's lock
@@ -39,7 +39,7 @@ class _Cut:
 
 
 class ClipRecorder:
-    """For the thread that runs the watcher, which never waits for it."""
+    """For the thread that runs the watcher, which takes the shots and waits for nothing else."""
 
     def __init__(self) -> None:
         self._encoder = ThreadPoolExecutor(1, "clips", initializer=_give_way)
@@ -48,14 +48,14 @@ class ClipRecorder:
         self._piles: dict[Spot, set[Card]] = {}
         self._cuts: list[_Cut] = []
 
-    def look(self, watcher: TableWatcher, sighting: Sighting | None) -> None:
+    def look(self, watcher: TableWatcher, sighting: Sighting | None, *, hurried: bool = False) -> None:
         if (view := watcher.view) is None:
             return
         if sighting:
             self._note(sighting)
         while self._shots and not 0 <= view.t - self._shots[0].t <= KEPT_SECONDS:
             self._shots.popleft()
-        due = not self._shots or view.t - self._shots[-1].t >= STEP
+        due = not self._shots or view.t - self._shots[-1].t >= (HURRIED_STEP if hurried else STEP)
         if due and (cards := watcher.cards) and watcher.occlusion:
             shot = self._shooter.shoot(view, watcher.occlusion, cards.areas, watcher.status.hidden)
             self._shots.extend([shot] if shot else [])

@@ -141,5 +141,7 @@ def _sharp(view: View, box: Box, shown: Pixels, scale: float) -> bytes:
     to_miniature = np.array([[across, 0, left + (across - 1) / 2], [0, down, top + (down - 1) / 2], [0, 0, 1]])
     backwards = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
     pixels = cv2.warpPerspective(view.pixels, view.to_frame @ to_miniature, size, flags=backwards)
-    mask = cv2.resize(grown(shown, 1), size, interpolation=cv2.INTER_NEAREST)
-    return jpeg(cv2.copyTo(pixels, mask, np.full_like(pixels, 128)), quality=QUALITY)
+    mask = cv2.resize(grown(shown, 2), size, interpolation=cv2.INTER_NEAREST)
+    table = cv2.mean(view.picture[window_of(box)], ~shown)[:3]
+    blank = cv2.rectangle(np.empty_like(pixels), (0, 0), size, table, cv2.FILLED)
+    return jpeg(cv2.copyTo(pixels, mask, blank), quality=QUALITY)

@@ -154,7 +154,8 @@ class ReadingStage(Stage):
     def _read(self, tracked: TrackedFrame, came_at: float, waits: bool) -> None:
         watcher, frame = self._watcher, Frame(tracked.view.t, tracked.view.pixels)
         behind = time.monotonic() - came_at if self._frames and not waits else 0.0
-        sighting = watcher.observe(tracked, Haste.UTMOST if tracked.view.is_shed else Haste.when_behind(behind))
+        haste = Haste.UTMOST if tracked.view.is_shed else Haste.when_behind(behind)
+        sighting = watcher.observe(tracked, haste)
         if sighting:
             self._footage.note(sighting)
         if not tracked.view.is_shed:
@@ -163,7 +164,7 @@ class ReadingStage(Stage):
                 self._tracing = None
         if sighting:
             self._send(sighting, came_at, waits)
-        self._clips.look(watcher, sighting)
+        self._clips.look(watcher, sighting, hurried=bool(haste))
 
     def _send(self, sighting: Sighting, came_at: float, waits: bool) -> None:
         """A camera that waits for its reader also waits for the verdict, so that a slow computer calls the same."""
