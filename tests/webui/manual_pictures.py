@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from pathlib import Path
+from random import Random
 from tempfile import TemporaryDirectory
 
 import cv2
@@ -10,7 +11,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from tests.firmware.cameras.phones import Laptop
-from tests.firmware.practice.practising import StackedDeck
+from tests.firmware.practice.practising import Club, StackedDeck
 from tests.firmware.processes import Product
 from tests.firmware.running import Film, Table
 from tests.webui.browsing import Screen, chromium
@@ -21,13 +22,15 @@ from vision.simulator import Stage
 PICTURES = Path(__file__).parents[2] / "docs/pictures"
 PLAYERS = ("Ann", "Bo", "Cy")
 SHARP = {"device_scale_factor": 1.5}
+SEED = 8  # of a practice round with turns worth reviewing
 GAP = 36  # between phones, in pixels
 WIDEST = 1500
+ARM_IS_IN = 0.4  # of the way through a replay
 
 
 def shot(screen):
     screen.page.mouse.move(0, 0)
-    screen.page.wait_for_function("[...document.images].every((image) => image.complete)")
+    screen.page.evaluate("Promise.allSettled([...document.images].map((image) => image.decode()))")
     screen.page.wait_for_timeout(500)
     assert screen.errors == []
     return cv2.imdecode(np.frombuffer(screen.page.screenshot(), np.uint8), cv2.IMREAD_COLOR)
@@ -115,12 +118,17 @@ def mistakes(browser, folder):
         screen = hosts_phone(browser, table)
         expect(screen.page.locator("#notices img")).to_have_count(2)
         foul = shot(screen)
+        screen.tap("Watch the replay")
+        slider = screen.page.locator(".replay").get_by_role("slider")
+        slider.fill(str(round(int(slider.get_attribute("max")) * ARM_IS_IN)))
+        save("foul", foul, shot(screen))
+        screen.page.keyboard.press("Escape")
         screen.tap_spot("N")
         pile = shot(screen)
         put_away(screen)
         screen.click(screen.page.locator('#log [data-step="2"]'))
         screen.sees("Move by move")
-        save("mistakes", foul, pile, shot(screen))
+        save("corrections", pile, shot(screen))
         put_away(screen)
         screen.tap("More", "Upkeep")
         screen.sees("Version")
@@ -134,18 +142,36 @@ def mistakes(browser, folder):
 
 def hints(browser, folder):
     with Table(folder) as table:
-        host = table.dealt()
+        table.dealt()
         ann = phone(browser, table, f"#seat={table.seat_code(0)}")
         ann.tap("Enter your hand")
         ann.pick("8H 5C 3S KH AC JH QS")
         hand = shot(ann)
         ann.tap("Save 7", "Hint", "The next move")
         ann.page.locator("#table").evaluate("(table) => table.scrollIntoView()")
-        hint = shot(ann)
-        host.plays("end 8D>N W>N E>N 5S>N S>N 3C>N 2D>N AS>N 9H>E 10S>W")
-        ann.tap("Review my round")
-        ann.sees("You held")
-        save("hints", hand, hint, shot(ann))
+        save("hints", hand, shot(ann))
+
+
+def review(browser, folder):
+    with Table(folder) as table:
+        club = Club(table, folder)
+        club.restart(Random(SEED))
+        ann = club.starts(None, "medium")
+        while not (state := ann.waits())["round_over"]:
+            ann.plays(next((move for move in state["practice"]["moves"] if move != "end"), "end"))
+        screen = Screen(browser, "about:blank", color_scheme="dark", **SHARP)
+        link = f"http://127.0.0.1:{table.port}/practice"
+        cookies = [{"name": one.key, "value": one.value, "url": link} for one in ann.client._cookies.values()]
+        screen.page.context.add_cookies(cookies)
+        screen.page.goto(link)
+        screen.tap("Review")
+        screen.sees("You held")
+        chart = shot(screen)
+        screen.tap("Try it again")
+        trying = shot(screen)
+        screen.tap("End turn")
+        screen.sees("This try")
+        save("review", chart, trying, shot(screen))
 
 
 def practice(browser, folder):
@@ -173,9 +199,10 @@ def classroom(browser, folder):
         save("classroom", shot(teacher))
 
 
-SCENES = {scene.__name__: scene for scene in (demo, first_evening, playing, mistakes, hints, practice, classroom)}
+SCENES = (demo, first_evening, playing, mistakes, hints, review, practice, classroom)
 
 if __name__ == "__main__":
-    for wanted in sys.argv[1:] or SCENES:
+    named = {scene.__name__: scene for scene in SCENES}
+    for wanted in sys.argv[1:] or named:
         with chromium() as running, closing(running), TemporaryDirectory() as data:
-            SCENES[wanted](running, Path(data))
+            named[wanted](running, Path(data))
