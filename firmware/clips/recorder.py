@@ -19,6 +19,7 @@ from vision.table.watcher import TableWatcher
 KEPT_SECONDS, MOST_SHOTS = 40.0, 400
 STEP, HURRIED_STEP = 0.09, 0.19  # seconds between shots, at least
 BEFORE_READ, BEFORE_HIDDEN, AFTER_READ = 2.6, 1.2, 1.0  # seconds of a clip
+MID_REACH = 1.5  # seconds by which it begins sooner, if an arm is there already
 UNPLACED, LONGEST = 7.0, 12.0  # seconds: of a clip about no pile, and of any
 NICENESS = 5  # any more, and its thread could be kept waiting while it holds Python's lock
 
@@ -99,7 +100,9 @@ class ClipRecorder:
         for shot in reversed(self._shots):
             if start <= shot.t <= changes[-1].t and not shot.hidden.isdisjoint(order.spots):
                 start = min(start, shot.t - BEFORE_HIDDEN)
-        return max(start, end - LONGEST), end
+        earlier = [shot for shot in self._shots if start - MID_REACH <= shot.t <= start]
+        clear = (shot.t for shot in reversed(earlier) if not shot.people.pixels().any())
+        return max(next(clear, start - MID_REACH), end - LONGEST), end
 
 
 def _deliver(cut: _Cut, shots: list[Shot]) -> None:
