@@ -16,7 +16,7 @@ from firmware.doctor.findings import Finding, State
 
 
 @click.command()
-@click.option("--camera", default="auto", show_default=True, metavar="auto|pi|none|INDEX|VIDEO|URL")
+@click.option("--camera", default="auto", show_default=True, metavar="auto|pi|phone|none|INDEX|VIDEO|URL")
 @click.option("--no-questions", is_flag=True, help="Blink and beep, but do not ask what was seen.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object, and no questions.")
 @port_option
@@ -36,7 +36,7 @@ def command(camera: str, no_questions: bool, as_json: bool, port: int, data: Pat
         say(*_lines(finding))
         if finding.state in (State.PROBLEM, State.WARNING):
             to_mend[finding.part] = True
-    say("", f"To mend: {', '.join(to_mend)}." if to_mend else "Nothing that was checked needs mending.")
+    say("", f"To put right: {', '.join(to_mend)}." if to_mend else "Nothing that was checked is wrong.")
 
 
 def _ask(question: str) -> bool:

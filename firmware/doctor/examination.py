@@ -39,7 +39,7 @@ def _check_panel(
     settings: Settings | None, tell: Callable[[str], None], ask: Callable[[str], bool] | None
 ) -> Iterator[Finding]:
     if settings is None:  # the default pins may have something else on them
-        yield Finding("panel", State.UNCHECKED, "Mend the settings first.")
+        yield Finding("panel", State.UNCHECKED, "Correct the settings first.")
         return
     if not settings.pins.wired():
         yield Finding("panel", State.UNCHECKED, "The settings say that no lights, buzzer or button are wired.")

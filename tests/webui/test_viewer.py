@@ -147,7 +147,7 @@ def test_a_buried_card_is_corrected_from_its_move_and_the_viewer_comes_back(tabl
     screen.pick("8D")
     is_at(screen, "1 / 6", N="8D")
     assert host.state["piles"]["N"] == ["9S", "8D", "7C"]
-    screen.tap("Mend the hand or turn", "Add a missed draw")
+    screen.tap("Correct the hand or turn", "Add a missed draw")
     assert host.waits_for(lambda state: state["stock"] == 32)["hands"]["Ann"] == 8
 
 

@@ -59,9 +59,15 @@ def test_one_broken_part_does_not_hide_the_next(doctor, tmp_path):
     (tmp_path / "games.sqlite3").write_bytes(b"not a store" * 100)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         output = " ".join(doctor("--port", str(taken.getsockname()[1]), "--camera", "gone.mp4").split())
-    for words in ("Did you mean buzzer?", "is damaged", "is in use", "no video 'gone.mp4'", "Mend the settings first"):
+    for words in (
+        "Did you mean buzzer?",
+        "is damaged",
+        "is in use",
+        "no video 'gone.mp4'",
+        "Correct the settings first",
+    ):
         assert words in output
-    assert "To mend: settings, storage, network" in output
+    assert "To put right: settings, storage, network" in output
     assert (tmp_path / "games.sqlite3").read_bytes() == b"not a store" * 100
 
 

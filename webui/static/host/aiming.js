@@ -25,7 +25,7 @@ export const isAimed = (layout) => Boolean(layout?.lanes.N) && !layout.advice.le
 /** @returns {string[]} */
 export function aimWords(layout) {
   if (isAimed(layout)) return ["The table is in view, with room for long piles. All is well."];
-  return layout.advice.length ? layout.advice : ["Deal the cross of four cards, and the spots will be found."];
+  return layout.advice.length ? layout.advice : ["Deal the four starting cards, and the spots will be found."];
 }
 
 /** @type {(layout: any, scaled: (shares: number[][]) => number[][], withRoom: boolean) => any} */

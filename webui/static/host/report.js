@@ -35,7 +35,7 @@ export async function openReport() {
   }
   const content = () => [
     report.large > 0 && h("img", { class: "still", src: `${PATH}.jpg?${Date.now()}`, alt: "Its last picture" }),
-    h("p", {}, `One file, of ${megabytes(report.bytes)}, for whoever can mend the fault. It holds:`),
+    h("p", {}, `One file, of ${megabytes(report.bytes)}, for whoever can fix the fault. It holds:`),
     holdings(report),
     report.small + report.large > 0 &&
       h(

@@ -25,7 +25,7 @@ function stepButton(entry, onpick) {
   const { move, words, foul, step, questions } = entry;
   const label = [
     plainEnd(entry) ? "ended the turn" : move ? movePicture(entry) : words,
-    foul && `${foul.gentle ? "" : " foul,"} ${FATES[foul.fate]}`,
+    foul && ` (${foul.gentle ? "" : "foul, "}${FATES[foul.fate]})`,
     questions?.length > 0 && h("span", { class: "asked", role: "img", "aria-label": "a question" }, icon("question")),
   ];
   const look = foul ? (foul.gentle ? "tried" : "fouled") : (!move || plainEnd(entry)) && "quiet";

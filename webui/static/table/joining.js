@@ -55,7 +55,7 @@ export function openPhones() {
     );
   };
   const content = (state) => [
-    h("p", { class: "quiet" }, "A phone with a seat can enter its hand, get hints and mend the game."),
+    h("p", { class: "quiet" }, "A phone with a seat can enter its hand, get hints and correct mistakes."),
     state.players.map((name, player) => seat(state, name, player)),
     button("Code for watchers", openWatchLink),
   ];

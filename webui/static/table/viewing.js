@@ -24,8 +24,8 @@ function mends(match, { round, rounds, steps }, at) {
     cards.length > 0 && h("div", { class: "titled" }, h("h3", {}, "Is a card wrong? Tap it"), h("div", { class: "cards" }, cards)),
     move &&
       row(
-        spot && button("Mend this pile…", () => openPile(spot)),
-        button("Mend the hand or turn…", () => openPlayer(live.state.players.indexOf(player))),
+        spot && button("Correct this pile…", () => openPile(spot)),
+        button("Correct the hand or turn…", () => openPlayer(live.state.players.indexOf(player))),
       ),
   ];
 }
