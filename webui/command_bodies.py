@@ -112,7 +112,7 @@ def set_points(player: int, points: int, round: int | None = None) -> c.Command:
 
 
 @_builds
-def settle_foul(answer: Literal["take-back", "allow", "misread"], card: CardText | None = None) -> c.Command:
+def settle_foul(answer: Literal["take-back", "allow", "misread", "in-turn"], card: CardText | None = None) -> c.Command:
     return c.SettleFoul(c.FoulAnswer(answer), card)
 
 

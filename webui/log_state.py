@@ -4,6 +4,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 
 from engine.events import Moved
+from engine.game.move_mends import rightful_player
 from engine.game.snapshot import PictureNote
 from engine.game.subjects import foul_subjects
 from engine.game.words import event_words, foul_title, table_before
@@ -36,8 +37,10 @@ class RoundLog:
         if entry.foul is None:
             return None
         name, gentle = self.match.players[entry.player] if entry.named else None, entry.player in self.gentle
+        rightful = rightful_player(self.match, entry)
         return {
             "player": name,
+            "turn_of": None if rightful is None else self.match.players[rightful],
             "gentle": gentle,
             "title": foul_title(entry.foul, name, gentle=gentle),
             "move": str(entry.move),

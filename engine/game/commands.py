@@ -58,6 +58,7 @@ class FoulAnswer(StrEnum):
     TAKE_BACK = "take-back"
     ALLOW = "allow"
     MISREAD = "misread"
+    IN_TURN = "in-turn"  # it was laid by, or for, the player whose turn it was
 
 
 @dataclass(frozen=True)

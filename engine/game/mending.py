@@ -15,7 +15,7 @@ from engine.game.commands import (
     SettleFoul,
     TakeWinBack,
 )
-from engine.game.move_mends import with_missed_draw, with_missed_play, with_move, with_play
+from engine.game.move_mends import with_foul_in_turn, with_missed_draw, with_missed_play, with_move, with_play
 from engine.game.refusals import Refusal, check_player, table_of
 from engine.match import Match
 from engine.rejudging import cards_astray, counts_given
@@ -53,6 +53,8 @@ def _carried_out(match: Match, command: Mend) -> Match:
                 raise Refusal("No foul is waiting for an answer.")
             if answer is FoulAnswer.MISREAD:
                 return with_foul_misread(match, match.lying[-1], card)
+            if answer is FoulAnswer.IN_TURN:
+                return with_foul_in_turn(match, match.lying[-1])
             fate = Fate.ALLOWED if answer is FoulAnswer.ALLOW else Fate.TAKEN_BACK
             return match.settled(match.lying[-1].position, fate)
         case SetRule(rule, on):

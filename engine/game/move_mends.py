@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from engine.events import Drew, Fate, Moved, SetHand
-from engine.fouls import ImpossibleError
+from engine.fouls import ImpossibleError, Reason
 from engine.game.refusals import Refusal, check_player, table_of
-from engine.match import Match
+from engine.match import Entry, Match
 from engine.moves import EndTurn, Move, Play, Shift, Spot
 from engine.rejudging import UNREAL, cards_astray
 from engine.round import Round
@@ -73,6 +73,21 @@ def with_missed_play(match: Match, player: int, move: Move) -> Match:
         name = match.players[player]
         raise Refusal(f"That fits into none of {name}'s turns. If {name} had one card more, add a missed draw first.")
     return min(ways, key=_blemishes) if ways else match.apply(judged(table, player, move))
+
+
+def rightful_player(match: Match, foul: Entry) -> int | None:
+    """Whose turn it was, if that is what is wrong with the move."""
+    table = match.steps[foul.position].round
+    return table.turn if table and foul.foul and foul.foul.reason is Reason.OUT_OF_TURN else None
+
+
+def with_foul_in_turn(match: Match, foul: Entry) -> Match:
+    """A neighbour helped, or the camera took one arm for another. The move is judged again, as the other player's."""
+    if (player := rightful_player(match, foul)) is None:
+        raise Refusal("That foul is not a play out of turn.")
+    return match.mended(
+        foul.position, foul.position + 1, judged(table_of(match.rewound(foul.position)), player, foul.move)
+    )
 
 
 def with_missed_draw(match: Match, player: int) -> Match:

@@ -255,7 +255,7 @@ class Session:
             self._say(replace(call, quiet=True) for call in round_calls(before, game.match))
         elif verdict:
             self._announce(before, asked, verdict.calls, verdict.withdrawn)
-        elif isinstance(command, c.MakeMove | c.Played):
+        elif isinstance(command, c.MakeMove | c.Played) or command == c.SettleFoul(c.FoulAnswer.IN_TURN):
             self._announce(before, asked, *calls_between(before, game.match))
         elif isinstance(command, c.CorrectCard | c.SettleFoul):
             self._announce(before, asked, fouls_that_appear(before, game.match), ())

@@ -50,6 +50,22 @@ def test_no_tap_is_taken_as_a_watchers_while_the_hosts_link_is_followed(open_scr
     screen.plays("8H", "N", by="Ann")
 
 
+def test_one_tap_gives_a_helpers_card_to_the_player_whose_turn_it_was(host_screen, table):
+    host, screen = table.dealt(THREE, DEAL), host_screen()
+    host.does("played", move="8H>N", player=CY)
+    screen.tap("It was Ann’s move")
+    screen.sees("6 cards")
+    shows(host, N="9S 8H", fouls="", Ann=6, Cy=7, cards=52)
+
+
+def test_a_helpers_card_that_does_not_fit_is_still_a_foul(table):
+    host = table.dealt(THREE, DEAL)
+    host.does("played", move="2H>N", player=CY)
+    assert host.does("settle-foul", answer="in-turn")["call"]["words"] == "That foul was Ann's."
+    shows(host, fouls="2H>N wrong-rank", Ann=6, Cy=7)
+    assert host.tries("settle-foul", answer="in-turn").json["message"] == "That foul is not a play out of turn."
+
+
 def test_a_missed_pile_move_clears_the_foul_after_it(host_screen, table):
     host, screen = table.dealt(THREE, DEAL), host_screen()
     host.plays("5C>W")

@@ -10,6 +10,7 @@
 /**
  * @typedef {object} Foul
  * @property {string | null} player
+ * @property {string | null} turn_of whose turn it was, if it was played out of turn
  * @property {boolean} gentle
  * @property {string} title
  * @property {string} move

@@ -57,6 +57,7 @@ function foulNotice(state) {
         button("Allow it this once", answer("allow")),
         button(tapping(state) ? "I tapped it wrong" : "The camera is wrong", openMisread),
       ),
+      foul.turn_of && button(`It was ${foul.turn_of}’s move`, answer("in-turn")),
       foul.rule && button(["We play that way", h("small", {}, state.house_rules[foul.rule])], () => adopt(foul.rule)),
     ],
   );
@@ -140,7 +141,7 @@ function startNotice(state) {
     "plain",
     "crown",
     "Ready",
-    h("p", {}, "Deal seven cards each. Put the stock in the middle, and turn up four cards around it in a cross."),
+    h("p", {}, "Deal seven cards each. Put the stock in the middle, and turn up four cards around it."),
     row(
       dealButton(state),
       isHost(state) && button("Give out seats", openPhones),
