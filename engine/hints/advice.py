@@ -14,7 +14,7 @@ from engine.hints.lines import IRREGULAR_LIMIT, Line, all_lines, way_out
 from engine.hints.packed import Positions, is_regular
 from engine.hints.reasons import move_reasons, nudge, turn_reason
 from engine.hints.search import search
-from engine.hints.value import shipped_net
+from engine.hints.value import shipped
 from engine.match import Match
 from engine.moves import EndTurn, Move
 from engine.rules import HouseRule
@@ -63,7 +63,7 @@ def best_line(match: Match, start: Line) -> tuple[Line, float]:
     if out := way_out(start.table, start.hand):
         return out, 1.0
     if is_regular(start.table):
-        endings = search(outlook_of(match, start.hand), shipped_net(), SEARCH_WIDTH)
+        endings = search(outlook_of(match, start.hand), shipped().net, SEARCH_WIDTH)
         best = int(endings.best()[0])
         line, chance = start.following(endings.route(best)), _uncertain(endings.chances[best])
     else:
@@ -78,7 +78,7 @@ def best_line(match: Match, start: Line) -> tuple[Line, float]:
 
 def chances_after(match: Match, start: Line, lines: Sequence[Line]) -> list[float]:
     """The chance of winning if the turn ends after each of these lines."""
-    net, outlook = shipped_net(), outlook_of(match, start.hand)
+    net, outlook = shipped().net, outlook_of(match, start.hand)
     endings = Positions.of((line.table, line.hand) for line in lines)
     chances = net.chances(outlook, net.primed(outlook.inputs), np.zeros(len(lines), dtype=np.int64), endings)
     return [_uncertain(chance) if line.hand else 1.0 for line, chance in zip(lines, chances, strict=True)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.hints.beliefs import Tells, expected_cards
+from engine.hints.beliefs import Tells, expected_cards, guessed_hands
 from engine.hints.packed import (
     KINGS,
     NEXT_RANK,
@@ -22,10 +22,12 @@ from engine.hints.packed import (
     surplus,
     total,
 )
+from engine.hints.styles import likely_styles
+from engine.moves import SIDES
 from engine.rules import MAX_PLAYERS
 
 OPPONENTS = MAX_PLAYERS - 1
-OUTLOOK_WIDTH, ENDING_WIDTH = 110, 200
+OUTLOOK_WIDTH, ENDING_WIDTH = 140, 210
 _BELIEFS = 4
 
 
@@ -37,6 +39,7 @@ class Outlook(NamedTuple):
     must_play_kings: Bools
     draws_only_if_stuck: Bools
     beliefs: Floats  # by chain and rank: held by the next player, by the rest, by those nearly out; drawn next
+    guesses: Ints  # at the next player's hand, and at a later one's
     inputs: Floats  # by chain
     has_played: Bools  # a hint may be asked for in the middle of a turn
 
@@ -45,8 +48,9 @@ class Outlook(NamedTuple):
         cls, start: Positions, unseen: Ints, stock: Ints, sizes: Ints, tells: Tells, forced: Bools, if_stuck: Bools
     ) -> Outlook:
         """`sizes` and `tells` are those of four opponents, clockwise, with no cards for an empty seat."""
-        held, drawn = expected_cards(unseen, sizes, tells)
         seated = sizes > 0
+        styles = likely_styles(tells.evidence, seated)
+        held, drawn = expected_cards(unseen, sizes, tells, styles)
         nearness = seated / np.maximum(sizes, 1)
         urgent = (held * nearness[:, :, None]).sum(axis=1)
         planes = np.stack([held[:, 0], held[:, 1:].sum(axis=1), 3 * urgent, 8 * drawn], axis=2)
@@ -59,11 +63,13 @@ class Outlook(NamedTuple):
                 *(seated, sizes / 10, 2 * nearness, *(habit * seated for habit in habits), 2 * nearness.max(axis=1)),
                 *(draws_left / 10, np.minimum(draws_left, 3) / 3, stock == 0, start.kings_move, forced, if_stuck),
                 (tells.surprises * seated).any(axis=1),
+                *(styles.reshape(len(stock), -1), styles.sum(axis=1) / seated.sum(axis=1, keepdims=True)),
             ]
         )
         parts = [beliefs.reshape(len(stock), 2, -1), left > 0, left > 1, _for_both_chains(shared)]
         inputs = np.concatenate(parts, axis=2, dtype=np.float32)
-        return cls(start, stock, forced, if_stuck, beliefs, inputs, np.zeros(len(stock), dtype=bool))
+        guesses = guessed_hands(unseen, held, sizes)
+        return cls(start, stock, forced, if_stuck, beliefs, guesses, inputs, np.zeros(len(stock), dtype=bool))
 
     def plays_a_card(self, rows: Ints, endings: Positions) -> Bools:
         return np.asarray(self.has_played[rows] | (endings.hand != self.start.hand[rows]))
@@ -73,7 +79,7 @@ class Outlook(NamedTuple):
         return np.asarray((self.stock[rows] > 0) & ~excused)
 
 
-def ending_inputs(endings: Positions, beliefs: Floats, draws: Bools) -> Floats:
+def ending_inputs(endings: Positions, beliefs: Floats, guesses: Ints, draws: Bools) -> Floats:
     hand, wanted, homeless, places = endings.hand, endings.wanted(), endings.homeless(), endings.places()
     has_place = present(surplus(places, hand + endings.bottoms)) | KINGS
     gives_home = present(homeless) << NEXT_RANK & ONES
@@ -91,9 +97,19 @@ def ending_inputs(endings: Positions, beliefs: Floats, draws: Bools) -> Floats:
             *(endings.gap_in_reach(), endings.can_go_out(), gaps > 0, gaps > 1),
             present(endings.movable()) & (wanted | KINGS) != 0,
             *(size / 10, 1 / np.maximum(size, 1), total(surplus(hand, places | 2 * KINGS)) / 4, draws),
+            _threats(endings, guesses),
         ]
     )
     return np.concatenate([planes, stakes, _for_both_chains(shared)], axis=2, dtype=np.float32)
+
+
+def _threats(endings: Positions, guesses: Ints) -> Floats:
+    """How near the guessed hands would be to going out on each table that is left to them."""
+    theirs = Positions(guesses.transpose(2, 1, 0).copy(), *endings[1:])
+    spots_needed, has_a_start = total(theirs.homeless()), theirs.has_a_start()
+    room = spots_needed <= len(SIDES)
+    signs = [room & has_a_start, room, has_a_start, (spots_needed <= len(SIDES) + 1) & has_a_start, spots_needed / 8]
+    return np.concatenate([sign.mean(axis=0, dtype=np.float32) for sign in signs]).T
 
 
 def _by_chain(words: list[Ints]) -> NDArray[np.uint8]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.cards import Card
-from engine.hints.beliefs import Tells
+from engine.hints.beliefs import Tells, Turns
 from engine.hints.features import OPPONENTS, Outlook
 from engine.hints.packed import ONES, Positions, pack
+from engine.hints.value import shipped
 from engine.match import Match
 from engine.moves import EndTurn, Play
 from engine.round import Round
@@ -34,22 +35,20 @@ def outlook_of(match: Match, hand: Sequence[Card]) -> Outlook:
         np.array([2 * ONES - pack([*table.table_cards(), *hand])]),
         np.array([stock]),
         sizes,
-        _tells(match, table.turn).take(np.array([seats])),
+        tells_of(match, besides=table.turn).take(np.array([seats])),
         np.array([HouseRule.FORCED_KINGS in table.rules]),
         np.array([HouseRule.DRAW_ONLY_IF_STUCK in table.rules]),
     )
     return outlook._replace(has_played=np.array([table.played_card]))
 
 
-def _tells(match: Match, asker: int) -> Tells:
+def tells_of(match: Match, besides: int | None = None) -> Tells:
     tells = Tells.blank(len(match.players))
-    turns = [turn for turn in _finished_turns(match) if turn[0] != asker]
+    turns = [turn for turn in _finished_turns(match) if turn[0] != besides]
     for player, before, after, played in turns[-_TURNS_REMEMBERED:]:
-        tables = Positions.of([(before, ()), (after, ())])
-        kept = np.array([after.hands[player]])
-        tells.note_turn(
-            (np.array([player]),), tables.bottoms[:1], tables.take(slice(1, 2)), np.array([pack(played)]), kept
-        )
+        tables = (Positions.of([(table, ())]) for table in (before, after))
+        facts = np.array([[pack(played)], [after.hands[player]], [before.stock]])
+        tells.note_turn((np.array([player]),), Turns._make((*tables, *facts)), shipped().habits)
     return tells
 
 

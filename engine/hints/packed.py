@@ -165,10 +165,13 @@ class Positions(NamedTuple):
     def gap_in_reach(self) -> Bools:
         return np.asarray((self.gaps() > 0) | (self.reachable() & present(self.movable()) != 0))
 
+    def has_a_start(self) -> Bools:
+        """Whether a first gap is in reach, if the hand needs any."""
+        return np.asarray((surplus(self.hand, self.places() | 2 * KINGS) == 0) | self.gap_in_reach())
+
     def can_go_out(self) -> Bools:
-        """Exact, and with no search: four side spots must do, and a first gap be in reach if any is needed."""
-        needs_no_gap = surplus(self.hand, self.places() | 2 * KINGS) == 0
-        return np.asarray((total(self.homeless()) <= len(SIDES)) & (needs_no_gap | self.gap_in_reach()))
+        """Exact, and with no search: four side spots must do, and the hand must have a start."""
+        return np.asarray((total(self.homeless()) <= len(SIDES)) & self.has_a_start())
 
 
 def is_regular(table: Round) -> bool:

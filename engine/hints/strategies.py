@@ -17,6 +17,7 @@ from engine.round import Round
 Strategy: TypeAlias = Callable[[Match, tuple[Card, ...], Random], Sequence[Move]]
 
 NOTICES_A_PILE = 0.3  # a beginner's chance of seeing that a pile can move
+THINKS_AHEAD = 2 / 3  # the share of a fitful player's turns
 
 
 def hint(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
@@ -72,6 +73,11 @@ def careful(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]
     return whole_turn(line)
 
 
+def fitful(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
+    """Follows the hints in two turns out of three, and plays the third as careful does."""
+    return (hint if rng.random() < THINKS_AHEAD else careful)(match, hand, rng)
+
+
 def random(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
     """Picks any legal move, ending the turn being one of them."""
     line = _start(match, hand)
@@ -81,7 +87,7 @@ def random(match: Match, hand: tuple[Card, ...], rng: Random) -> Sequence[Move]:
 
 
 STRATEGIES: dict[str, Strategy] = {
-    strategy.__name__: strategy for strategy in (hint, careful, greedy, beginner, hoarder, random)
+    strategy.__name__: strategy for strategy in (hint, fitful, careful, greedy, beginner, hoarder, random)
 }
 LAY_DRAWN_KINGS: tuple[Strategy, ...] = (greedy, beginner)  # under `drawn-king-at-once`; the others keep theirs
 

@@ -11,7 +11,7 @@ import numpy as np
 from engine.hints.features import Outlook, ending_inputs
 from engine.hints.packed import Floats, Ints, Positions
 
-_CHUNK = 1024  # endings at a time, so that the work stays in the processor's cache
+_CHUNK = 512  # endings at a time, so that the work stays in the processor's cache
 
 
 class ValueNet(NamedTuple):
@@ -26,11 +26,6 @@ class ValueNet(NamedTuple):
     bias3: Floats
     out: Floats
     bias4: Floats
-
-    @classmethod
-    def load(cls, file: IO[bytes]) -> ValueNet:
-        with np.load(file) as stored:
-            return cls(*(stored[name].astype(np.float32) for name in cls._fields))
 
     def primed(self, outlook_inputs: Floats) -> Floats:
         """The first layer's share that all endings of a turn have in common."""
@@ -53,12 +48,30 @@ class ValueNet(NamedTuple):
         for start in range(0, len(rows), _CHUNK):
             part = slice(start, start + _CHUNK)
             turns, some = rows[part], endings.take(part)
-            inputs = ending_inputs(some, outlook.beliefs[turns], outlook.draws(turns, some))
+            inputs = ending_inputs(some, outlook.beliefs[turns], outlook.guesses[turns], outlook.draws(turns, some))
             chances[part] = self.layers(primed[turns], inputs)[-1]
         return chances
 
 
+class Model(NamedTuple):
+    """All that training learns."""
+
+    net: ValueNet
+    habits: Floats  # the log-likelihood of each manner of turn, by Style
+
+    @classmethod
+    def load(cls, file: IO[bytes]) -> Model:
+        with np.load(file) as stored:
+            arrays = {name: array.astype(np.float32) for name, array in stored.items()}
+        habits = arrays.pop("habits")
+        return cls(ValueNet(**arrays), habits)
+
+    def save(self, file: IO[bytes]) -> None:
+        arrays = {**self.net._asdict(), "habits": self.habits}
+        np.savez_compressed(file, **{name: array.astype(np.float16) for name, array in arrays.items()})
+
+
 @cache
-def shipped_net() -> ValueNet:
+def shipped() -> Model:
     with (files("engine.hints") / "value_net.npz").open("rb") as file:
-        return ValueNet.load(file)
+        return Model.load(file)

@@ -14,12 +14,12 @@ from engine.game.snapshot import Private
 from engine.hints.arena import MAX_MOVES_A_TURN
 from engine.hints.dealer import Dealer, HiddenFoulError, shuffled
 from engine.hints.review import Turns
-from engine.hints.strategies import Strategy, beginner, careful, hint
+from engine.hints.strategies import Strategy, beginner, fitful, hint
 from engine.match import Match
 from engine.moves import EndTurn, Move, Shift
 from engine.round import with_item
 
-STRATEGIES: dict[Level, Strategy] = {Level.EASY: beginner, Level.MEDIUM: careful, Level.HARD: hint}
+STRATEGIES: dict[Level, Strategy] = {Level.EASY: beginner, Level.MEDIUM: fitful, Level.HARD: hint}
 STAND_IN = Level.MEDIUM
 MOST_ROUNDS = 30  # also of a match to a target, so that a game's memory is bounded
 

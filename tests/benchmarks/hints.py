@@ -1,31 +1,53 @@
-"""How often the hints win, and what they cost: `python -m tests.benchmarks.hints`."""
+"""How often the hints win, whether their chances are true, and what they cost: `python -m tests.benchmarks.hints`."""
 
+import json
+import subprocess
 import sys
+import tempfile
 import time
+from collections import Counter
+from itertools import pairwise
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 import click
 
-from engine.rules import HouseRule, Rules
 from firmware.hint_worker import use_one_core
 
-SEED = 90210  # used for nothing else: training deals with NumPy's generator, and the tests use small seeds
+use_one_core()
+# ruff: noqa: E402
+from engine.cards import DECK
+from engine.events import Position
+from engine.hints.advice import advise
+from engine.hints.arena import Entrant, play_rounds, wilson_interval
+from engine.hints.strategies import STRATEGIES
+from engine.match import Match
+from engine.moves import EndTurn, parse_move
+from engine.practice import game as practice
+from engine.record import write_record
+from engine.rules import STANDARD, HouseRule, Rules
+
+SEED = 271_000  # used for nothing else: training deals with NumPy's generator, and the tests use small seeds
 P95_SECONDS, WORST_SECONDS = 0.25, 1.0
 # Opponents, rules, rounds, and the win rate to reach (None: an interval wholly above a fair share).
 MATCHES = [
-    (["greedy"], "standard", 1000, 0.85),
-    (["greedy"] * 3, "standard", 1000, 0.45),
-    (["hoarder"], "standard", 300, None),
-    (["hoarder"] * 3, "standard", 300, None),
-    (["random"], "standard", 300, None),
-    (["random"] * 3, "standard", 300, None),
-    (["greedy", "hoarder", "random"], "standard", 300, None),
+    (["greedy"], "standard", 1000, 0.96),
+    (["greedy"] * 3, "standard", 1000, 0.57),
     *((["greedy"] * 2, rule, 200, None) for rule in HouseRule),
 ]
-ROUNDS_AMONG_THEMSELVES = 50
+RELEASE, AGAINST_THE_RELEASE = "d711213", 0.55
+KINDS = ("greedy", "hoarder", "random", "hint")
+TABLES = {2: 150, 3: 200, 4: 200, 5: 100}  # rounds against each kind, by players
+BANDS, FEWEST_IN_A_BAND = 5, 300  # hints
+MIXED_ERROR, ALONE_ERROR, KNOWN_FROM_TURN = 0.05, 0.10, 4
 HARD_POSITIONS = 200
-CALIBRATION_BANDS, CALIBRATION_ERROR, FEWEST_IN_A_BAND = 5, 0.10, 300
+
+
+class Forecast(NamedTuple):
+    chance: float
+    turn: int  # the player's own, from 1
+    won: bool
 
 
 class TimedHints:
@@ -36,17 +58,15 @@ class TimedHints:
         self.chances = []  # those given in the round that is going on
 
     def __call__(self, match, hand, rng=None):
-        from engine.hints.advice import advise
-
         began = time.process_time()
         hint = advise(match, hand)
         self.seconds.append(time.process_time() - began)
-        self.chances.append(hint.chance)
+        turns = sum(entry.player == match.round.turn and isinstance(entry.move, EndTurn) for entry in match.moves)
+        self.chances.append((hint.chance, turns + 1))
         return hint.moves
 
     def round_over(self, won):
-        """Each of its chances, with whether it was won."""
-        forecasts = [(chance, won) for chance in self.chances if chance < 1]
+        forecasts = [Forecast(chance, turn, won) for chance, turn in self.chances if chance < 1]
         self.chances.clear()
         return forecasts
 
@@ -65,51 +85,96 @@ def held(ok, line):
     return ok
 
 
-def strength(hints, scale):
-    from engine.hints.arena import Entrant, play_rounds, wilson_interval
-    from engine.hints.strategies import STRATEGIES
+def rate(wins, rounds):
+    low, high = wilson_interval(wins, rounds)
+    return f"{wins / rounds:.1%} ({low:.1%} to {high:.1%}) of {rounds}"
 
-    against_greedy = []
+
+def table_of(hints, names):
+    return [Entrant("hint", hints), *(Entrant(f"{name} {seat}", STRATEGIES[name]) for seat, name in enumerate(names))]
+
+
+def results(hints, entrants, rounds, seed, rules=STANDARD, start=0):
+    """For each round, whether the hints won, and what they had said."""
+    for outcome in play_rounds(entrants, rounds, seed, rules, start=start):
+        assert not outcome.forfeits, outcome.forfeits
+        assert outcome.winner, "nobody won"
+        yield outcome.winner == "hint", hints.round_over(outcome.winner == "hint")
+
+
+def strength(hints, scaled):
     for number, (names, rules, rounds, target) in enumerate(MATCHES):
-        rounds = max(round(rounds * scale), 1)
-        others = [Entrant(f"{name} {seat}", STRATEGIES[name]) for seat, name in enumerate(names)]
-        wins, forfeits, forecasts = 0, 0, []
-        for outcome in play_rounds([Entrant("hint", hints), *others], rounds, SEED + number, Rules.parse(rules)):
-            wins, forfeits = wins + (outcome.winner == "hint"), forfeits + len(outcome.forfeits)
-            forecasts += hints.round_over(outcome.winner == "hint")
-        low, high = wilson_interval(wins, rounds)
-        ok = not forfeits and (wins / rounds >= target if target else low > 1 / (len(names) + 1))
-        yield held(ok, f"{wins / rounds:.1%} ({low:.1%} to {high:.1%}) of {rounds} against {', '.join(names)}; {rules}")
-        click.echo(f"       {_said_and_won(forecasts)}")
-        against_greedy += forecasts if set(names) == {"greedy"} else []
-    yield from calibration(against_greedy)
-    for players in range(2, 6):
-        rounds = max(round(ROUNDS_AMONG_THEMSELVES * scale), 1)
-        outcomes = play_rounds([Entrant(f"hint {seat}", hints) for seat in range(players)], rounds, SEED - players)
-        won = sum(bool(outcome.winner and not outcome.forfeits) for outcome in outcomes)
-        yield held(won == rounds, f"{won} of {rounds} rounds had a winner with all {players} following the hints")
+        played = results(hints, table_of(hints, names), rounds := scaled(rounds), SEED + number, Rules.parse(rules))
+        wins = sum(won for won, _ in played)
+        ok = wins / rounds >= target if target else wilson_interval(wins, rounds)[0] > 1 / (len(names) + 1)
+        yield held(ok, f"{rate(wins, rounds)} against {', '.join(names)}; {rules}")
 
 
-def calibration(forecasts):
-    """A hint cannot know how strong the others are, so its chance can be true against only one kind of them."""
-    for band in range(CALIBRATION_BANDS):
-        some = [forecast for forecast in forecasts if int(forecast[0] * CALIBRATION_BANDS) == band]
-        if len(some) >= FEWEST_IN_A_BAND:
-            error = abs(fmean(chance - won for chance, won in some))
-            yield held(error <= CALIBRATION_ERROR, f"against greedy, {_said_and_won(some)}")
+def release(hints, scaled):
+    """The released hints answer from their own code, taken out of this repository's history."""
+    rounds = scaled(1000)
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE]), cwd=folder, check=True
+        )
+        command = [sys.executable, "-m", "firmware", "hint", "-", "--json"]
+        with subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as old:
+
+            def released(match, hand, _):
+                request = {"record": write_record(match), "hand": [str(card) for card in hand]}
+                print(json.dumps(request), file=old.stdin, flush=True)
+                return [parse_move(move) for move in json.loads(old.stdout.readline())["moves"]]
+
+            entrants = [Entrant("hint", hints), Entrant(RELEASE, released)]
+            wins = sum(won for won, _ in results(hints, entrants, rounds, SEED + 100))
+    yield held(wins / rounds >= AGAINST_THE_RELEASE, f"{rate(wins, rounds)} against the hints of {RELEASE}")
 
 
-def _said_and_won(forecasts):
-    said, won = (fmean(column) for column in zip(*forecasts, strict=True))
-    return f"{len(forecasts)} hints said {said:.0%} on average, and {won:.0%} won"
+def chances(hints, scaled):
+    """Over tables of one kind of opponent, and over tables at which each seat's kind is drawn by chance."""
+    alike, mixed, rng = [], [], Random(SEED)
+    for number, kind in enumerate(KINDS):
+        alone = []
+        for players, rounds in TABLES.items():
+            entrants = table_of(hints, [kind] * (players - 1))
+            played = list(results(hints, entrants, scaled(rounds), SEED + 200 + 10 * number + players))
+            click.echo(f"       {rate(sum(won for won, _ in played), len(played))} against {players - 1} {kind}")
+            alone += [forecasts for _, forecasts in played]
+        yield from calibration(f"{kind} alone", alone, ALONE_ERROR, KNOWN_FROM_TURN)
+        alike += alone
+    yield from calibration("an even mix of tables", alike, MIXED_ERROR)
+    for number in range(scaled(1200)):
+        entrants = table_of(hints, rng.choices(KINDS, k=rng.randint(2, 4)))
+        mixed += [forecasts for _, forecasts in results(hints, entrants, 1, SEED + 300, start=number)]
+    yield from calibration("an even mix of seats", mixed, MIXED_ERROR)
+
+
+def calibration(against, rounds, most_error, from_turn=1):
+    for band in range(BANDS):
+        by_round = [[it for it in each if int(it.chance * BANDS) == band and it.turn >= from_turn] for each in rounds]
+        if some := [forecast for forecasts in by_round for forecast in forecasts]:
+            said, _, won = (fmean(column) for column in zip(*some, strict=True))
+            line = f"{against}: {len(some)} hints in {sum(map(bool, by_round))} rounds said {said:.1%}, won {won:.1%}"
+            if len(some) >= FEWEST_IN_A_BAND:
+                yield held(abs(said - won) <= most_error, line)
+            else:
+                click.echo(f"few    {line}")
+
+
+def levels(_, scaled):
+    """Practice's levels in pairs, and all three in both orders: it helps to sit after a careless player."""
+    easy, medium, hard = (Entrant(level, strategy) for level, strategy in practice.STRATEGIES.items())
+    for number, orders in enumerate([[(easy, medium)], [(medium, hard)], [(easy, medium, hard), (easy, hard, medium)]]):
+        rounds, seed = scaled(300), SEED + 400 + number
+        wins = Counter(outcome.winner for order in orders for outcome in play_rounds(order, rounds, seed))
+        names = [entrant.name for entrant in orders[0]]
+        spans = [wilson_interval(wins[name], wins.total()) for name in names]
+        apart = all(weaker[1] < stronger[0] for weaker, stronger in pairwise(spans))
+        yield held(apart, "; ".join(f"{name} {rate(wins[name], wins.total())}" for name in names))
 
 
 def hard_positions(count):
     """Up to 25 cards on a nearly bare table, half with house rules; one in four has an allowed foul."""
-    from engine.cards import DECK
-    from engine.events import Position
-    from engine.match import Match
-
     rng = Random(SEED)
     for number in range(count):
         cards, size = rng.sample(DECK, len(DECK)), rng.randint(12, 25)
@@ -119,18 +184,26 @@ def hard_positions(count):
         yield Match(("Ann", "Bo"), rules).apply(Position(tuple(piles), (size, 7), 0)), cards[:size]
 
 
+def hardest(_, scaled):
+    hints = TimedHints()
+    for match, hand in hard_positions(scaled(HARD_POSITIONS)):
+        hints(match, hand)
+    yield held(hints.percentile(1) <= WORST_SECONDS, f"on hard positions, {hints}")
+
+
+PARTS = {part.__name__: part for part in (strength, release, chances, levels, hardest)}
+
+
 @click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--scale", default=1.0, help="The share of the rounds to play, for a quick look.")
-def main(scale):
-    use_one_core()
-    in_play, hard = TimedHints(), TimedHints()
-    results = list(strength(in_play, scale))
-    quick = in_play.percentile(0.95) <= P95_SECONDS and in_play.percentile(1) <= WORST_SECONDS
-    results.append(held(quick, f"in play, {in_play}"))
-    for match, hand in hard_positions(max(round(HARD_POSITIONS * scale), 1)):
-        hard(match, hand)
-    results.append(held(hard.percentile(1) <= WORST_SECONDS, f"on hard positions, {hard}"))
-    sys.exit(not all(results))
+def main(parts, scale):
+    hints = TimedHints()
+    met = [ok for part in parts or PARTS for ok in PARTS[part](hints, lambda count: max(round(count * scale), 1))]
+    if hints.seconds:
+        quick = hints.percentile(0.95) <= P95_SECONDS and hints.percentile(1) <= WORST_SECONDS
+        met.append(held(quick, f"in play, {hints}"))
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

@@ -2,33 +2,40 @@
 
 from __future__ import annotations
 
-from enum import IntEnum
-
 import numpy as np
 
-from engine.hints.beliefs import Tells
+from engine.hints.beliefs import Tells, Turns
 from engine.hints.features import OPPONENTS, Outlook
-from engine.hints.packed import KINGS, ONES, PLACES, WORD, Action, Bools, Ints, Positions, bits, total
+from engine.hints.packed import (
+    KINDS,
+    KINGS,
+    NEXT_RANK,
+    ONES,
+    PLACES,
+    WORD,
+    Action,
+    Bools,
+    Floats,
+    Ints,
+    Positions,
+    bits,
+    counts,
+    total,
+)
+from engine.hints.styles import Style
+from engine.moves import CORNERS
 from engine.rules import HAND_SIZE, MAX_PLAYERS
 
 _CODES = np.arange(len(Action) * WORD)
 _GREEDY_ORDER = ((len(Action) - _CODES // WORD) * 32 + _CODES % 32).astype(np.uint8)  # by Action, then highest card
+_CODES_BY_KIND = _CODES.reshape(len(Action), WORD)[:, PLACES].ravel()
 _LAPSE = 0.15  # how often a casual player stops short, or picks any move
-
-
-class Style(IntEnum):
-    LEARNER = 0
-    GREEDY = 1
-    CASUAL = 2
-    RANDOM = 3
-    HOARDER = 4
-    LATE_HOARDER = 5  # turns greedy once the stock is empty
 
 
 class Games:
     """`draw-first` is the standard game with one more card dealt to each, so it needs no rule of its own here."""
 
-    def __init__(self, players: Ints, styles: Ints, house: Bools, rng: np.random.Generator) -> None:
+    def __init__(self, players: Ints, styles: Ints, house: Bools, habits: Floats, rng: np.random.Generator) -> None:
         """`house` has four rows: king-piles-to-corner, draw-first, draw-only-if-stuck and forced-kings."""
         count = len(players)
         self.players, self.styles, self.rng = players, styles, rng
@@ -44,6 +51,7 @@ class Games:
                 self._draw(games, np.full(len(games), seat))
         self.turn = rng.integers(players)
         self.tells = Tells.blank(count, MAX_PLAYERS)
+        self.habits, self.tally = habits, np.zeros_like(habits)  # of this batch's turns, by manner and Style
         self.passes = np.zeros(count, dtype=np.int64)
         self.winner = np.full(count, -1)
 
@@ -65,27 +73,29 @@ class Games:
     def simple_turns(self, games: Ints, styles: Ints) -> Positions:
         """How players of the simple styles end their turns."""
         now = self.positions(games)
-        hoards = (styles == Style.HOARDER) | ((styles == Style.LATE_HOARDER) & (self.stock[games] > 0))
+        hoards = (styles == Style.MISER) | ((styles == Style.HOARDER) & (self.stock[games] > 0))
         rows = np.arange(len(games))
         while len(rows):
             some, style = now.take(rows), styles[rows]
-            options = some.options()
-            choices = total(options).sum(axis=1)
-            stopping = np.select([style == Style.RANDOM, style == Style.CASUAL], [1 / (choices + 1), _LAPSE], 0.0)
+            ways = _ways_to_move(some).cumsum(axis=1)
+            stopping = np.select([style == Style.RANDOM, style == Style.CASUAL], [1 / (ways[:, -1] + 1), _LAPSE], 0.0)
             owes_king = self.forced[games[rows]] & (some.hand & 3 * KINGS != 0)
-            stops = hoards[rows] | (self.rng.random(len(rows)) < stopping)
-            goes = (choices > 0) & (some.hand != 0) & (owes_king | ~stops)
-            rows, style, legal = rows[goes], style[goes], bits(options[goes])
-            merit = legal * _GREEDY_ORDER
-            any_move = (style == Style.RANDOM) | ((style == Style.CASUAL) & (self.rng.random(len(rows)) < _LAPSE))
-            merit[any_move] = legal[any_move] * self.rng.integers(1, 256, legal[any_move].shape, dtype=np.uint8)
-            now.hand[rows], now.tops[rows], now.bottoms[rows], _ = now.take(rows).after(merit.argmax(axis=1))
+            stop, lapse, pick = self.rng.random((3, len(rows)))
+            goes = (ways[:, -1] > 0) & (some.hand != 0) & (owes_king | ~(hoards[rows] | (stop < stopping)))
+            moves = np.where(
+                (style == Style.RANDOM) | ((style == Style.CASUAL) & (lapse < _LAPSE)),
+                _CODES_BY_KIND[(ways > pick[:, None] * ways[:, -1:]).argmax(axis=1)],
+                (bits(some.options()) * _GREEDY_ORDER).argmax(axis=1),
+            )
+            rows = rows[goes]
+            now.hand[rows], now.tops[rows], now.bottoms[rows], _ = some.take(goes).after(moves[goes])
         return now
 
     def end_turns(self, games: Ints, endings: Positions) -> None:
         seats = self.turn[games]
         played = self.hands[games, seats] - endings.hand
-        self.tells.note_turn((games, seats), self.bottoms[games], endings, played, total(endings.hand))
+        turns = Turns(self.positions(games), endings, played, total(endings.hand), self.stock[games])
+        np.add.at(self.tally, (self.tells.note_turn((games, seats), turns, self.habits), self.styles[games, seats]), 1)
         passed = (played == 0) & (endings.bottoms == self.bottoms[games]) & (self.stock[games] == 0)
         self.passes[games] = (self.passes[games] + 1) * passed
         self.hands[games, seats], self.tops[games], self.bottoms[games] = endings[:3]
@@ -98,3 +108,16 @@ class Games:
     def _draw(self, games: Ints, seats: Ints) -> None:
         self.stock[games] -= 1
         self.hands[games, seats] += self.decks[games, self.stock[games]]
+
+
+def _ways_to_move(now: Positions) -> Ints:
+    """How many moves of the real rulebook each Action and kind stands for, since a random player picks among those."""
+    held, on_piles = counts(now.hand), counts(now.tops >> NEXT_RANK & 3 * ONES)
+    in_corners = counts(np.array(KINGS)) * (len(CORNERS) - total(now.tops) + total(now.bottoms))[:, None]
+    ways = (
+        held * in_corners,
+        counts(now.movable()) * (on_piles + in_corners),
+        held * on_piles,
+        held * now.gaps()[:, None],
+    )
+    return np.stack(ways, axis=1).reshape(len(held), len(Action) * KINDS)

@@ -1,44 +1,38 @@
-"""The net plays against a mix of opponents, and each of its turns becomes an example."""
+"""The net plays against a league, and each of its turns becomes an example."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.hints.packed import Bools, Floats, Ints, Positions
 from engine.hints.search import search
-from engine.hints.training.games import Games, Style
+from engine.hints.styles import ALL_ALIKE, PRIOR, Style
+from engine.hints.training.games import Games
 from engine.hints.value import ValueNet
 from engine.rules import MAX_PLAYERS
 
-_TABLE_SIZES = {2: 0.38, 3: 0.14, 4: 0.40, 5: 0.08}
-_ONE_STYLE = {
-    Style.GREEDY: 0.58,
-    Style.CASUAL: 0.05,
-    Style.RANDOM: 0.04,
-    Style.HOARDER: 0.04,
-    Style.LATE_HOARDER: 0.03,
-    Style.LEARNER: 0.04,
-}  # at the other tables every seat has its own style
-_MIXED = {
-    Style.GREEDY: 0.3,
-    Style.CASUAL: 0.15,
-    Style.RANDOM: 0.2,
-    Style.HOARDER: 0.1,
-    Style.LATE_HOARDER: 0.1,
-    Style.LEARNER: 0.15,
-}
-_HOUSE_RULE_SHARES = (0.15, 0.1, 0.08, 0.08)
-_TRACE = 0.6  # the lambda of TD(lambda)
+_TABLE_SIZES = {2: 0.25, 3: 0.27, 4: 0.33, 5: 0.15}
+# Extra practice, by players and style. There the net is told the style, so that these do not bend its prior.
+_DRILLS = {(4, Style.GREEDY): 0.44, (2, Style.GREEDY): 0.04, (2, Style.SHREWD): 0.05, (2, Style.MISER): 0.003}
+_TOLD = 10.0  # as a log-likelihood
+_HOUSE_RULE_SHARES = (0.12, 0.1, 0.07, 0.07)
+_WITH_A_RIVAL, _WITH_EXPLORING = 0.3, 0.5  # shares of the rounds
+_TRACE = 0.75  # the lambda of TD(lambda)
 
 
 class Examples(NamedTuple):
     outlook_inputs: Floats
     beliefs: Floats
+    guesses: Ints
     endings: Positions
     draws: Bools
     targets: Floats
+
+    def take(self, rows: Ints) -> Examples:
+        return Examples._make(column.take(rows) if isinstance(column, Positions) else column[rows] for column in self)
 
 
 class _Turns(NamedTuple):
@@ -47,63 +41,70 @@ class _Turns(NamedTuple):
     explored: Bools
 
 
-def mixed_games(count: int, rng: np.random.Generator) -> Games:
+def mixed_games(count: int, habits: Floats, rng: np.random.Generator) -> Games:
     """Rounds of every size and rule set, with the learner in seat 0."""
     players = rng.choice(list(_TABLE_SIZES), count, p=list(_TABLE_SIZES.values()))
-    table = rng.choice([*_ONE_STYLE, -1], (count, 1), p=[*_ONE_STYLE.values(), 1 - sum(_ONE_STYLE.values())])
-    styles = np.where(table < 0, rng.choice(list(_MIXED), (count, MAX_PLAYERS), p=list(_MIXED.values())), table)
-    styles[:, 0] = Style.LEARNER
-    return Games(players, styles, rng.random((4, count)) < np.array(_HOUSE_RULE_SHARES)[:, None], rng)
+    styles = rng.choice(len(Style), (count, MAX_PLAYERS), p=PRIOR)
+    styles = np.where(rng.random((count, 1)) < ALL_ALIKE, styles[:, :1], styles)
+    drills = rng.choice(len(_DRILLS) + 1, count, p=[*_DRILLS.values(), 1 - sum(_DRILLS.values())])
+    for number, (size, style) in enumerate(_DRILLS):
+        players[drills == number], styles[drills == number] = size, style
+    styles[:, 0] = Style.SHREWD
+    games = Games(players, styles, rng.random((4, count)) < np.array(_HOUSE_RULE_SHARES)[:, None], habits, rng)
+    games.tells.evidence[:] = _TOLD * np.eye(len(Style))[styles] * (drills < len(_DRILLS))[:, None, None]
+    return games
 
 
-def play_out(games: Games, net: ValueNet, width: int, exploring: float = 0.0) -> Examples:
-    """Play every round to its end. A share `exploring` of the learner's turns end in a way picked by chance."""
-    history = []
+def play_out(games: Games, net: ValueNet, rival: ValueNet, width: int, exploring: float = 0.0) -> Examples:
+    """Play every round to its end. In some, a share `exploring` of seat 0's turns end in a way picked by chance."""
+    count, history = len(games.players), []
+    with_rival, explores = games.rng.random((2, count)) < np.array([[_WITH_A_RIVAL], [_WITH_EXPLORING]])
     while len(running := games.running()):
-        styles = games.styles[running, games.turn[running]]
-        careless = (styles == Style.GREEDY) | (styles == Style.CASUAL) | (styles == Style.RANDOM)
+        seats = games.turn[running]
+        styles = games.styles[running, seats]
+        careless = np.isin(styles, (Style.GREEDY, Style.CASUAL, Style.RANDOM))
         out = games.positions(running).can_go_out() & ~careless
-        games.winner[running[out]] = games.turn[running[out]]
-        simple, learning = ~out & (styles != Style.LEARNER), ~out & (styles == Style.LEARNER)
+        games.winner[running[out]] = seats[out]
+        simple, shrewd = ~out & (styles != Style.SHREWD), ~out & (styles == Style.SHREWD)
+        rivals = shrewd & (seats > 0) & with_rival[running]
         if simple.any():
             games.end_turns(running[simple], games.simple_turns(running[simple], styles[simple]))
-        if learning.any():
-            history.append(_learners_turns(games, running[learning], net, width, exploring))
-    return _examples(games, history)
+        if rivals.any():
+            _searched_turns(games, running[rivals], rival, width, np.zeros(rivals.sum()))
+        if (own := shrewd & ~rivals).any():
+            history.append(
+                _searched_turns(games, running[own], net, width, (exploring * explores[running] * (seats == 0))[own])
+            )
+    return _examples(games, history, explores)
 
 
-def _learners_turns(games: Games, learners: Ints, net: ValueNet, width: int, exploring: float) -> _Turns:
-    outlook, seats = games.outlook(learners), games.turn[learners]
+def _searched_turns(games: Games, turns: Ints, net: ValueNet, width: int, exploring: NDArray[np.float64]) -> _Turns:
+    outlook, seats = games.outlook(turns), games.turn[turns]
     found = search(outlook, net, width)
-    best = chosen = found.best()
-    if exploring:
-        # Mostly near misses, but sometimes a blunder: a review has to judge those too.
-        spread = games.rng.choice([0.1, 1.0], len(learners)) * (games.rng.random(len(learners)) < exploring)
-        noise = spread[found.rows] * games.rng.random(len(found.rows))
-        chosen = found.best((found.chances + noise).astype(np.float32))
+    # Mostly near misses, but sometimes a blunder: a review has to judge those too.
+    spread = games.rng.choice([0.1, 1.0], len(turns)) * (games.rng.random(len(turns)) < exploring)
+    noise = spread[found.rows] * games.rng.random(len(found.rows))
+    best, chosen = found.best(), found.best((found.chances + noise).astype(np.float32))
     endings = found.positions.take(chosen)
-    draws = outlook.draws(np.arange(len(learners)), endings)
-    games.end_turns(learners, endings)
-    examples = Examples(outlook.inputs, outlook.beliefs, endings, draws, found.chances[best])
-    return _Turns((learners, seats), examples, chosen != best)
+    draws = outlook.draws(np.arange(len(turns)), endings)
+    games.end_turns(turns, endings)
+    examples = Examples(outlook.inputs, outlook.beliefs, outlook.guesses, endings, draws, found.chances[best])
+    return _Turns((turns, seats), examples, chosen != best)
 
 
-def _examples(games: Games, history: list[_Turns]) -> Examples:
+def _examples(games: Games, history: list[_Turns], explores: Bools) -> Examples:
     returns = (games.winner[:, None] == np.arange(MAX_PLAYERS)).astype(np.float32)
     parts = []
-    for who, examples, explored in reversed(history):
-        targets, best = returns[who], examples.targets
-        parts.append(examples._replace(targets=targets))
-        returns[who] = np.where(explored, best, (1 - _TRACE) * best + _TRACE * targets)
+    for (rounds, seats), examples, explored in reversed(history):
+        targets, best = returns[rounds, seats], examples.targets
+        # Whoever plays against an explorer wins too often to learn true chances from it.
+        parts.append(examples._replace(targets=targets).take(np.flatnonzero((seats == 0) | ~explores[rounds])))
+        returns[rounds, seats] = np.where(explored, best, (1 - _TRACE) * best + _TRACE * targets)
     return joined(parts)
 
 
 def joined(parts: list[Examples]) -> Examples:
-    inputs, beliefs, endings, draws, targets = zip(*parts, strict=True)
-    return Examples(
-        np.concatenate(inputs),
-        np.concatenate(beliefs),
-        Positions.joined(endings),
-        np.concatenate(draws),
-        np.concatenate(targets),
+    columns = zip(*parts, strict=True)
+    return Examples._make(
+        (Positions.joined if isinstance(part[0], Positions) else np.concatenate)(part) for part in columns
     )

@@ -12,7 +12,8 @@ from engine.hints.knowledge import outlook_of
 from engine.hints.lines import Line, all_lines, way_out
 from engine.hints.packed import Positions, bits, counts, is_regular
 from engine.hints.search import search
-from engine.hints.value import shipped_net
+from engine.hints.styles import Style
+from engine.hints.value import shipped
 from engine.moves import Play
 from engine.round import Round
 from engine.rules import HouseRule, Rules
@@ -73,7 +74,7 @@ def check_whole_turns(rules):
             continue
         assert Positions.of([(match.round, hand)]).can_go_out()[0] == table.over, LEFT_BEHIND
         if not table.over:
-            start, endings = Line(match.round, hand), search(outlook_of(match, hand), shipped_net(), EXHAUSTIVE)
+            start, endings = Line(match.round, hand), search(outlook_of(match, hand), shipped().net, EXHAUSTIVE)
             found = list(zip(*endings.positions[:3], strict=True))
             assert packed(start.following(endings.route(node)) for node in range(len(found))) == found, LEFT_BEHIND
             needed = set(packed(line for line in lines if not wastes_a_gap(start, line)))
@@ -108,7 +109,7 @@ def test_a_rule_that_only_the_real_rulebook_knows_is_caught(rule, check, monkeyp
 
 def test_the_width_bounds_the_work():
     match, hand = holding("KS KH QD QS JC JH 9S 9H 7C 7D 5C 5D 3C 3D AC AD", "N=2C")
-    narrow, wide = (len(search(outlook_of(match, hand), shipped_net(), width).rows) for width in (3, 30))
+    narrow, wide = (len(search(outlook_of(match, hand), shipped().net, width).rows) for width in (3, 30))
     assert narrow < 3 * len(hand) ** 2 < wide
 
 
@@ -117,10 +118,12 @@ def test_tables_that_the_fast_rulebook_does_not_cover(piles, regular):
     assert is_regular(position(piles).round) == regular
 
 
-def test_a_pass_suggests_that_a_player_holds_nothing_that_fits():
+@pytest.mark.parametrize(("style", "share"), [(Style.GREEDY, 0), (Style.HOARDER, 1)])
+def test_a_pass_suggests_that_a_player_holds_nothing_that_fits_unless_they_hoard(monkeypatch, style, share):
+    monkeypatch.setattr("engine.hints.styles.PRIOR", np.eye(len(Style))[style] + 1e-9)
     match, hand = holding("2C 2D", "N=9S E=4H S=KD W=QH", then="Ann: end\nBo: end\nhands: Ann=2")
     outlook = outlook_of(match, hand)
     held = outlook.beliefs[0, :, :, 0].ravel()
     fitting = counts(outlook.start.wanted())[0] > 0
     assert held.sum() == pytest.approx(8, abs=0.1)
-    assert held[fitting].max() < np.median(held[~fitting]) / 3
+    assert held[fitting].max() / np.median(held[~fitting]) == pytest.approx(share, abs=0.25)
