@@ -54,7 +54,7 @@ def command(
 ) -> None:
     """Play seeded rounds between strategies, with the seats rotated.
 
-    A STRATEGY is hint, careful, greedy, beginner, hoarder, random, or a Python file with a function
+    A STRATEGY is hint, fitful, careful, greedy, beginner, hoarder, random, or a Python file with a function
     choose_move(view) that returns one of view.legal_moves.
 
     For example: kings-corner arena hint greedy --players 4

@@ -4,7 +4,7 @@ import { capital } from "../shared/dom.js";
 
 export const LEVELS = {
   easy: "Overlooks things",
-  medium: "Plays with care",
+  medium: "Often thinks ahead",
   hard: "Nearly always wins",
 };
 
