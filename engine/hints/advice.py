@@ -63,9 +63,11 @@ def best_line(match: Match, start: Line) -> tuple[Line, float]:
     if out := way_out(start.table, start.hand):
         return out, 1.0
     if is_regular(start.table):
-        endings = search(outlook_of(match, start.hand), shipped().net, SEARCH_WIDTH)
-        best = int(endings.best()[0])
-        line, chance = start.following(endings.route(best)), _uncertain(endings.chances[best])
+        outlook, net = outlook_of(match, start.hand), shipped().net
+        endings = search(outlook, net, SEARCH_WIDTH)
+        best = endings.best()
+        line = start.following(endings.route(int(best[0])))
+        chance = _uncertain(net.stated_chances(outlook, endings.rows[best], endings.positions.take(best))[0])
     else:
         lines = list(all_lines(start, IRREGULAR_LIMIT))
         lines = [line for line in lines if not owes_king(line)] or lines
@@ -80,7 +82,7 @@ def chances_after(match: Match, start: Line, lines: Sequence[Line]) -> list[floa
     """The chance of winning if the turn ends after each of these lines."""
     net, outlook = shipped().net, outlook_of(match, start.hand)
     endings = Positions.of((line.table, line.hand) for line in lines)
-    chances = net.chances(outlook, net.primed(outlook.inputs), np.zeros(len(lines), dtype=np.int64), endings)
+    chances = net.stated_chances(outlook, np.zeros(len(lines), dtype=np.int64), endings)
     return [_uncertain(chance) if line.hand else 1.0 for line, chance in zip(lines, chances, strict=True)]
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.hints.packed import KINDS, KINGS, PLACES, RANKS, Action, Floats, Ints, Positions, counts, surplus, total
-from engine.hints.styles import HOLDS_BACK, Style, manner_of_turns
+from engine.hints.packed import KINDS, KINGS, PLACES, RANKS, Action, Floats, Ints, counts, surplus, total
+from engine.hints.styles import HOLDS_BACK, PLAYED_ALREADY, Style, Turns, manner_of
 
 GUESSES = 8  # at each of two hands
 
@@ -22,16 +22,6 @@ _BALANCING_PASSES = 3
 # The same shuffles every time, so that a hint repeats. The legacy generator's stream is frozen across NumPy's releases.
 _SHUFFLES = np.random.RandomState(0).random((2, GUESSES, 2 * KINDS)).argsort(axis=2)
 _OFFSETS = (np.arange(GUESSES, dtype=np.float32)[:, None] + 0.5) / GUESSES
-
-
-class Turns(NamedTuple):
-    """The public facts of some finished turns. The positions' hands are not looked at."""
-
-    before: Positions
-    after: Positions
-    played: Ints
-    kept: Ints  # how many cards
-    stock: Ints
 
 
 class Tells(NamedTuple):
@@ -52,14 +42,18 @@ class Tells(NamedTuple):
     def take(self, *index: Ints) -> Tells:
         return Tells._make(column[index] for column in self)
 
+    def silence(self) -> Ints:
+        """For how many turns each has not yet played a card."""
+        return np.where(self.played > 0, PLAYED_ALREADY, self.turns)
+
     def note_turn(self, who: tuple[Ints, ...], turns: Turns, habits: Floats) -> Ints:
         """Take in one turn each of the players `who`, and return its manner."""
-        before, after, played, kept, stock = turns
+        before, after, played, kept, _ = turns
         cleared, laid = self.cleared[who], counts(played).astype(np.int8)
         unknown = (kept + total(played))[:, None] - cleared
         held_back = np.asarray(((laid > 0) & (unknown <= 0)).any(axis=1))
         chances_to_play = (unknown * counts(before.wanted() | KINGS)).sum(axis=1)
-        manners = manner_of_turns(before, after, played, stock, chances_to_play, held_back)
+        manners = manner_of(turns, self.silence()[who], chances_to_play, held_back)
         left_open = (after.gaps() > 0) | (after.options()[:, Action.SHIFT] != 0)
         # Each card played is taken to be the oldest that it could have been.
         older = (cleared[:, None, :] < cleared[:, :, None]) * laid[:, None, :]

@@ -22,13 +22,14 @@ from engine.hints.packed import (
     surplus,
     total,
 )
-from engine.hints.styles import likely_styles
+from engine.hints.styles import SHOWS_ITSELF_AFTER, Style, likely_styles, wary_of
 from engine.moves import SIDES
 from engine.rules import MAX_PLAYERS
 
 OPPONENTS = MAX_PLAYERS - 1
-OUTLOOK_WIDTH, ENDING_WIDTH = 140, 210
+OUTLOOK_WIDTH, ENDING_WIDTH = 143, 210
 _BELIEFS = 4
+_MAY_BE_SHREWD = 0.03
 
 
 class Outlook(NamedTuple):
@@ -37,17 +38,30 @@ class Outlook(NamedTuple):
     start: Positions
     stock: Ints
     must_play_kings: Bools
+    must_play_a_card: Bools
     draws_only_if_stuck: Bools
     beliefs: Floats  # by chain and rank: held by the next player, by the rest, by those nearly out; drawn next
     guesses: Ints  # at the next player's hand, and at a later one's
     inputs: Floats  # by chain
+    wary_inputs: Floats  # what a turn is chosen by: the same, with whoever seems to hoard taken to be shrewd
     has_played: Bools  # a hint may be asked for in the middle of a turn
 
     @classmethod
     def of(
-        cls, start: Positions, unseen: Ints, stock: Ints, sizes: Ints, tells: Tells, forced: Bools, if_stuck: Bools
+        cls,
+        start: Positions,
+        unseen: Ints,
+        stock: Ints,
+        sizes: Ints,
+        tells: Tells,
+        silence: Ints,
+        forced: Bools,
+        if_stuck: Bools,
     ) -> Outlook:
-        """`sizes` and `tells` are those of four opponents, clockwise, with no cards for an empty seat."""
+        """`sizes` and `tells` are those of four opponents, clockwise, with no cards for an empty seat.
+
+        `silence` is the player's own.
+        """
         seated = sizes > 0
         styles = likely_styles(tells.evidence, seated)
         held, drawn = expected_cards(unseen, sizes, tells, styles)
@@ -63,13 +77,17 @@ class Outlook(NamedTuple):
                 *(seated, sizes / 10, 2 * nearness, *(habit * seated for habit in habits), 2 * nearness.max(axis=1)),
                 *(draws_left / 10, np.minimum(draws_left, 3) / 3, stock == 0, start.kings_move, forced, if_stuck),
                 (tells.surprises * seated).any(axis=1),
-                *(styles.reshape(len(stock), -1), styles.sum(axis=1) / seated.sum(axis=1, keepdims=True)),
             ]
         )
         parts = [beliefs.reshape(len(stock), 2, -1), left > 0, left > 1, _for_both_chains(shared)]
-        inputs = np.concatenate(parts, axis=2, dtype=np.float32)
+        inputs, wary_inputs = (
+            np.concatenate([*parts, _players(believed, silence)], axis=2, dtype=np.float32)
+            for believed in (styles, wary_of(styles))
+        )
         guesses = guessed_hands(unseen, held, sizes)
-        return cls(start, stock, forced, if_stuck, beliefs, guesses, inputs, np.zeros(len(stock), dtype=bool))
+        overdue = (silence >= SHOWS_ITSELF_AFTER) & (styles[:, :, Style.SHREWD].max(axis=1) > _MAY_BE_SHREWD)
+        must_play, has_played = overdue | (stock == 0), np.zeros(len(stock), dtype=bool)
+        return cls(start, stock, forced, must_play, if_stuck, beliefs, guesses, inputs, wary_inputs, has_played)
 
     def plays_a_card(self, rows: Ints, endings: Positions) -> Bools:
         return np.asarray(self.has_played[rows] | (endings.hand != self.start.hand[rows]))
@@ -101,6 +119,12 @@ def ending_inputs(endings: Positions, beliefs: Floats, guesses: Ints, draws: Boo
         ]
     )
     return np.concatenate([planes, stakes, _for_both_chains(shared)], axis=2, dtype=np.float32)
+
+
+def _players(styles: Floats, silence: Ints) -> Floats:
+    usual = styles.sum(axis=1) / styles.sum(axis=(1, 2))[:, None]
+    waited = silence[:, None] >= np.arange(SHOWS_ITSELF_AFTER + 1)
+    return _for_both_chains(np.column_stack([styles.reshape(len(styles), -1), usual, waited]))
 
 
 def _threats(endings: Positions, guesses: Ints) -> Floats:

@@ -7,16 +7,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from engine.cards import Card
-from engine.hints.beliefs import Tells, Turns
+from engine.hints.beliefs import Tells
 from engine.hints.features import OPPONENTS, Outlook
 from engine.hints.packed import ONES, Positions, pack
+from engine.hints.styles import Turns
 from engine.hints.value import shipped
 from engine.match import Match
 from engine.moves import EndTurn, Play
 from engine.round import Round
 from engine.rules import HouseRule
 
-_TURNS_REMEMBERED = 80  # more than a round has, unless everybody passes for ever
+_TURNS_REMEMBERED = 120  # more than a round has, unless everybody passes for ever
 
 
 def outlook_of(match: Match, hand: Sequence[Card]) -> Outlook:
@@ -30,22 +31,23 @@ def outlook_of(match: Match, hand: Sequence[Card]) -> Outlook:
         # Drawing first is the same as having drawn at the end of the turn before.
         owed = int(table.rules.draws_first and stock > 0)
         sizes[0, ahead], stock = max(table.hands[seats[ahead]], 1) + owed, stock - owed
+    tells = tells_of(match)
     outlook = Outlook.of(
         Positions.of([(table, hand)]),
         np.array([2 * ONES - pack([*table.table_cards(), *hand])]),
         np.array([stock]),
         sizes,
-        tells_of(match, besides=table.turn).take(np.array([seats])),
+        tells.take(np.array([seats])),
+        tells.silence()[[table.turn]],
         np.array([HouseRule.FORCED_KINGS in table.rules]),
         np.array([HouseRule.DRAW_ONLY_IF_STUCK in table.rules]),
     )
     return outlook._replace(has_played=np.array([table.played_card]))
 
 
-def tells_of(match: Match, besides: int | None = None) -> Tells:
+def tells_of(match: Match) -> Tells:
     tells = Tells.blank(len(match.players))
-    turns = [turn for turn in _finished_turns(match) if turn[0] != besides]
-    for player, before, after, played in turns[-_TURNS_REMEMBERED:]:
+    for player, before, after, played in list(_finished_turns(match))[-_TURNS_REMEMBERED:]:
         tables = (Positions.of([(table, ())]) for table in (before, after))
         facts = np.array([[pack(played)], [after.hands[player]], [before.stock]])
         tells.note_turn((np.array([player]),), Turns._make((*tables, *facts)), shipped().habits)

@@ -43,7 +43,7 @@ class Endings(NamedTuple):
 def search(outlook: Outlook, net: ValueNet, width: int) -> Endings:
     """Add one move at a time, going on from each turn's best `width` positions: that bounds the work."""
     level, rows = outlook.start, np.arange(len(outlook.stock))
-    primed = net.primed(outlook.inputs)
+    primed = net.primed(outlook.wary_inputs)
     parents = moves = np.full(len(rows), -1)
     old_piles = present(level.bottoms)
     found: list[tuple[Ints, Ints, Ints, Floats]] = []
@@ -70,8 +70,8 @@ def search(outlook: Outlook, net: ValueNet, width: int) -> Endings:
 
 
 def _permitted(outlook: Outlook, rows: Ints, endings: Positions) -> Bools:
-    """A hint keeps no King that must be played, and on an empty stock it plays a card, so that rounds finish."""
-    stalls = (outlook.stock[rows] == 0) & ~outlook.plays_a_card(rows, endings)
+    """A hint keeps no King that must be played, and plays a card when it must: on an empty stock, or to show itself."""
+    stalls = outlook.must_play_a_card[rows] & ~outlook.plays_a_card(rows, endings)
     return np.asarray(~stalls & (_kings_owed(outlook, rows, endings) == 0))
 
 

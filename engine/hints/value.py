@@ -52,6 +52,10 @@ class ValueNet(NamedTuple):
             chances[part] = self.layers(primed[turns], inputs)[-1]
         return chances
 
+    def stated_chances(self, outlook: Outlook, rows: Ints, endings: Positions) -> Floats:
+        """Against the opponents as they most likely are, whatever the search was wary of."""
+        return self.chances(outlook, self.primed(outlook.inputs), rows, endings)
+
 
 class Model(NamedTuple):
     """All that training learns."""

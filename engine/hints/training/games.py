@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from engine.hints.beliefs import Tells, Turns
+from engine.hints.beliefs import Tells
 from engine.hints.features import OPPONENTS, Outlook
 from engine.hints.packed import (
     KINDS,
@@ -22,7 +22,7 @@ from engine.hints.packed import (
     counts,
     total,
 )
-from engine.hints.styles import Style
+from engine.hints.styles import PLAYED_ALREADY, Style, Turns
 from engine.moves import CORNERS
 from engine.rules import HAND_SIZE, MAX_PLAYERS
 
@@ -52,6 +52,7 @@ class Games:
         self.turn = rng.integers(players)
         self.tells = Tells.blank(count, MAX_PLAYERS)
         self.habits, self.tally = habits, np.zeros_like(habits)  # of this batch's turns, by manner and Style
+        self.rivals = np.zeros((count, MAX_PLAYERS), dtype=bool)  # earlier nets, which never show themselves
         self.passes = np.zeros(count, dtype=np.int64)
         self.winner = np.full(count, -1)
 
@@ -67,8 +68,11 @@ class Games:
         others = games[:, None], (self.turn[games, None] + ahead) % players
         sizes = total(self.hands[others]) * (ahead < players)
         unseen = 2 * ONES - self.laid[games] - start.hand
+        silence = np.where(self.rivals, PLAYED_ALREADY, self.tells.silence())[games, self.turn[games]]
         tells = self.tells.take(*others)
-        return Outlook.of(start, unseen, self.stock[games], sizes, tells, self.forced[games], self.if_stuck[games])
+        return Outlook.of(
+            start, unseen, self.stock[games], sizes, tells, silence, self.forced[games], self.if_stuck[games]
+        )
 
     def simple_turns(self, games: Ints, styles: Ints) -> Positions:
         """How players of the simple styles end their turns."""
@@ -95,7 +99,8 @@ class Games:
         seats = self.turn[games]
         played = self.hands[games, seats] - endings.hand
         turns = Turns(self.positions(games), endings, played, total(endings.hand), self.stock[games])
-        np.add.at(self.tally, (self.tells.note_turn((games, seats), turns, self.habits), self.styles[games, seats]), 1)
+        manners = self.tells.note_turn((games, seats), turns, self.habits)
+        np.add.at(self.tally, (manners, self.styles[games, seats]), ~self.rivals[games, seats])
         passed = (played == 0) & (endings.bottoms == self.bottoms[games]) & (self.stock[games] == 0)
         self.passes[games] = (self.passes[games] + 1) * passed
         self.hands[games, seats], self.tops[games], self.bottoms[games] = endings[:3]

@@ -14,13 +14,21 @@ from engine.hints.training.games import Games
 from engine.hints.value import ValueNet
 from engine.rules import MAX_PLAYERS
 
-_TABLE_SIZES = {2: 0.25, 3: 0.27, 4: 0.33, 5: 0.15}
+_TABLE_SIZES = {2: 0.22, 3: 0.27, 4: 0.33, 5: 0.18}
 # Extra practice, by players and style. There the net is told the style, so that these do not bend its prior.
-_DRILLS = {(4, Style.GREEDY): 0.44, (2, Style.GREEDY): 0.04, (2, Style.SHREWD): 0.05, (2, Style.MISER): 0.003}
-_TOLD = 10.0  # as a log-likelihood
+# The shrewd opponents in these are the league's.
+_DRILLS = {
+    (4, Style.GREEDY): 0.27,
+    (2, Style.GREEDY): 0.05,
+    (2, Style.SHREWD): 0.07,
+    (3, Style.SHREWD): 0.02,
+    (4, Style.SHREWD): 0.02,
+    (2, Style.MISER): 0.003,
+}
+_TOLD = 100.0  # as a log-likelihood
 _HOUSE_RULE_SHARES = (0.12, 0.1, 0.07, 0.07)
-_WITH_A_RIVAL, _WITH_EXPLORING = 0.3, 0.5  # shares of the rounds
-_TRACE = 0.75  # the lambda of TD(lambda)
+_WITH_EXPLORING = 0.5  # a share of the rounds
+_TRACE = 0.8  # the lambda of TD(lambda)
 
 
 class Examples(NamedTuple):
@@ -37,7 +45,7 @@ class Examples(NamedTuple):
 
 class _Turns(NamedTuple):
     who: tuple[Ints, Ints]
-    examples: Examples  # with, for targets, the best chance that the search found
+    examples: Examples  # with, for targets, the chance of the turn that a hint would give
     explored: Bools
 
 
@@ -51,14 +59,15 @@ def mixed_games(count: int, habits: Floats, rng: np.random.Generator) -> Games:
         players[drills == number], styles[drills == number] = size, style
     styles[:, 0] = Style.SHREWD
     games = Games(players, styles, rng.random((4, count)) < np.array(_HOUSE_RULE_SHARES)[:, None], habits, rng)
-    games.tells.evidence[:] = _TOLD * np.eye(len(Style))[styles] * (drills < len(_DRILLS))[:, None, None]
+    drilled = (drills < len(_DRILLS))[:, None]
+    games.tells.evidence[:] = _TOLD * np.eye(len(Style))[styles] * drilled[:, :, None]
+    games.rivals[:, 1:] = drilled & (styles[:, 1:] == Style.SHREWD)
     return games
 
 
 def play_out(games: Games, net: ValueNet, rival: ValueNet, width: int, exploring: float = 0.0) -> Examples:
     """Play every round to its end. In some, a share `exploring` of seat 0's turns end in a way picked by chance."""
-    count, history = len(games.players), []
-    with_rival, explores = games.rng.random((2, count)) < np.array([[_WITH_A_RIVAL], [_WITH_EXPLORING]])
+    explores, history = games.rng.random(len(games.players)) < _WITH_EXPLORING, []
     while len(running := games.running()):
         seats = games.turn[running]
         styles = games.styles[running, seats]
@@ -66,7 +75,7 @@ def play_out(games: Games, net: ValueNet, rival: ValueNet, width: int, exploring
         out = games.positions(running).can_go_out() & ~careless
         games.winner[running[out]] = seats[out]
         simple, shrewd = ~out & (styles != Style.SHREWD), ~out & (styles == Style.SHREWD)
-        rivals = shrewd & (seats > 0) & with_rival[running]
+        rivals = shrewd & games.rivals[running, seats]
         if simple.any():
             games.end_turns(running[simple], games.simple_turns(running[simple], styles[simple]))
         if rivals.any():
@@ -88,7 +97,8 @@ def _searched_turns(games: Games, turns: Ints, net: ValueNet, width: int, explor
     endings = found.positions.take(chosen)
     draws = outlook.draws(np.arange(len(turns)), endings)
     games.end_turns(turns, endings)
-    examples = Examples(outlook.inputs, outlook.beliefs, outlook.guesses, endings, draws, found.chances[best])
+    stated = net.stated_chances(outlook, found.rows[best], found.positions.take(best))
+    examples = Examples(outlook.inputs, outlook.beliefs, outlook.guesses, endings, draws, stated)
     return _Turns((turns, seats), examples, chosen != best)
 
 
