@@ -22,7 +22,7 @@ from engine.hints.packed import (
     surplus,
     total,
 )
-from engine.hints.styles import SHOWS_ITSELF_AFTER, Style, likely_styles, wary_of
+from engine.hints.styles import SHOWS_ITSELF_AFTER, Style, feared_styles, likely_styles
 from engine.moves import SIDES
 from engine.rules import MAX_PLAYERS
 
@@ -43,7 +43,7 @@ class Outlook(NamedTuple):
     beliefs: Floats  # by chain and rank: held by the next player, by the rest, by those nearly out; drawn next
     guesses: Ints  # at the next player's hand, and at a later one's
     inputs: Floats  # by chain
-    wary_inputs: Floats  # what a turn is chosen by: the same, with whoever seems to hoard taken to be shrewd
+    wary_inputs: Floats  # what a turn is chosen by: the same, with the styles that are most to be feared
     has_played: Bools  # a hint may be asked for in the middle of a turn
 
     @classmethod
@@ -82,7 +82,7 @@ class Outlook(NamedTuple):
         parts = [beliefs.reshape(len(stock), 2, -1), left > 0, left > 1, _for_both_chains(shared)]
         inputs, wary_inputs = (
             np.concatenate([*parts, _players(believed, silence)], axis=2, dtype=np.float32)
-            for believed in (styles, wary_of(styles))
+            for believed in (styles, feared_styles(styles))
         )
         guesses = guessed_hands(unseen, held, sizes)
         overdue = (silence >= SHOWS_ITSELF_AFTER) & (styles[:, :, Style.SHREWD].max(axis=1) > _MAY_BE_SHREWD)

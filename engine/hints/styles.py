@@ -33,6 +33,7 @@ _CHANCES_TO_PLAY, _CARDS_PLAYED = (5, 12, 30), (1, 2, 3, 5)  # the edges of thei
 CIRCUMSTANCES = (3, 2, 2, 2, len(_CHANCES_TO_PLAY) + 1)
 CONDUCT = (len(_CARDS_PLAYED) + 1, 2, 2, 2, 2, 2, 3)
 _LOW_CARDS = 3 * (ONES & (1 << RANKS - 1) - 1 | ONES & ((1 << RANKS - 1) - 1) << 32)  # ace to six
+_FEAR_OF_GREED = 10  # times the odds. It must be met in the first turn, and most people play so
 _OFF_MODEL = 0.01  # people fit no style exactly, so no single turn may rule one out
 
 
@@ -77,12 +78,13 @@ def likely_styles(evidence: Floats, seated: Bools) -> Floats:
     return np.asarray(either / either.sum(axis=2, keepdims=True) * seated[:, :, None], dtype=np.float32)
 
 
-def wary_of(styles: Floats) -> Floats:
-    """A strong player who bides their time looks like a hoarder, and punishes the loose play that beats one."""
-    wary = styles.copy()
-    wary[:, :, Style.SHREWD] += styles[:, :, Style.HOARDER]
-    wary[:, :, Style.HOARDER] = 0
-    return wary
+def feared_styles(styles: Floats) -> Floats:
+    """What to guard against: a greedy player's quick start, and a strong player who only seems to hoard."""
+    feared = styles.copy()
+    feared[:, :, Style.GREEDY] *= _FEAR_OF_GREED
+    feared[:, :, Style.SHREWD] += styles[:, :, Style.HOARDER]
+    feared[:, :, Style.HOARDER] = 0
+    return np.asarray(feared / np.maximum(feared.sum(axis=2, keepdims=True), 1))
 
 
 def _open(table: Positions) -> tuple[Bools, Bools]:
