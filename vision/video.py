@@ -92,10 +92,6 @@ def _stated_seconds(path: Path) -> float:
     return inf
 
 
-def read_video(path: Path) -> Iterator[Frame]:
-    return iter(Video(path))
-
-
 class VideoRecorder:
     """Writes frames at an even rate, repeating or skipping some, so that the video keeps their times.
 

@@ -22,7 +22,7 @@ from firmware.doctor.findings import Finding, State
 @port_option
 @data_option
 def command(camera: str, no_questions: bool, as_json: bool, port: int, data: Path) -> None:
-    """Check each part, and say how to mend it."""
+    """Check each part, and say how to put it right."""
     from firmware.doctor.examination import examine
 
     logging.getLogger("firmware.cameras").setLevel(logging.ERROR)  # its trouble is told below, once

@@ -26,7 +26,7 @@ from tests.benchmarks.reference_net import reference_seconds
 from vision.reader import CardReader
 from vision.simulator import LiveTable
 from vision.table.watcher import TableWatcher
-from vision.video import read_video
+from vision.video import Video
 
 MOST_PASSES, MOST_MEGABYTES = 0.04, 25
 SIMULATED_SECONDS = 180
@@ -50,7 +50,7 @@ def main():
     parser.add_argument("--players", type=parse_players, default="Ann,Bo,Cy")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    frames = read_video(options.video) if options.video else LiveTable(players=options.players, seed=0).frames()
+    frames = iter(Video(options.video)) if options.video else LiveTable(players=options.players, seed=0).frames()
     session = Session(Saved("m", Match(options.players)), (), Coach(None, None), Referee, lambda: None)
     watcher, spent, most = TableWatcher(CardReader()), Counter(), 0
     with closing(Footage()) as footage:

@@ -19,7 +19,7 @@ from tests.vision.reader.pictures import fan, rows, whole_suit
 from vision.frames import Frame
 from vision.reader import DeckMemory
 from vision.simulator import Stage
-from vision.video import VideoRecorder, read_video
+from vision.video import Video, VideoRecorder
 
 
 def picture_at(phone, address):
@@ -57,7 +57,7 @@ def test_a_foul_in_pixels_is_shown_with_its_crops_and_clip_corrected_learned_and
                 assert not any(frame in archive.read(member) for member in archive.namelist())
         host.does("wipe")
         assert (host.client.get(clip).status_code, kept.exists()) == (404, False)
-    assert max(frame.t for frame in read_video(video)) == pytest.approx(stage.now, abs=0.5)
+    assert max(frame.t for frame in Video(video)) == pytest.approx(stage.now, abs=0.5)
 
 
 def test_after_a_power_cut_the_match_resumes_and_catches_up_from_the_table(tmp_path):
