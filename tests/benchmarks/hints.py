@@ -98,7 +98,7 @@ def results(hints, entrants, rounds, seed, rules=STANDARD, start=0):
     """For each round, whether the hints won, and what they had said."""
     for outcome in play_rounds(entrants, rounds, seed, rules, start=start):
         assert not outcome.forfeits, outcome.forfeits
-        assert outcome.winner, "nobody won"
+        assert outcome.winner or STRATEGIES["random"] in [each.strategy for each in entrants]  # who may all pass
         yield outcome.winner == "hint", hints.round_over(outcome.winner == "hint")
 
 
@@ -131,8 +131,8 @@ def release(hints, scaled):
 
 
 def chances(hints, scaled):
-    """Over tables of one kind of opponent, and over tables at which each seat's kind is drawn by chance."""
-    alike, mixed, rng = [], [], Random(SEED)
+    """Over tables with one kind of opponent."""
+    alike = []
     for number, kind in enumerate(KINDS):
         alone = []
         for players, rounds in TABLES.items():
@@ -143,6 +143,11 @@ def chances(hints, scaled):
         yield from calibration(f"{kind} alone", alone, ALONE_ERROR, KNOWN_FROM_TURN)
         alike += alone
     yield from calibration("an even mix of tables", alike, MIXED_ERROR)
+
+
+def mixed_seats(hints, scaled):
+    """The chances over tables at which each opponent's kind is drawn by chance."""
+    mixed, rng = [], Random(SEED)
     for number in range(scaled(1200)):
         entrants = table_of(hints, rng.choices(KINDS, k=rng.randint(2, 4)))
         mixed += [forecasts for _, forecasts in results(hints, entrants, 1, SEED + 300, start=number)]
@@ -191,7 +196,7 @@ def hardest(_, scaled):
     yield held(hints.percentile(1) <= WORST_SECONDS, f"on hard positions, {hints}")
 
 
-PARTS = {part.__name__: part for part in (strength, release, chances, levels, hardest)}
+PARTS = {part.__name__: part for part in (strength, release, chances, mixed_seats, levels, hardest)}
 
 
 @click.command()
