@@ -137,7 +137,7 @@ def chances(hints, scaled):
         alone = []
         for players, rounds in TABLES.items():
             entrants = table_of(hints, [kind] * (players - 1))
-            played = list(results(hints, entrants, scaled(rounds), SEED + 200 + 10 * number + players))
+            played = list(results(hints, entrants, scaled(rounds), SEED + 500 + 10 * number + players))
             click.echo(f"       {rate(sum(won for won, _ in played), len(played))} against {players - 1} {kind}")
             alone += [forecasts for _, forecasts in played]
         yield from calibration(f"{kind} alone", alone, ALONE_ERROR, KNOWN_FROM_TURN)
@@ -150,7 +150,7 @@ def mixed_seats(hints, scaled):
     mixed, rng = [], Random(SEED)
     for number in range(scaled(1200)):
         entrants = table_of(hints, rng.choices(KINDS, k=rng.randint(2, 4)))
-        mixed += [forecasts for _, forecasts in results(hints, entrants, 1, SEED + 300, start=number)]
+        mixed += [forecasts for _, forecasts in results(hints, entrants, 1, SEED + 600, start=number)]
     yield from calibration("an even mix of seats", mixed, MIXED_ERROR)
 
 
