@@ -148,7 +148,7 @@ def chances(hints, scaled):
 def mixed_seats(hints, scaled):
     """The chances over tables at which each opponent's kind is drawn by chance."""
     mixed, rng = [], Random(SEED)
-    for number in range(scaled(1200)):
+    for number in range(scaled(3000)):
         entrants = table_of(hints, rng.choices(KINDS, k=rng.randint(2, 4)))
         mixed += [forecasts for _, forecasts in results(hints, entrants, 1, SEED + 600, start=number)]
     yield from calibration("an even mix of seats", mixed, MIXED_ERROR)
