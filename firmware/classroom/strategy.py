@@ -17,7 +17,7 @@ from engine.summary import summarise
 from webui.classroom.ports import Heat, Json
 
 LINES_TRIED = 200
-CANDIDATES = 5
+CANDIDATES = 4  # so that they fit the screen when each takes two lines
 LONGEST_TURN = 4  # plays, so that a turn fits on a line
 CLEAR_LEAD = 0.08
 
@@ -80,7 +80,9 @@ def _position(match: Match, hand: tuple[Card, ...]) -> Json | None:
     for line, chance in zip(lines, chances_after(match, start, lines), strict=True):
         distinct.setdefault(_outcome(line), (line, chance))
     shown = sorted(list(distinct.values())[:CANDIDATES], key=lambda pair: -pair[1])
-    if len(shown) < CANDIDATES - 1 or shown[0][1] - shown[-1][1] < CLEAR_LEAD:
+    if len(shown) < CANDIDATES or shown[0][1] - shown[-1][1] < CLEAR_LEAD:
+        return None
+    if shown[0][0] is not named["hint"]:  # it was wary, or showed itself, and its reason would be for another turn
         return None
     candidates = [
         {

@@ -108,6 +108,9 @@ class TappingMachine(MendingMachine):
             case c.SettleFoul(answer, card) if answer == "misread" and isinstance(self.match.lying[-1].move, Play):
                 screen.tap(ANSWERS[answer])
                 return spare(card) if card else button("No card was played")
+            case c.SettleFoul("in-turn"):
+                offered = button("It was ")
+                return offered if offered.count() else None
             case c.SettleFoul(answer, None):
                 return button(ANSWERS[answer])
             case c.CorrectCard(spot, place, card) if card or place < len(table.pile(spot)):

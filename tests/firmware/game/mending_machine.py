@@ -174,7 +174,7 @@ class MendingMachine(RuleBasedStateMachine):
         foul, before = self.match.lying[-1], self.model.cards
         card = nth(DECK, pick) if answer is c.FoulAnswer.MISREAD and names_a_card else None
         if self.does(f"settle {answer}", c.SettleFoul(answer, card)) and isinstance(foul.move, Play):
-            stays = answer is c.FoulAnswer.ALLOW or card == foul.move.card
+            stays = answer in (c.FoulAnswer.ALLOW, c.FoulAnswer.IN_TURN) or card == foul.move.card
             if str(foul.move.card) in before and foul.move.card.suit:  # the camera may have stated its pile without it
                 assert (str(foul.move.card) in self.model.cards) == stays
 

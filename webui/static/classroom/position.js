@@ -44,7 +44,7 @@ function content() {
       "li",
       { class: revealed && candidate === best && "chosen" },
       button(
-        [h("b", {}, "ABCDE"[number]), candidate.moves.length > 1 ? turnWords(table.piles, candidate.moves) : "Play nothing"],
+        [h("b", {}, "ABCD"[number]), candidate.moves.length > 1 ? turnWords(table.piles, candidate.moves) : "Play nothing"],
         showing(() => (chosen = number)),
         {
           "aria-pressed": String(candidate === drawn),
