@@ -8,6 +8,7 @@ from dataclasses import replace
 from engine.events import Drew, Fate, Moved, SetHand
 from engine.fouls import ImpossibleError, Reason
 from engine.game.refusals import Refusal, check_player, table_of
+from engine.game.words import table_before
 from engine.match import Entry, Match
 from engine.moves import EndTurn, Move, Play, Shift, Spot
 from engine.rejudging import UNREAL, cards_astray
@@ -77,17 +78,14 @@ def with_missed_play(match: Match, player: int, move: Move) -> Match:
 
 def rightful_player(match: Match, foul: Entry) -> int | None:
     """Whose turn it was, if that is what is wrong with the move."""
-    table = match.steps[foul.position].round
-    return table.turn if table and foul.foul and foul.foul.reason is Reason.OUT_OF_TURN else None
+    return table_before(match, foul).turn if foul.foul and foul.foul.reason is Reason.OUT_OF_TURN else None
 
 
 def with_foul_in_turn(match: Match, foul: Entry) -> Match:
     """A neighbour helped, or the camera took one arm for another. The move is judged again, as the other player's."""
     if (player := rightful_player(match, foul)) is None:
         raise Refusal("That foul is not a play out of turn.")
-    return match.mended(
-        foul.position, foul.position + 1, judged(table_of(match.rewound(foul.position)), player, foul.move)
-    )
+    return match.mended(foul.position, foul.position + 1, judged(table_before(match, foul), player, foul.move))
 
 
 def with_missed_draw(match: Match, player: int) -> Match:

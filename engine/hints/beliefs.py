@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.hints.packed import KINDS, KINGS, PLACES, RANKS, Action, Floats, Ints, counts, surplus, total
-from engine.hints.styles import HOLDS_BACK, PLAYED_ALREADY, Style, Turns, manner_of
+from engine.hints.packed import KINDS, KINGS, PLACES, RANKS, Floats, Ints, counts, surplus, total
+from engine.hints.styles import HOLDS_BACK, PLAYED_ALREADY, Style, Turns, left_open, manner_of
 
 GUESSES = 8  # at each of two hands
 
@@ -54,7 +54,7 @@ class Tells(NamedTuple):
         held_back = np.asarray(((laid > 0) & (unknown <= 0)).any(axis=1))
         chances_to_play = (unknown * counts(before.wanted() | KINGS)).sum(axis=1)
         manners = manner_of(turns, self.silence()[who], chances_to_play, held_back)
-        left_open = (after.gaps() > 0) | (after.options()[:, Action.SHIFT] != 0)
+        gap, movable_pile = left_open(after)
         # Each card played is taken to be the oldest that it could have been.
         older = (cleared[:, None, :] < cleared[:, :, None]) * laid[:, None, :]
         cleared = np.clip(cleared - older.sum(axis=2, dtype=np.int8), 0, kept[:, None])
@@ -62,7 +62,7 @@ class Tells(NamedTuple):
         lowest_filler = np.where(counts(surplus(after.bottoms, before.bottoms)) > 0, _RANK, RANKS).min(axis=1)
         declined = (counts(after.wanted() | KINGS) > 0) | (lowest_filler[:, None] < _RANK)
         self.cleared[who] = np.where(declined, kept[:, None], cleared)
-        self.surprises[who] += held_back | left_open
+        self.surprises[who] += held_back | gap | movable_pile
         self.played[who] += total(played)
         self.turns[who] += 1
         self.evidence[who] += habits[manners]

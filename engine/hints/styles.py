@@ -51,11 +51,11 @@ def manner_of(turns: Turns, silence: Ints, chances_to_play: Ints, held_back: Boo
     """`chances_to_play` counts the pairs of a place on the table and a card in the hand that might fit it."""
     before, after, played, _, stock = turns
     waited = np.digitize(silence, (0, SHOWS_ITSELF_AFTER))
-    circumstances = waited, stock == 0, *_open(before), np.digitize(chances_to_play, _CHANCES_TO_PLAY)
+    circumstances = waited, stock == 0, *left_open(before), np.digitize(chances_to_play, _CHANCES_TO_PLAY)
     fillers, moved_a_pile = surplus(after.bottoms, before.bottoms), surplus(before.bottoms, after.bottoms) != 0
     filler = np.select([fillers & _LOW_CARDS != 0, fillers != 0], [2, 1])
     laid = np.digitize(total(played), _CARDS_PLAYED)
-    conduct = laid, *_open(after), held_back, played & 3 * KINGS != 0, moved_a_pile, filler
+    conduct = laid, *left_open(after), held_back, played & 3 * KINGS != 0, moved_a_pile, filler
     return np.asarray(np.ravel_multi_index((*circumstances, *conduct), (*CIRCUMSTANCES, *CONDUCT)))
 
 
@@ -87,6 +87,6 @@ def feared_styles(styles: Floats) -> Floats:
     return np.asarray(feared / np.maximum(feared.sum(axis=2, keepdims=True), 1))
 
 
-def _open(table: Positions) -> tuple[Bools, Bools]:
+def left_open(table: Positions) -> tuple[Bools, Bools]:
     """Whether there is a gap, and whether a pile can move."""
     return table.gaps() > 0, table.options()[:, Action.SHIFT] != 0
