@@ -129,6 +129,8 @@ class Appliance:
         self.writer.report(self._device(health))
         with ExitStack() as running:
             if self.pipeline:
+                # Whoever has chosen a camera is answered once the pages have been told of it.
+                self.pipeline.on_choice = lambda: self.writer.run(lambda: self.writer.report(self._device(health)))
                 self.pipeline.start(self._judge_soon)
             running.enter_context(closing(Server(app, listener)))
             if self._controls and not self._hardware.simulated:

@@ -60,6 +60,7 @@ class Pipeline:
         self.camera, self.bulletin, self._data_dir = camera, Bulletin(), data_dir
         self._starts, self._held, self._keeps_footage = 0, True, False
         self._stopped: dict[str, float] = {}  # what has, and when
+        self.on_choice: Callable[[], object] = lambda: None
         self._closing = threading.Event()
         self._start_referee()
         self._start_camera()
@@ -170,9 +171,10 @@ class Pipeline:
 
     def choose(self, choice: Choice) -> None:
         self.tracking.ask(TrackingStage.choose, choice)
-        self.bulletin.camera = replace(self.bulletin.camera, choice=choice)
+        self.tracking.ask(TrackingStage.report_now)
         if isinstance(opener := self.camera.open, RealCamera):
             self.camera = replace(self.camera, open=replace(opener, choice=choice))
+        self.on_choice()
 
     def now(self) -> float:
         return self.bulletin.now()

@@ -111,6 +111,9 @@ class TrackingStage(Stage):
         """Taking no frames makes a simulated table wait."""
         self._held = on
 
+    def report_now(self) -> None:
+        self._report(at_once=True)
+
     def backlog(self) -> int:
         return len(self._backlog)
 
@@ -169,10 +172,10 @@ class TrackingStage(Stage):
                 self._recording_problem = f"The recording has stopped: {error}"
                 log.error("%s", self._recording_problem)
 
-    def _report(self) -> None:
+    def _report(self, *, at_once: bool = False) -> None:
         source, now, (last, then) = self._source, time.monotonic(), self._reported
         problem, finished = source.problem or self._failures.problem, source.finished and not self._backlog
-        if now - then >= REPORTS_EVERY or (problem, finished) != (last.problem, last.finished):
+        if at_once or now - then >= REPORTS_EVERY or (problem, finished) != (last.problem, last.finished):
             rates = source.frame_rate, source.dropped
             state = CameraState(source.name, problem, finished, *rates, self._recording_problem, source.wants_restart)
             if isinstance(source, ChosenCamera):
