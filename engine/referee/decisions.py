@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence, Set
 from functools import cache
 from itertools import takewhile
@@ -57,6 +58,11 @@ class Evidence(NamedTuple):
     t: float
 
 
+Laid = dict[
+    tuple[int | None, object], float
+]  # the chance of some cards: by one player out of turn, or by anybody in turn
+
+
 class Decider:
     def __init__(self, account: Account) -> None:
         match = account.match
@@ -87,7 +93,8 @@ class Decider:
         due += [foul for foul in lying if lying[foul] > NEGLIGIBLE and (foul in self._pending or _shows(foul, now))]
         self._pending = {claim: self._pending.get(claim, now.t) for claim in due if claim not in self.announced}
         self._doubted = {c: self._doubted.get(c, now.t) for c in self.announced - agreed if disputed.get(c, 0) < 0.5}
-        gain = cache(lambda claim: self._gain(claim, lying, fouled, now))
+        laid = _chances_laid(self.posterior, lying)
+        gain = cache(lambda claim: self._gain(claim, lying, fouled, laid, now))
         tops = marginals(hypotheses, _tops)
         stale = (spot for spot, top in _tops(self.account) if tops[spot, top] < LIKELY and spot in now.in_view)
         self._behind = {spot: self._behind.get(spot, now.t) for spot in stale}
@@ -118,11 +125,13 @@ class Decider:
         """Whether time alone may change what is shown."""
         return any(t - since <= LOSSES[claim.what].patience + 2 for claim, since in self._pending.items())
 
-    def _gain(self, claim: Claim, lying: Mapping[Claim, float], fouled: Mapping[Spot, float], now: Evidence) -> float:
+    def _gain(
+        self, claim: Claim, lying: Mapping[Claim, float], fouled: Mapping[Spot, float], laid: Laid, now: Evidence
+    ) -> float:
         """The expected loss that is saved by showing a claim."""
         chance, row, shown = self.posterior.get(claim, 0.0), claim.what, claim in self.announced
         if row == "play":  # the right card under the wrong name is a lesser mistake
-            by_anybody = sum(each for other, each in self.posterior.items() if _same_cards(claim, other, lying))
+            by_anybody = laid[None, claim.detail] + laid[claim.player, claim.detail]
             chance += (1 - (NAME_UPHELD if shown else NAME)) * (min(by_anybody, 1) - chance)
         elif row == "foul" and not shown:  # and so is the wrong foul at the right pile
             chance = WHICH_FOUL * lying.get(claim, 0) + (1 - WHICH_FOUL) * fouled.get(claim.to, 0)
@@ -141,11 +150,14 @@ class Decider:
         return _worth(LOSSES[row], chance, now.t - self._pending.get(claim, now.t))
 
 
-def _same_cards(play: Claim, other: Claim, lying: Container[Claim]) -> bool:
-    """By anybody, or by the same player out of turn."""
-    if other.what == "out of turn" and isinstance(other.detail, Claim) and other.detail in lying:
-        return (other.player, other.detail.detail) == (play.player, play.detail)
-    return other.what == "play" and other.detail == play.detail
+def _chances_laid(posterior: Mapping[Claim, float], lying: Container[Claim]) -> Laid:
+    laid: Laid = defaultdict(float)
+    for claim, chance in posterior.items():
+        if claim.what == "play":
+            laid[None, claim.detail] += chance
+        elif claim.what == "out of turn" and isinstance(claim.detail, Claim) and claim.detail in lying:
+            laid[claim.player, claim.detail.detail] += chance
+    return laid
 
 
 def _tops(account: Account) -> list[tuple[int, Stack]]:

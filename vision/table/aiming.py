@@ -74,7 +74,7 @@ class _Mount:
     def __init__(self, projection: Projection, view_angle: float) -> None:
         height, width = projection.view.pixels.shape[:2]
         middle = complex(width, height) / 2
-        self.centre = complex(projection.from_frame(np.array(middle)))
+        self.centre = projection.from_frame(middle)
         # A wide lens sees least at the middle of each edge.
         edges, along = middle + np.array([-1j * height, 1j * height, -width, width]) / 2, np.array([20, 20, 20j, 20j])
         self._edges = projection.from_frame(edges)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from math import cos, radians, sin
-from typing import TypeAlias, TypeVar
+from math import atan2, cos, degrees, radians, sin
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from vision.reader import Index, Pose
 Points: TypeAlias = Pixels  # complex
 Mapping2D: TypeAlias = Callable[[Points], Points]
 FEW = 12  # points
+_NEVER_ZERO = 1e-100
+Place = TypeVar("Place", complex, Points)
 Posed = TypeVar("Posed", Index, Pose)
 
 
@@ -23,20 +25,31 @@ def heading(degrees: float) -> complex:
 
 
 def bearing(direction: complex) -> float:
-    return float(np.degrees(np.arctan2(direction.real, -direction.imag))) % 360
+    return degrees(atan2(direction.real, -direction.imag)) % 360
 
 
-def transformed(homography: Pixels, points: Points) -> Points:
-    (a, b, c), (d, e, f), (g, h, i) = homography.tolist()
-    if points.size <= FEW:  # NumPy takes longer to set out than Python does to finish
-        across, down, origin = complex(a, d), complex(b, e), complex(c, f)
-        moved = [
-            (across * z.real + down * z.imag + origin) / (g * z.real + h * z.imag + i or 1e-12)
-            for z in points.ravel().tolist()
-        ]
-        return np.array(moved, complex).reshape(points.shape)
-    x, y = points.real, points.imag
-    return np.asarray((complex(a, d) * x + complex(b, e) * y + complex(c, f)) / (g * x + h * y + i))
+class Homography:
+    """It takes one point as well as an array of them."""
+
+    def __init__(self, matrix: Pixels) -> None:
+        (a, b, c), (d, e, f), self._depth = matrix.tolist()
+        self._across, self._down, self._origin = complex(a, d), complex(b, e), complex(c, f)
+
+    def __call__(self, points: Place) -> Place:
+        x, y, (g, h, i) = points.real, points.imag, self._depth
+        return (self._across * x + self._down * y + self._origin) / (g * x + h * y + i + _NEVER_ZERO)  # type: ignore[no-any-return]
+
+
+def applied(mapping: Callable[[Any], Any], points: Place) -> Place:
+    """For a `mapping` that takes either."""
+    if not isinstance(points, np.ndarray) or points.size > FEW:
+        return mapping(points)  # type: ignore[no-any-return]
+    # NumPy takes longer to set out than Python does to finish.
+    return np.array([mapping(point) for point in points.ravel().tolist()], complex).reshape(points.shape)
+
+
+def transformed(homography: Pixels, points: Place) -> Place:
+    return applied(Homography(homography), points)
 
 
 def as_pairs(points: Points) -> Pixels:

@@ -39,13 +39,13 @@ def logarithm(picture: Pixels) -> Pixels:
     return cv2.LUT(picture, LOGARITHM)
 
 
-def strongest(picture: Pixels) -> Pixels:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
+def strongest(colours: Iterable[Pixels]) -> Pixels:
+    """Of a picture's planes, which are worth keeping apart: parting them costs more than all else here."""
+    return reduce(cv2.max, colours)
 
 
-def contrast(picture: Pixels) -> Pixels:
-    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, disc(1)))
+def contrast(colours: Iterable[Pixels]) -> Pixels:
+    return strongest(cv2.morphologyEx(each, cv2.MORPH_GRADIENT, disc(1)) for each in colours)
 
 
 @cache
@@ -68,6 +68,12 @@ def overlap(one: Pixels, other: Pixels) -> int:
 def window_at(point: complex, reach: int) -> tuple[slice, ...]:
     x, y = round(point.real), round(point.imag)
     return slice(max(y - reach, 0), max(y + reach + 1, 0)), slice(max(x - reach, 0), max(x + reach + 1, 0))
+
+
+def window_around(mask: Pixels, margin: int = 0) -> tuple[slice, slice] | None:
+    """None if the mask is empty."""
+    x, y, wide, high = cv2.boundingRect(mask)
+    return np.s_[max(y - margin, 0) : y + high + margin, max(x - margin, 0) : x + wide + margin] if wide else None
 
 
 def is_near(mask: Pixels, point: complex, reach: int = 0) -> bool:

@@ -16,11 +16,13 @@ NOTICEABLE = 11  # grey levels, in the thumbnail
 A_CHANGE, A_MOVE, A_REACH = 3, 10, 45  # pixels of it; the last is for a move away from the piles
 # Until so many seconds after the last move, the longest step between frames that are let through.
 STEPS = ((0.15, 0.0), (1.5, 0.21), (inf, 0.51))
+SETTLES, TREMOR_STEP = 0.35, 0.55  # seconds: after a move, and then between looks, in which a tremor is followed
 _TWO_BY_TWO = np.ones((2, 2), np.uint8)
 
 
 class Motion(Enum):
     NONE = auto()
+    SLIGHT = auto()  # a tremor so soon after the last that only the camera's part in it matters
     TREMOR = auto()  # of resting people or of the camera, by about a centimetre at most
     MOVE = auto()
 
@@ -55,7 +57,7 @@ class MotionGate:
     """Lets through every frame while anything moves, and ever fewer afterwards."""
 
     def __init__(self, first: Frame) -> None:
-        self._last, self._moved_at = _Thumbnail.of(first), first.t
+        self._last, self._moved_at, self._followed_at = _Thumbnail.of(first), first.t, first.t
         self._thinning, self.shape = Thinning(), first.pixels.shape
 
     def admit(self, frame: Frame, attention: Pixels | None) -> Motion | None:
@@ -67,10 +69,14 @@ class MotionGate:
         step = next(step for until, step in STEPS if frame.t - self._moved_at < until)
         if not self._thinning.takes(frame.t, step):
             return None
-        if motion is not Motion.NONE:
-            self._last = now
+        if motion is Motion.NONE:
+            return motion
+        self._last = now
+        if frame.t - self._moved_at > SETTLES and frame.t - self._followed_at < TREMOR_STEP:
+            return Motion.SLIGHT
+        self._followed_at = frame.t
         return motion
 
 
 def _noticeable(difference: Pixels) -> Pixels:
-    return cv2.threshold(strongest(difference), NOTICEABLE, 255, cv2.THRESH_BINARY)[1]
+    return cv2.threshold(strongest(cv2.split(difference)), NOTICEABLE, 255, cv2.THRESH_BINARY)[1]

@@ -18,6 +18,9 @@ DRIFT, FAR_FROM_THE_KEY = 3.0, 25.0  # after which the miniature is cut anew, an
 WORN = 0.45  # the share of a key frame's corners in view that must still agree
 MOST, CLEARLY = 0.7, 1.5  # unless this share of the corners agrees, a move wins that has so many times more
 STIFFNESS = 0.02  # against shear and perspective, which a few corners in the middle cannot vouch for
+STEADY, TRUSTED = 5, 1.0  # frames without a move, after which the camera is taken to stand for so many seconds
+WITNESSES, ALTERED, JOLTED = 24, 8, 4  # the best corners; levels by which one changes; and how many of them may
+_BESIDE = np.array([0, 1, 1j, -1, -1j])
 _AROUND_PEOPLE, _BACKWARDS = np.ones((7, 7), np.uint8), cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
 _STIFF = np.diag([1e-10] * 4 + [STIFFNESS] * 4)
 
@@ -32,7 +35,7 @@ class View:
     picture: Pixels  # the miniature, in which the table holds still
     to_frame: Pixels  # from the miniature
     shift: Pixels | None = None  # from the last miniature to this one, if the camera has drifted too far to hold it
-    still: bool = False  # it shows just what the last one did
+    still: bool = False  # it shows what the last one did, but for a tremor
 
     @property
     def is_shed(self) -> bool:
@@ -56,13 +59,23 @@ class Registration:
         self._key: tuple[Pixels, Points] | None = None
         self._banded = False  # as the key frame was
         self._share = 1.0  # of its corners that agreed in the last frame
+        self._unmoved = 0  # frames in a row
+        self._measured: tuple[float, Pixels] | None = None  # the time of the last of them, and it at half size
+
+    @property
+    def is_steady(self) -> bool:
+        return self._unmoved >= STEADY
 
     def advance(self, frame: Frame, people: Pixels, *, banded: bool = False) -> View:
         """What `people` covered in the last miniature says nothing about the camera."""
         half = halved(frame.pixels)
         if banded != self._banded:
             self._key, self._banded = None, banded
-        self._follow(_texture(half, self._size, banded), cv2.dilate(people, _AROUND_PEOPLE))
+        people = cv2.dilate(people, _AROUND_PEOPLE)
+        if not self._still_stands(frame.t, half, people):
+            before, self._measured = self._to_now, (frame.t, half)
+            self._follow(_texture(half, self._size, banded), people)
+            self._unmoved = self._unmoved + 1 if np.allclose(before, self._to_now) else 0
         shift, held_to_now = None, self._to_now @ np.linalg.inv(self._to_held)
         if (offset := self._largest_move(held_to_now)) > DRIFT:
             shift, held_to_now, self._to_held = held_to_now, np.eye(3), self._to_now
@@ -73,6 +86,23 @@ class Registration:
             picture = cv2.resize(half, self._size)
         from_reference = self._enlarge @ self._to_now @ self._reduce
         return View(frame.t, frame.pixels, from_reference, picture, self._enlarge @ held_to_now, shift)
+
+    def _still_stands(self, t: float, half: Pixels, people: Pixels) -> bool:
+        """A knock shows at once in the pixels at the best corners, which cost far less than tracking them."""
+        if not (self.is_steady and self._key and self._measured and 0 <= t - self._measured[0] < TRUSTED):
+            return False
+        corners = transformed(self._to_now @ np.linalg.inv(self._to_key), self._key[1])
+        corners = corners[self._in_view(corners, people)][:WITNESSES]
+        at = transformed(self._to_half, corners)[:, None] + _BESIDE
+        rows, columns = at.imag.astype(int).clip(0, len(half) - 1), at.real.astype(int).clip(0, half.shape[1] - 1)
+        change = np.abs(half[rows, columns, 1].astype(int) - self._measured[1][rows, columns, 1])
+        return len(corners) >= FEWEST and int((change > ALTERED).any(1).sum()) < JOLTED
+
+    def _in_view(self, points: Points, people: Pixels) -> Pixels:
+        columns, rows = points.real.astype(int), points.imag.astype(int)
+        in_view = (columns >= 0) & (columns < self._size[0]) & (rows >= 0) & (rows < self._size[1])
+        in_view[in_view] = people[rows[in_view], columns[in_view]] == 0
+        return np.asarray(in_view)
 
     def _follow(self, texture: Pixels, people: Pixels) -> None:
         move, self._share = self._move_from_key(texture, people)
@@ -90,10 +120,7 @@ class Registration:
         last = self._to_now @ np.linalg.inv(self._to_key)
         key, corners = self._key
         expected = transformed(last, corners)
-        columns, rows = expected.real.astype(int), expected.imag.astype(int)
-        in_view = (columns >= 0) & (columns < self._size[0]) & (rows >= 0) & (rows < self._size[1])
-        in_view[in_view] = people[rows[in_view], columns[in_view]] == 0
-        if in_view.sum() < FEWEST:
+        if (in_view := self._in_view(expected, people)).sum() < FEWEST:
             return None, 0.0
         corners, expected = corners[in_view], expected[in_view]
         # Nearby first. Coarse levels lose a checked cloth's pattern, and would jump by one check after any shadow.

@@ -83,10 +83,11 @@ class FrameTracker:
         frozen, banded = self._freeze.holds(frame), self.banded
         if (motion := camera.gate.admit(frame, self._attention_in(frame.pixels))) is None:  # never after a gap
             return None
-        if motion is Motion.NONE:
+        if motion is Motion.NONE or (motion is Motion.SLIGHT and camera.registration.is_steady):
             view = camera.as_lit = replace(camera.as_lit, t=frame.t, pixels=frame.pixels, shift=None, still=True)
         else:
-            view = camera.as_lit = camera.registration.advance(frame, camera.people, banded=banded)
+            view = camera.registration.advance(frame, camera.people, banded=banded)
+            view = camera.as_lit = replace(view, still=motion is Motion.SLIGHT and view.shift is None)
         camera.bands = (camera.bands or BandFilter()) if banded else None
         if camera.bands:
             view = replace(view, picture=camera.bands.advance(view.picture, camera.people))

@@ -240,7 +240,7 @@ class TableWatcher:
         projection, visits, looks = self._projection(view), self._observer.visits, []
         stages.hands.advance(view, occlusion, projection.miniature_scale if projection else USUAL_PX_PER_MM)
         laid = landings.advance(view, occlusion, reader)
-        self.laid = [(each.card, complex(transformed(view.to_frame, np.array(each.place)))) for each in laid]
+        self.laid = [(each.card, transformed(view.to_frame, each.place)) for each in laid]
         if piles:
             piles.schedule.changed(visits.advance(stages.hands.tracks, occlusion.people, piles, view.t) & piles.hidden)
         glances, faces = list[Callable[[], Glance]](), []
@@ -271,7 +271,7 @@ class TableWatcher:
             stages.occlusion,
             cv2.bitwise_or(face_up, cards.areas.face_up) if cards else face_up,
             projection.miniature_scale if projection else None,
-            expected=complex(cards.projection.to_miniature(np.array(cards.stock.place))) if cards else None,
+            expected=cards.projection.to_miniature(cards.stock.place) if cards else None,
             blind=haste is Haste.UTMOST,
         )
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.geometry import Points, transformed
+from vision.table.geometry import Homography, Place, applied, transformed
 from vision.table.registration import View
 
 
@@ -26,20 +27,20 @@ class Plane:
     focal: float = 1.7  # in half diagonals of the picture
     lens: float = 0.0  # below zero for a barrel
 
-    def to_table(self, points: Points) -> Points:
-        return transformed(self._rectify, self._undistorted(points))
+    def to_table(self, points: Place) -> Place:
+        return self._rectify(self._undistorted(points))
 
-    def to_picture(self, points: Points) -> Points:
-        straight = transformed(self._project, points)
-        bent = straight * 2 / (1 + np.sqrt(np.maximum(1 - 4 * self.lens * np.abs(straight) ** 2, 0)))
-        return np.asarray(bent * abs(self.middle) + self.middle)
+    def to_picture(self, points: Place) -> Place:
+        straight = self._project(points)
+        bent = straight * 2 / (1 + _at_least(0, 1 - 4 * self.lens * abs(straight) ** 2) ** 0.5)
+        return bent * abs(self.middle) + self.middle  # type: ignore[no-any-return]
 
-    def _undistorted(self, points: Points) -> Points:
+    def _undistorted(self, points: Place) -> Place:
         bent = (points - self.middle) / abs(self.middle)
-        return np.asarray(bent / np.maximum(1 + self.lens * np.abs(bent) ** 2, 0.1))
+        return bent / _at_least(0.1, 1 + self.lens * abs(bent) ** 2)  # type: ignore[no-any-return]
 
     @cached_property
-    def _rectify(self) -> Pixels:
+    def _matrix(self) -> Pixels:
         level = cv2.Rodrigues(np.array([self.tilt.real, self.tilt.imag, 0]))[0] @ np.diag([1, 1, self.focal])
         at, right, down = transformed(level, self._undistorted(self.origin + np.array([0, 1, 1j]))).tolist()
         scale = 1 / (self.px_per_mm * abs(((right - at).conjugate() * (down - at)).imag) ** 0.5)
@@ -47,8 +48,17 @@ class Plane:
         return np.asarray(np.diag([-1 if self.mirrored else 1, 1, 1]) @ shift @ level)
 
     @cached_property
-    def _project(self) -> Pixels:
-        return np.linalg.inv(self._rectify)
+    def _rectify(self) -> Homography:
+        return Homography(self._matrix)
+
+    @cached_property
+    def _project(self) -> Homography:
+        return Homography(np.linalg.inv(self._matrix))
+
+
+def _at_least(least: float, values: Any) -> Any:
+    """For a number or an array."""
+    return least + (values - least + abs(values - least)) / 2
 
 
 class Projection:
@@ -57,9 +67,10 @@ class Projection:
     def __init__(self, plane: Plane, found_in: Pixels, view: View) -> None:
         """`found_in` is the homography of the view in which the plane was found."""
         self.plane, self.view = plane, view
-        self._to_frame = view.from_reference @ np.linalg.inv(found_in)
-        self._from_frame = np.linalg.inv(self._to_frame)
-        self._to_miniature = np.linalg.inv(view.to_frame) @ self._to_frame
+        to_frame = view.from_reference @ np.linalg.inv(found_in)
+        to_miniature = np.linalg.inv(view.to_frame) @ to_frame
+        self._to_frame, self._from_frame = Homography(to_frame), Homography(np.linalg.inv(to_frame))
+        self._to_miniature, self._from_miniature = Homography(to_miniature), Homography(np.linalg.inv(to_miniature))
 
     def shed(self) -> Projection:
         """Without the memory of the frame's pixels."""
@@ -67,20 +78,20 @@ class Projection:
         shed.view = self.view.shed()
         return shed
 
-    def to_frame(self, points: Points) -> Points:
-        return transformed(self._to_frame, self.plane.to_picture(points))
+    def to_frame(self, points: Place) -> Place:
+        return applied(lambda each: self._to_frame(self.plane.to_picture(each)), points)
 
-    def from_frame(self, points: Points) -> Points:
-        return self.plane.to_table(transformed(self._from_frame, points))
+    def from_frame(self, points: Place) -> Place:
+        return applied(lambda each: self.plane.to_table(self._from_frame(each)), points)
 
-    def to_miniature(self, points: Points) -> Points:
-        return transformed(self._to_miniature, self.plane.to_picture(points))
+    def to_miniature(self, points: Place) -> Place:
+        return applied(lambda each: self._to_miniature(self.plane.to_picture(each)), points)
 
-    def from_miniature(self, points: Points) -> Points:
-        return self.from_frame(transformed(self.view.to_frame, points))
+    def from_miniature(self, points: Place) -> Place:
+        return applied(lambda each: self.plane.to_table(self._from_miniature(each)), points)
 
     @cached_property
     def miniature_scale(self) -> float:
         """Pixels for each millimetre, where the cards first lay."""
-        here, right, down = self.to_miniature(np.array([0, 1, 1j])).tolist()
+        here, right, down = (self.to_miniature(at) for at in (0j, 1 + 0j, 1j))
         return float(abs(right - here) + abs(down - here)) / 2

@@ -8,7 +8,6 @@ from math import inf
 from typing import Protocol
 
 import cv2
-import numpy as np
 
 from engine.cards import Card
 from vision.frames import Pixels
@@ -64,8 +63,8 @@ class Glances:
             return at_work and slow and t >= when and abs(fingers - place) > STIRS * px_per_mm
 
         def glance(track: HandTrack, buried: Sequence[complex], lying: Sequence[tuple[complex, Card]]) -> Glance:
-            ahead = np.array(track.hand.fingers - track.hand.to_elbow * AHEAD * px_per_mm)
-            cards = reader.cards_around(complex(projection.from_miniature(ahead)), AROUND, buried)
+            ahead = track.hand.fingers - track.hand.to_elbow * AHEAD * px_per_mm
+            cards = reader.cards_around(projection.from_miniature(ahead), AROUND, buried)
             cards = [card for card in cards if not _lay_there(card, lying)]
             plain = any(card.reading.certainty >= BEYOND_DOUBT for card in cards)
             self._hands[track] = track.hand.fingers, t + NEXT_CARD * (plain and piles is not None)

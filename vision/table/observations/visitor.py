@@ -92,7 +92,7 @@ class Visitor:
 
 
 def _step(track: HandTrack, areas: Areas, idle_at: Step | None) -> Step:
-    at = complex(areas.projection.from_miniature(np.array(track.hand.fingers)))
+    at = areas.projection.from_miniature(track.hand.fingers)
     if idle_at and abs(at - idle_at.at) < TREMBLES:
         return replace(idle_at, t=track.seen_at)
     return Step(track.seen_at, at, areas.distances(at))

@@ -6,13 +6,14 @@ a warm lamp and soft shadows drop out, and an arm of any colour leaves its outli
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.miniature import contrast, logarithm, strongest
+from vision.table.miniature import contrast, logarithm, strongest, window_around
 
 FAINTEST_EDGE, ANOTHER_COLOUR = 12, 16  # in hundredths of a natural logarithm
 EDGE_OVER_NOISE = 2.8
@@ -22,37 +23,42 @@ SMALLEST_THING = 14  # pixels
 
 @dataclass(frozen=True)
 class Appearance:
-    logs: Pixels
+    logs: Sequence[Pixels]  # a plane for each colour
     edges: Pixels
 
     @classmethod
     def of(cls, picture: Pixels) -> Appearance:
-        return cls(logs := logarithm(picture), contrast(logs))
+        return cls(logs := cv2.split(logarithm(picture)), contrast(logs))
 
     def differs(self, other: Appearance) -> Pixels:
-        edges = contrast(cv2.addWeighted(self.logs, 1, other.logs, -1, 128))
+        edges = contrast(cv2.addWeighted(now, 1, then, -1, 128) for now, then in self._paired(other))
         noise = float(np.sort(sample := edges[::8, ::8], axis=None)[sample.size * 2 // 5])
         unexplained = cv2.addWeighted(edges, 1, cv2.min(self.edges, other.edges), -SLIP, 0)
         mask = cv2.threshold(unexplained, min(max(FAINTEST_EDGE, EDGE_OVER_NOISE * noise), 30), 255, 0)[1]
-        # One noisy pixel makes a 3x3 edge, so anything real has more than that around it.
-        return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (7, 7)), 255 * SMALLEST_THING / 49, 255, 0)[1])
+        if window := window_around(mask, 3):
+            # One noisy pixel makes a 3x3 edge, so anything real has more than that around it.
+            crowding = cv2.blur(mask[window], (7, 7))
+            mask[window] = cv2.bitwise_and(mask[window], cv2.threshold(crowding, 255 * SMALLEST_THING / 49, 255, 0)[1])
+        return mask
 
     def unlike(self, other: Appearance, within: Pixels) -> Pixels:
         """Where the colour is another, with or without an edge. Light counts too."""
-        x, y, wide, high = cv2.boundingRect(within)
-        window, mask = np.s_[y : y + high, x : x + wide], np.zeros_like(within)
-        if wide:
-            difference = strongest(cv2.absdiff(self.logs[window], other.logs[window]))
+        mask = np.zeros_like(within)
+        if window := window_around(within):
+            difference = strongest(cv2.absdiff(now[window], then[window]) for now, then in self._paired(other))
             mask[window] = cv2.threshold(difference, ANOTHER_COLOUR, 255, cv2.THRESH_BINARY)[1] & within[window]
         return mask
 
     def patched(self, other: Appearance, where: Pixels) -> Appearance:
-        return Appearance(
-            cv2.copyTo(other.logs, where, self.logs.copy()), cv2.copyTo(other.edges, where, self.edges.copy())
-        )
+        logs = [cv2.copyTo(theirs, where, mine.copy()) for mine, theirs in self._paired(other)]
+        return Appearance(logs, cv2.copyTo(other.edges, where, self.edges.copy()))
 
     def shifted(self, shift: Pixels, filling: Appearance) -> Appearance:
-        return Appearance(shifted(self.logs, shift, filling.logs), shifted(self.edges, shift, filling.edges))
+        logs = [shifted(mine, shift, theirs) for mine, theirs in self._paired(filling)]
+        return Appearance(logs, shifted(self.edges, shift, filling.edges))
+
+    def _paired(self, other: Appearance) -> Iterable[tuple[Pixels, Pixels]]:
+        return zip(self.logs, other.logs, strict=True)
 
 
 def shifted(picture: Pixels, shift: Pixels, filling: Pixels) -> Pixels:

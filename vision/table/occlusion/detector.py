@@ -66,7 +66,7 @@ class OcclusionDetector:
             self._moved_at = shifted(self._moved_at, view.shift, self._moved_at)
             background = shifted(background, view.shift, view.picture)
         moving = self._nothing if view.still else now.differs(self._last)
-        before, self._last, self._pending = self._last, now, cv2.countNonZero(moving) > 0
+        before, self._last = self._last, now
         self._moved_at[moving > 0] = view.t
         background = _relit(background, view.picture, cv2.bitwise_not(last.people))
         if refresh or view.shift is not None:
@@ -74,7 +74,8 @@ class OcclusionDetector:
             self._unlooked, self._tidied_at = self._nothing, view.t
         elif news := self._news(view.t, moving, now.unlike(before, last.people), attention):
             self._found = self._finder.update(self._found, view.picture, background, news)
-        people = grown(self._people(view.t, now, background), MARGIN)
+        people = grown(self._people(view.t, view.picture, background), MARGIN)
+        self._pending = cv2.countNonZero(cv2.subtract(moving, people)) > 0
         clear = cv2.bitwise_not(grown(cv2.bitwise_or(people, moving), 1))
         changed = cv2.bitwise_and(now.differs(self._settled), clear)
         if view.shift is not None:  # or it would blur with every shift
@@ -117,7 +118,7 @@ class OcclusionDetector:
         self._followed = followed
         return boxes
 
-    def _people(self, t: float, now: Appearance, background: Pixels) -> Pixels:
+    def _people(self, t: float, picture: Pixels, background: Pixels) -> Pixels:
         """The parts of the net's mask that behave like people. A likeness lies still, and was always there."""
         mask, people = self._found.people, self._nothing.copy()
         for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -130,7 +131,7 @@ class OcclusionDetector:
             hands = [hand.presence for hand in self._found.hands if is_near(inside, hand.fingers - complex(x, y), 4)]
             stayed = max(hands, default=0) >= LIKELY_HAND and overlap(self.occlusion.people[window], inside) > 0
             plain = max(hands, default=0) >= PLAIN_HAND
-            alive = enters and (stayed or _difference(now.logs[window], background[window], inside) > CAME)
+            alive = enters and (stayed or _difference(picture[window], background[window], inside) > CAME)
             if t - cv2.minMaxLoc(self._moved_at[window], inside)[1] < (
                 FURNITURE if alive else ADRIFT if plain else FLOATS
             ):
@@ -138,8 +139,8 @@ class OcclusionDetector:
         return people
 
 
-def _difference(logs: Pixels, background: Pixels, where: Pixels) -> float:
-    return cv2.mean(strongest(cv2.absdiff(logs, logarithm(background))), where)[0]
+def _difference(picture: Pixels, background: Pixels, where: Pixels) -> float:
+    return cv2.mean(strongest(cv2.split(cv2.absdiff(logarithm(picture), logarithm(background)))), where)[0]
 
 
 def _relit(background: Pixels, picture: Pixels, clear: Pixels) -> Pixels:

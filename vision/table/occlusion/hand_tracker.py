@@ -68,12 +68,14 @@ class HandTracker:
     def _matched(self, hands: Sequence[Hand], view: View, px_per_mm: float) -> dict[Hand, HandTrack]:
         """By the shoulder as much as by the place, since a hand goes far between two frames."""
         middle, pairs = complex(*view.picture.shape[1::-1]) / 2, []
-        for hand in hands:
-            for track in self.tracks:
+
+        def shoulder(hand: Hand) -> complex:
+            return shoulder_of((hand.fingers - middle) / px_per_mm, hand.to_elbow)
+
+        known = [(track, shoulder(track.hand)) for track in self.tracks]
+        for hand, one in zip(hands, map(shoulder, hands), strict=True):
+            for track, other in known:
                 way = abs(hand.fingers - track.hand.fingers) / px_per_mm
-                one, other = (
-                    shoulder_of((each.fingers - middle) / px_per_mm, each.to_elbow) for each in (hand, track.hand)
-                )
                 swing, unseen = abs(one - other), view.t - track.seen_at
                 if way < FASTEST * unseen + LEAP and (swing < SWING or way < LEAP):
                     # A hand that passes over a resting one is found in its place, and goes on from there.

@@ -13,7 +13,7 @@ from vision.frames import Pixels
 from vision.table.calibration.plane import Projection
 from vision.table.cards.seen import CARD_LENGTH, CARD_WIDTH, SeenCard, outline
 from vision.table.geometry import as_pairs, as_points, heading
-from vision.table.miniature import grown, overlap, union
+from vision.table.miniature import grown, overlap, union, window_around
 from vision.table.piles.layout import Layout
 from vision.table.piles.sorting import LEGIBLE
 
@@ -82,12 +82,13 @@ class Areas:
         return cv2.subtract(sector, cv2.bitwise_or(self.face_up, self.stock))
 
     def under(self, mask: Pixels, least: int = 6) -> set[Spot]:
-        return {spot for spot, box in self._boxes.items() if overlap(mask[box], self.piles[spot][box]) >= least}
+        if overlap(mask, self.all) < least:
+            return set()
+        return {spot for spot, box in self._boxes.items() if box and overlap(mask[box], self.piles[spot][box]) >= least}
 
     @cached_property
-    def _boxes(self) -> dict[Spot, tuple[slice, slice]]:
-        boxes = {spot: cv2.boundingRect(area) for spot, area in self.piles.items()}
-        return {spot: np.s_[y : y + high, x : x + wide] for spot, (x, y, wide, high) in boxes.items() if wide}
+    def _boxes(self) -> dict[Spot, tuple[slice, slice] | None]:
+        return {spot: window_around(area) for spot, area in self.piles.items()}
 
     def distances(self, point: complex) -> dict[Spot | None, float]:
         """To each pile or the lane along which it would grow, and to the stock. It is zero on them."""

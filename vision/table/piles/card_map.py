@@ -107,8 +107,7 @@ class CardMap:
 
     def advance(self, view: View, occlusion: Occlusion) -> None:
         self.projection = self.calibrator.projection(view)
-        tips = np.array([hand.fingers for hand in occlusion.hands], complex)
-        self.fingers = self.projection.from_miniature(tips).tolist() if len(tips) else []
+        self.fingers = [self.projection.from_miniature(hand.fingers) for hand in occlusion.hands]
         if view.shift is not None:
             self._areas = None
         # A cloth with red and black print passes for one great face, which says nothing of where the cards are.

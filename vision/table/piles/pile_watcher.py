@@ -87,7 +87,7 @@ class PileWatcher:
         schedule.changed(self._visibility.proven - proven)
         if cv2.countNonZero(occlusion.changed):
             self._changed = cv2.bitwise_or(self._changed, occlusion.changed)
-            schedule.changed(changed := areas.under(occlusion.changed, CHANGES))
+            schedule.looks_changed(changed := areas.under(occlusion.changed, CHANGES))
             in_view = cards.occupied - self.hidden
             self.shaken |= len(changed) >= UPHEAVAL or (len(in_view) >= 2 and in_view <= changed)
             if cv2.countNonZero(new_faces := cv2.bitwise_and(occlusion.changed, occlusion.faces)) >= A_CARD:
@@ -152,6 +152,8 @@ class PileWatcher:
                 gained, plain = _new_top(old, new), not new.readings or any(each.whole for each in new.readings)
                 has_new_top = since < self._last_t and (gained or (plain and _new_top(new, old)))
                 unlike = spot in disturbed or (old.bare, old.flush) != (new.bare, new.flush)
+                if not (unlike or has_new_top or spot in handled):
+                    self.schedule.was_shadow(spot, cards.projection.view.t)
                 looks.append(Look(spot, unlike, top if has_new_top else None, gained, since))
         return looks
 

@@ -12,7 +12,7 @@ from engine.moves import Spot
 from vision.frames import Pixels
 from vision.quality import is_dark
 from vision.table.cards.seen import SeenCard
-from vision.table.miniature import contrast, grown, union
+from vision.table.miniature import contrast, grown, union, window_around
 from vision.table.piles.card_map import CardMap
 from vision.table.piles.palette import Palette, bins_of
 
@@ -54,13 +54,12 @@ class Surface:
         return not len(bins) or float(np.mean(~self._table.holds(bins))) <= max(foreign, PRINTED * self._table.strays)
 
     def _colours(self, patch: Pixels) -> Pixels:
-        x, y, wide, high = cv2.boundingRect(patch)
-        window = np.s_[y : y + high, x : x + wide]
+        window = window_around(patch) or np.s_[:0, :0]
         return np.asarray(self._picture[window].reshape(-1, 3).compress(patch[window].reshape(-1), axis=0))
 
     def _featureless(self, patch: Pixels) -> bool:
         """Under a sheen or a shadow the table has other colours, but still no edge."""
-        edges = contrast(self._picture)[patch > 0]
+        edges = contrast(cv2.split(self._picture))[patch > 0]
         return bool(len(edges)) and float(np.percentile(edges, 98)) < FAINTEST_EDGE
 
     def glares(self, spot: Spot) -> bool:

@@ -130,7 +130,7 @@ class StackWatcher:
         # A young calibration can be further off than the stack's own measure, so each has half the say.
         length = sqrt((length or abs(stack.along)) * abs(stack.along))
         pasts = self._past or [_Past(view.picture, occlusion.background, np.eye(3))]
-        places = [complex(transformed(past.from_now, np.array(stack.place))) for past in pasts]
+        places = [transformed(past.from_now, stack.place) for past in pasts]
         known = Recollection(square_around(pasts[0].background, places[0], length))
         for past, place in zip(pasts, places, strict=True):
             self._reader.read(square_around(past.picture, place, length), known)
