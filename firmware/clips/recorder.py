@@ -40,11 +40,12 @@ class _Cut:
 
 
 class ClipRecorder:
-    """For the thread that runs the watcher, which takes the shots and waits for nothing else."""
+    """For the thread that runs the watcher, which only hands its frames over."""
 
     def __init__(self) -> None:
         self._encoder = ThreadPoolExecutor(1, "clips", initializer=_give_way)
-        self._shooter = Shooter(self._encoder)
+        self._shooter, self._shooting = Shooter(self._encoder), ThreadPoolExecutor(1, "shots")
+        self._coming, self._shot_at = deque[Future[Shot | None]](), -inf
         self._shots, self._changes = deque[Shot](maxlen=MOST_SHOTS), deque[_Change](maxlen=MOST_SHOTS)
         self._piles: dict[Spot, set[Card]] = {}
         self._cuts: list[_Cut] = []
@@ -54,12 +55,13 @@ class ClipRecorder:
             return
         if sighting:
             self._note(sighting)
+        self._collect(leaving=1)
         while self._shots and not 0 <= view.t - self._shots[0].t <= KEPT_SECONDS:
             self._shots.popleft()
-        due = not self._shots or view.t - self._shots[-1].t >= (HURRIED_STEP if hurried else STEP)
+        due = not 0 <= view.t - self._shot_at < (HURRIED_STEP if hurried else STEP)
         if due and (cards := watcher.cards) and watcher.occlusion:
-            shot = self._shooter.shoot(view, watcher.occlusion, cards.areas, watcher.status.hidden)
-            self._shots.extend([shot] if shot else [])
+            given, self._shot_at = (view, watcher.occlusion, cards.areas, watcher.status.hidden), view.t
+            self._coming.append(self._shooting.submit(self._shooter.shoot, *given))
         self.finish(view.t)
 
     def clip(self, order: ClipOrder) -> Future[bytes | None]:
@@ -71,16 +73,23 @@ class ClipRecorder:
     def finish(self, until: float = inf) -> None:
         """Cuts the clips that end by then, from the shots that there are."""
         for cut in [cut for cut in self._cuts if cut.end <= until]:
+            self._collect()
             self._cuts.remove(cut)
             self._encoder.submit(_deliver, cut, [shot for shot in self._shots if cut.start <= shot.t <= cut.end])
 
     def forget(self) -> None:
+        self._coming.clear()
         self._shots.clear()
         self._shooter = Shooter(self._encoder)
 
     def close(self) -> None:
         self.finish()
+        self._shooting.shutdown()
         self._encoder.shutdown()
+
+    def _collect(self, leaving: int = 0) -> None:
+        while len(self._coming) > leaving:
+            self._shots.extend(filter(None, [self._coming.popleft().result()]))
 
     def _note(self, sighting: Sighting) -> None:
         for spot, view in sighting.piles.items():
@@ -91,6 +100,7 @@ class ClipRecorder:
 
     def _span(self, order: ClipOrder) -> tuple[float, float]:
         """From before the arm came until its card had been read, however much later the call was made."""
+        self._collect()
         oldest = self._shots[0].t if self._shots else inf
         changes = [each for each in self._changes if each.spot in order.spots and oldest <= each.t <= order.t]
         changes = [each for each in changes if order.card and order.card.kind in each.gained] or changes

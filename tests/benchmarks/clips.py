@@ -32,6 +32,7 @@ TRAVELS = 0.5  # seconds in which an arm is on its way to the piles, or from the
 def main(measuring_set, names, keep):
     """MEASURING_SET holds evenings/ and families/. NAMES are the films to run; all, if there are none."""
     spent, one_pass = Counter(), reference_seconds()
+    timed(shots.Shooter, "shoot", spent, "encoder")
     timed(shots, "_sharp", spent, "encoder")
     timed(recording, "_deliver", spent, "encoder")
     films = films_named(measuring_set, names, ("evenings", "families"))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from math import atan2, cos, degrees, radians, sin
 from typing import Any, TypeAlias, TypeVar
 
+import cv2
 import numpy as np
 
 from vision.frames import Pixels
@@ -50,6 +51,10 @@ def applied(mapping: Callable[[Any], Any], points: Place) -> Place:
 
 def transformed(homography: Pixels, points: Place) -> Place:
     return applied(Homography(homography), points)
+
+
+def inverse(homography: Pixels) -> Pixels:
+    return cv2.invert(homography)[1]  # several times faster than NumPy's
 
 
 def as_pairs(points: Points) -> Pixels:

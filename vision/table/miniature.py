@@ -77,7 +77,10 @@ def window_around(mask: Pixels, margin: int = 0) -> tuple[slice, slice] | None:
 
 
 def is_near(mask: Pixels, point: complex, reach: int = 0) -> bool:
-    return bool(np.count_nonzero(mask[window_at(point, reach)]))
+    x, y = round(point.real), round(point.imag)
+    if 0 <= y < len(mask) and 0 <= x < mask.shape[1] and mask.item(y, x):  # as it mostly is, at a tenth of the cost
+        return True
+    return bool(reach and np.count_nonzero(mask[window_at(point, reach)]))
 
 
 def polygons_of(mask: Pixels) -> list[Points]:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Frame, Pixels
-from vision.table.geometry import Points, as_pairs, as_points, transformed
+from vision.table.geometry import Points, as_pairs, as_points, inverse, transformed
 from vision.table.miniature import halved, logarithm, size_of
 
 CORNERS, CORNERS_APART, FEWEST = 90, 8, 8
@@ -50,7 +50,7 @@ class Registration:
     def __init__(self, frame: Frame) -> None:
         self._size = size_of(frame.pixels)
         self._enlarge = _scaling(self._size, frame.pixels.shape[1::-1])
-        self._reduce = np.linalg.inv(self._enlarge)
+        self._reduce = inverse(self._enlarge)
         self._to_half = _scaling(self._size, halved(frame.pixels).shape[1::-1])
         width, height = self._size
         self._rim = np.array([0, width, width + 1j * height, 1j * height])
@@ -75,8 +75,8 @@ class Registration:
         if not self._still_stands(frame.t, half, people):
             before, self._measured = self._to_now, (frame.t, half)
             self._follow(_texture(half, self._size, banded), people)
-            self._unmoved = self._unmoved + 1 if np.allclose(before, self._to_now) else 0
-        shift, held_to_now = None, self._to_now @ np.linalg.inv(self._to_held)
+            self._unmoved = self._unmoved + 1 if self._largest_move(self._to_now @ inverse(before)) < JITTER / 2 else 0
+        shift, held_to_now = None, self._to_now @ inverse(self._to_held)
         if (offset := self._largest_move(held_to_now)) > DRIFT:
             shift, held_to_now, self._to_held = held_to_now, np.eye(3), self._to_now
         if shift is None and offset > JITTER:
@@ -91,7 +91,7 @@ class Registration:
         """A knock shows at once in the pixels at the best corners, which cost far less than tracking them."""
         if not (self.is_steady and self._key and self._measured and 0 <= t - self._measured[0] < TRUSTED):
             return False
-        corners = transformed(self._to_now @ np.linalg.inv(self._to_key), self._key[1])
+        corners = transformed(self._to_now @ inverse(self._to_key), self._key[1])
         corners = corners[self._in_view(corners, people)][:WITNESSES]
         at = transformed(self._to_half, corners)[:, None] + _BESIDE
         rows, columns = at.imag.astype(int).clip(0, len(half) - 1), at.real.astype(int).clip(0, half.shape[1] - 1)
@@ -117,7 +117,7 @@ class Registration:
         """The homography, if there is one, and the share of the corners in view that agree with it."""
         if self._key is None:
             return None, 0.0
-        last = self._to_now @ np.linalg.inv(self._to_key)
+        last = self._to_now @ inverse(self._to_key)
         key, corners = self._key
         expected = transformed(last, corners)
         if (in_view := self._in_view(expected, people)).sum() < FEWEST:
@@ -182,7 +182,7 @@ def _homography(before: Points, after: Points) -> Pixels:
         [[1 + grow + stretch, shear - turn, x], [shear + turn, 1 + grow - stretch, y], [-lean_x, -lean_y, 1]]
     )
     enlarge = np.array([[unit, 0, middle.real], [0, unit, middle.imag], [0, 0, 1]])
-    return np.asarray(enlarge @ small @ np.linalg.inv(enlarge))
+    return np.asarray(enlarge @ small @ inverse(enlarge))
 
 
 def _texture(picture: Pixels, size: tuple[int, int], banded: bool) -> Pixels:

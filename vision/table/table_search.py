@@ -119,7 +119,9 @@ class TableSearch:
             return t - self._surveyed_at >= SOON
         elif not piles.stands:
             cards = piles.cards
-            vague = cv2.countNonZero(occlusion.changed) and (len(cards.occupied) < 3 or not cards.layout.complete)
+            # Once four sides have been seen, few piles are only a game in which some have been joined.
+            few = len(cards.occupied) < 3 and not cards.layout.known >= set(SIDES)
+            vague = cv2.countNonZero(occlusion.changed) and (few or not cards.layout.complete)
             if vague or piles.strays or (piles.looked and cards.cleared and not self._by_hand):
                 self._owed = 1
         if self.calibrator is None and overlap(occlusion.changed, occlusion.faces) >= A_CARD:

@@ -140,7 +140,7 @@ class TableWatcher:
     def look_again(self, spots: Set[Spot]) -> None:
         """Read these piles afresh as soon as they are in view, with no regard to what was read there before."""
         if self._stages and self._stages.piles:
-            self._stages.piles.schedule.changed(spots)
+            self._stages.piles.doubt(spots)
 
     def place(self, centre: tuple[float, float], north: tuple[float, float]) -> None:
         """Lay the spots out by hand: the pixel at the centre of the stock, and that at the centre of the north card."""

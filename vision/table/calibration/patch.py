@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.frames import Pixels
 from vision.table.calibration.plane import Projection
-from vision.table.geometry import Points, as_pairs, transformed
+from vision.table.geometry import Points, as_pairs, inverse, transformed
 
 MARGIN = 22.0  # mm, which an index at the rim needs around it
 SQUARE_ENOUGH, EVEN_ENOUGH = 0.04, 0.08  # shear and keystone that the reader minds less than a resampling
@@ -46,7 +46,7 @@ class Patch:
         return self._projection.from_frame(transformed(self._to_frame, points))
 
     def from_table(self, points: Points) -> Points:
-        return transformed(np.linalg.inv(self._to_frame), self._projection.to_frame(points))
+        return transformed(inverse(self._to_frame), self._projection.to_frame(points))
 
     def mask_of(self, points: Sequence[complex]) -> Pixels:
         """The convex hull of these points of the table."""
@@ -55,5 +55,5 @@ class Patch:
 
     def cut(self, mask: Pixels) -> Pixels:
         """The same part of a mask of the miniature."""
-        matrix = np.linalg.inv(self._projection.view.to_frame) @ self._to_frame
+        matrix = inverse(self._projection.view.to_frame) @ self._to_frame
         return cv2.warpPerspective(mask, matrix, self.pixels.shape[1::-1], flags=cv2.WARP_INVERSE_MAP)

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
-from vision.table.geometry import Homography, Place, applied, transformed
+from vision.table.geometry import Homography, Place, applied, inverse, transformed
 from vision.table.registration import View
 
 
@@ -53,7 +53,7 @@ class Plane:
 
     @cached_property
     def _project(self) -> Homography:
-        return Homography(np.linalg.inv(self._matrix))
+        return Homography(inverse(self._matrix))
 
 
 def _at_least(least: float, values: Any) -> Any:
@@ -67,10 +67,10 @@ class Projection:
     def __init__(self, plane: Plane, found_in: Pixels, view: View) -> None:
         """`found_in` is the homography of the view in which the plane was found."""
         self.plane, self.view = plane, view
-        to_frame = view.from_reference @ np.linalg.inv(found_in)
-        to_miniature = np.linalg.inv(view.to_frame) @ to_frame
-        self._to_frame, self._from_frame = Homography(to_frame), Homography(np.linalg.inv(to_frame))
-        self._to_miniature, self._from_miniature = Homography(to_miniature), Homography(np.linalg.inv(to_miniature))
+        to_frame = view.from_reference @ inverse(found_in)
+        to_miniature = inverse(view.to_frame) @ to_frame
+        self._to_frame, self._from_frame = Homography(to_frame), Homography(inverse(to_frame))
+        self._to_miniature, self._from_miniature = Homography(to_miniature), Homography(inverse(to_miniature))
 
     def shed(self) -> Projection:
         """Without the memory of the frame's pixels."""

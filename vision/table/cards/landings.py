@@ -16,7 +16,7 @@ from vision.table.cards.index_tracks import SAME_INDEX, IndexTrack
 from vision.table.cards.seen import BEYOND_DOUBT, LEGIBLE, SeenCard, outline
 from vision.table.cards.table_reader import TableReader
 from vision.table.geometry import as_pairs, transformed
-from vision.table.miniature import grown, is_near, window_at
+from vision.table.miniature import is_near, window_around, window_at
 from vision.table.occlusion.change import shifted
 from vision.table.occlusion.detector import Occlusion
 from vision.table.registration import View
@@ -56,16 +56,13 @@ class Landings:
             self._changed_at = shifted(self._changed_at, shift, np.full_like(self._changed_at, view.t - LATELY))
             for each in (*self._lying, *self._new):
                 each.card = each.card.mapped(lambda points: transformed(shift, points))
-        if cv2.countNonZero(occlusion.changed):
-            self._changed_at[occlusion.changed > 0] = view.t
-            covered, (height, width) = grown(occlusion.faces, 2) | occlusion.people, occlusion.people.shape
-            for each in self._lying:
+        if window := window_around(occlusion.changed):
+            self._changed_at[window][occlusion.changed[window] > 0] = view.t
+            for each in (each for each in self._lying if each.gone_at == inf):
                 there = each.card.centre
-                x, y = int(there.real), int(there.imag)
-                if not (0 <= x < width and 0 <= y < height and covered[y, x]):
-                    each.gone_at = min(
-                        each.gone_at, view.t if self._last_change(there, AT_THE_CENTRE) > each.t else inf
-                    )
+                covered = is_near(occlusion.faces, there, 2) or is_near(occlusion.people, there)
+                if not covered and self._last_change(there, AT_THE_CENTRE) > each.t:
+                    each.gone_at = view.t
         for each in [each for each in self._lying if view.t - each.gone_at >= IN_THE_AIR]:
             each.gone_at, each.t = inf, view.t
             if not is_near(self._faces, each.card.centre):  # or it is only buried

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -31,6 +32,7 @@ from vision.table.registration import View
 SCALES = (1.0, 0.85, 1.15)  # each search of a pile takes the next, so that they do not all miss the same index
 SURE = 0.8  # the strength of an index
 CLOTH = 0.4  # the share of the table around the piles that looks like faces
+UNDISTURBED = 15.0  # mm around an index
 PLAIN = 0.99  # the certainty of a buried card that needs no second look
 
 
@@ -116,14 +118,7 @@ class CardMap:
 
     def region(self, spots: Collection[Spot], changed: Pixels | None = None) -> Pixels:
         """Where these piles lay, and where something has changed that could be theirs."""
-        areas = self.areas
-        piles = union(areas.piles[spot] for spot in spots)
-        if changed is not None and cv2.countNonZero(changed):
-            near = cv2.dilate(piles, np.ones((2 * areas.px(60) + 1,) * 2, np.uint8))
-            piles = cv2.bitwise_or(
-                piles, cv2.bitwise_and(changed, union([near, self._faces_joined_to(piles), *map(areas.room, spots)]))
-            )
-        return grown(piles, areas.px(8))
+        return self._with_changes(union(self.areas.piles[spot] for spot in spots), spots, changed)
 
     def surroundings(self, spots: Collection[Spot]) -> Pixels:
         """Where a card of these piles may have been missed: just beyond them, and on faces that nothing explains."""
@@ -131,15 +126,21 @@ class CardMap:
         unread = cv2.subtract(self.faces, cv2.bitwise_or(areas.face_up, areas.stock))
         return cv2.bitwise_or(grown(self.region(spots), areas.px(20)), self.region(spots, unread))
 
-    def read_afresh(self, reader: TableReader, spots: Collection[Spot], region: Pixels, covered: Pixels) -> None:
-        """For piles that have changed. What was read there before is only a hint of where to look."""
+    def read_afresh(self, reader: TableReader, spots: Collection[Spot], changed: Pixels, covered: Pixels) -> None:
+        """For piles that have changed. Above their untouched cards, what was read before is only a hint."""
+        areas, doubted = self.areas, {spot: self._above_the_untouched(spot, changed) for spot in SPOTS if spot in spots}
+        places = (
+            areas.cards(top) if len(top) < len(self.piles[spot]) else areas.piles[spot] for spot, top in doubted.items()
+        )
+        region = self._with_changes(union(places), spots, changed)
+        old_tracks = [[track for card in top for track in card.tracks] for top in doubted.values()]
         sorted_already = set(map(id, self._tracks_of(SPOTS)))
         loose = [track for track in self._indices.all if id(track) not in sorted_already]
         points = self.projection.to_miniature(np.array([track.place for track in loose], complex)).tolist()
         self._indices.forget([track for track, at in zip(loose, points, strict=True) if is_near(region, at)])
-        self._indices.forget(self._tracks_of(spots))
+        self._indices.forget([track for stale in old_tracks for track in stale])
         self._search(reader, region, covered)
-        for stale in (self._tracks_of([spot]) for spot in SPOTS if spot in spots):
+        for stale in old_tracks:
             missing = [
                 old.index for old in stale if all(abs(old.place - new.place) > SAME_INDEX for new in self._indices.all)
             ]
@@ -181,6 +182,25 @@ class CardMap:
             self.layout, self.stock.place = self.layout.mapped(mapping), complex(mapping(np.array(self.stock.place)))
             self.projection = self.calibrator.projection(self.projection.view)
             self._sort()
+
+    def _above_the_untouched(self, spot: Spot, changed: Pixels) -> Sequence[SeenCard]:
+        """The foot of a long run need not be read again while it is plain, and nothing has changed there."""
+        pile, reach = self.piles[spot], self.areas.px(UNDISTURBED)
+        for number, (card, above) in enumerate(pairwise(pile[:-1])):
+            plain = not card.whole and card.reading.certainty >= PLAIN and above.reading.kind.fits_on(card.reading.kind)
+            if not plain or is_near(changed, self.projection.to_miniature(card.tracks[0].place), reach):
+                return pile[number:]
+        return pile[-2:]
+
+    def _with_changes(self, region: Pixels, spots: Collection[Spot], changed: Pixels | None) -> Pixels:
+        areas = self.areas
+        if changed is not None and cv2.countNonZero(changed):
+            piles = union(areas.piles[spot] for spot in spots)
+            theirs = union([cv2.dilate(piles, np.ones((2 * areas.px(60) + 1,) * 2, np.uint8)), *map(areas.room, spots)])
+            if overlap(changed, theirs) < cv2.countNonZero(changed):
+                theirs = cv2.bitwise_or(theirs, self._faces_joined_to(piles))
+            region = cv2.bitwise_or(region, cv2.bitwise_and(changed, theirs))
+        return grown(region, areas.px(8))
 
     def _faces_joined_to(self, piles: Pixels) -> Pixels:
         """A fan may curve out of its lane."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from math import inf
 
@@ -17,7 +17,7 @@ from vision.table.cards.order import is_buried, places_along
 from vision.table.cards.seen import BEYOND_DOUBT, SeenCard
 from vision.table.cards.table_reader import PileSnapshot, TableReader
 from vision.table.haste import Haste
-from vision.table.miniature import grown, overlap
+from vision.table.miniature import grown, overlap, union
 from vision.table.occlusion.change import shifted
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.card_map import CardMap
@@ -73,13 +73,18 @@ class PileWatcher:
         least = STANDS - (self.cards.layout.known >= set(SIDES))
         return self.cards.layout.complete and len(self.cards.occupied - self.schedule.stale) >= least
 
+    def doubt(self, spots: Collection[Spot]) -> None:
+        """They are read afresh from the bottom card up, as soon as they are in view."""
+        self._changed = union([self._changed, *(self.cards.areas.piles[spot] for spot in spots)])
+        self.schedule.changed(spots)
+
     def note_changes(
         self, view: View, occlusion: Occlusion, faults: Set[PictureFault], reader: TableReader | None
     ) -> None:
         cards, schedule = self.cards, self.schedule
         cards.advance(view, occlusion)
         if (faults ^ self.faults) & FALSIFYING:
-            schedule.changed(SPOTS)
+            self.doubt(SPOTS)
         self.faults, areas, proven = faults, cards.areas, set(self._visibility.proven)
         if view.shift is not None:
             self._changed = shifted(self._changed, view.shift, np.zeros_like(self._changed))
@@ -108,8 +113,9 @@ class PileWatcher:
         self._unchanged_at |= {spot: t for spot in SPOTS if t - self._unread_at.get(spot, -inf) > LANDING}
         self._last_t = t
         if not self.schedule.stale and cv2.countNonZero(self._changed):
-            outside = cv2.subtract(cv2.bitwise_and(self._changed, occlusion.faces), grown(self.cards.areas.all, 3))
-            self.strays, self._changed = cv2.countNonZero(outside) >= A_CARD, np.zeros_like(self._changed)
+            faces, self._changed = cv2.bitwise_and(self._changed, occlusion.faces), np.zeros_like(self._changed)
+            if cv2.countNonZero(faces) >= A_CARD:
+                self.strays = cv2.countNonZero(cv2.subtract(faces, grown(self.cards.areas.all, 3))) >= A_CARD
         for spot, pile in self.views.items():
             if pile.handled != (spot in handled):
                 self.views[spot] = replace(pile, handled=spot in handled)
@@ -126,7 +132,7 @@ class PileWatcher:
         if afresh:
             # No change is seen under somebody, so there the cards themselves are the only lead.
             leads = cv2.bitwise_or(self._changed, occlusion.faces) if afresh & proven else self._changed
-            cards.read_afresh(reader, afresh, cards.region(afresh, leads), covered)
+            cards.read_afresh(reader, afresh, leads, covered)
         if again:
             searched = {spot for spot, search in again.items() if search}
             cards.read_again(reader, again, cards.surroundings(searched) if searched else None, covered)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.frames import Pixels
+from vision.table.geometry import inverse
 from vision.table.miniature import disc, logarithm
 from vision.table.registration import View
 from vision.table.stacks.stack import Stack
@@ -20,7 +21,7 @@ class Portrait:
         step = stack.along / CARD
         corner = stack.place - step * complex(*SIZE) / 2
         to_miniature = np.array([[step.real, -step.imag, corner.real], [step.imag, step.real, corner.imag], [0, 0, 1]])
-        self._to_reference = np.linalg.inv(view.from_reference) @ view.to_frame @ to_miniature
+        self._to_reference = inverse(view.from_reference) @ view.to_frame @ to_miniature
         self._detail = self._cut(view)
         self._noise: int | None = None  # the pixels that differ though nobody has touched it
 
@@ -34,7 +35,7 @@ class Portrait:
 
     def _differing(self, view: View, people: Pixels) -> int:
         """A slip of one pixel is the camera's."""
-        now, to_miniature = self._cut(view), np.linalg.inv(view.to_frame) @ view.from_reference @ self._to_reference
+        now, to_miniature = self._cut(view), inverse(view.to_frame) @ view.from_reference @ self._to_reference
         least, most = cv2.erode(self._detail, disc(1)), cv2.dilate(self._detail, disc(1))
         beyond = cv2.max(cv2.subtract(now, most), cv2.subtract(least, now))
         hidden = cv2.warpPerspective(people, to_miniature, SIZE, flags=_BACKWARDS)

@@ -14,7 +14,7 @@ from vision.frames import Pixels
 from vision.hands import Hand
 from vision.hands.draws import DrawReader, Recollection, square_around
 from vision.hands.stack_planes import CARD_MM
-from vision.table.geometry import transformed
+from vision.table.geometry import inverse, transformed
 from vision.table.miniature import USUAL_PX_PER_MM
 from vision.table.occlusion.detector import Occlusion
 from vision.table.registration import View
@@ -95,7 +95,7 @@ class StackWatcher:
         stock = None if expected is None else Stack(expected, 1j * (length or USUAL_PX_PER_MM * CARD_MM))
         self._census.follow(view, occlusion, face_up, stock)
         if view.shift is not None:
-            back = np.linalg.inv(view.shift)
+            back = inverse(view.shift)
             self._past = deque((replace(past, from_now=past.from_now @ back) for past in self._past), APPROACH)
         for stack in (watched := self._census.watched):
             if self._is_touched(stack, occlusion):
