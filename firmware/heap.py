@@ -7,7 +7,7 @@ _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _OPTIONS = {
     -8: 1,  # M_ARENA_MAX: a thread's own heap cannot be trimmed at its top
     -3: 12 * 2**20,  # M_MMAP_THRESHOLD: over a camera's frame, and under the blocks of a large photo
-    -1: 32 * 2**20,  # M_TRIM_THRESHOLD: so that each frame need not ask the system for its memory
+    -1: 20 * 2**20,  # M_TRIM_THRESHOLD: so that each frame need not ask the system for its memory
 }
 
 

@@ -13,9 +13,10 @@ import numpy as np
 
 from vision.frames import Pixels
 
-SIZE = 192 * 2**20  # only what is written takes up memory, and the lowest free place is always used first
+SIZE = 256 * 2**20  # only what is written takes up memory, and the lowest free place is always used first
 SLOTS = 1024  # a byte for each picture, at the start: whether it is in use
 SMALLEST = 4096  # bytes
+LARGE, LARGE_FROM = 2**20, SIZE // 4  # whole frames lie apart, or masks that last would leave gaps too small for them
 
 Memory = SharedMemory | Pixels  # the second is for threads
 
@@ -28,9 +29,24 @@ class Sender:
         self._in_use = self._bytes[:SLOTS].data
         self._places: dict[int, tuple[int, int]] = {}  # by slot
         self._last: dict[int, tuple[Pixels, int]] = {}  # by id
+        self._placed = weakref.WeakValueDictionary[int, Pixels]()  # by slot
+
+    def placed(self, picture: Pixels) -> Pixels:
+        """A copy that lies in the shared memory already, so that the picture need not be kept. It is sent once."""
+        start = LARGE_FROM if picture.nbytes >= LARGE else SLOTS
+        self._places = {slot: at for slot, at in self._places.items() if self._in_use[slot] or slot in self._placed}
+        for first, last in sorted(self._places.values()):
+            if first - start >= picture.nbytes:
+                break
+            start = max(start, last)
+        slot = next((slot for slot in range(SLOTS) if slot not in self._places), None)
+        if slot is None or start + picture.nbytes > SIZE:
+            raise MemoryError("its frames are too large")
+        copy = self._placed[slot] = self._bytes[start : start + picture.nbytes].reshape(picture.shape)
+        copy[:], self._places[slot] = picture, (start, start + -(-picture.nbytes // 64) * 64)
+        return copy
 
     def dumps(self, thing: object) -> bytes:
-        self._places = {slot: place for slot, place in self._places.items() if self._in_use[slot]}
         file, sent = io.BytesIO(), dict[int, tuple[Pixels, int]]()
 
         def reference(part: Any) -> object:
@@ -38,7 +54,7 @@ class Sender:
                 return None
             if not any(part.strides):  # only its shape is left
                 return None, 0, part.shape
-            sent[id(part)] = known = sent.get(id(part)) or self._last.get(id(part)) or (part, self._copied(part))
+            sent[id(part)] = known = sent.get(id(part)) or self._last.get(id(part)) or (part, self._handed_over(part))
             return known[1], self._places[known[1]][0], part.shape
 
         pickler = pickle.Pickler(file, pickle.HIGHEST_PROTOCOL)
@@ -47,17 +63,10 @@ class Sender:
         self._last = sent
         return file.getvalue()
 
-    def _copied(self, picture: Pixels) -> int:
-        start = SLOTS
-        for first, last in sorted(self._places.values()):
-            if first - start >= picture.nbytes:
-                break
-            start = last
-        slot = next((slot for slot in range(SLOTS) if slot not in self._places), None)
-        if slot is None or start + picture.nbytes > SIZE:
-            raise MemoryError("its frames are too large")
-        self._bytes[start : start + picture.nbytes].reshape(picture.shape)[:] = picture
-        self._places[slot], self._in_use[slot] = (start, start + -(-picture.nbytes // 64) * 64), 1
+    def _handed_over(self, picture: Pixels) -> int:
+        copy = picture if any(picture is each for each in self._placed.values()) else self.placed(picture)
+        slot = next(slot for slot, each in self._placed.items() if each is copy)
+        self._in_use[slot] = 1
         return slot
 
 

@@ -35,9 +35,9 @@ from webui.camera_ports import Parcel
 log = logging.getLogger(__name__)
 
 BACKLOG = 60  # frames that may wait to be read. Beyond that the camera drops them
-WHOLE_BYTES = 75 * 10**6  # of those frames' pixels. Of the rest, only the miniatures are sent
+WHOLE_BYTES = 50 * 10**6  # of those frames' pixels. Of the rest, only the miniatures are sent
 UNFOLLOWED = 6  # frames that may wait for the second thread
-SPREAD = 1.4  # times the lag, over which those bytes are spread, so that reading is never blind for long
+SPREAD = 1.15  # times the lag, over which those bytes are spread, so that reading is never blind for long
 REPORTS_EVERY = 0.5  # seconds
 
 
@@ -75,7 +75,7 @@ class TrackingStage(Stage):
 
     @property
     def _has_room(self) -> bool:
-        waits_for_room = self._source.waits and self._whole_bytes() >= WHOLE_BYTES
+        waits_for_room = self._source.waits and not self._fits_another()
         return not (self._held or waits_for_room or len(self._backlog) >= BACKLOG)
 
     def work(self) -> None:
@@ -143,26 +143,30 @@ class TrackingStage(Stage):
         if admitted := self._tracker.admit(frame, Haste.MUCH if crowded else Haste.when_behind(behind)):
             # A live camera does not wait while a pile is read, and a hand that is not followed is lost for good.
             too_soon = 0 < frame.t - self._newest_whole_at < SPREAD * behind * frame.pixels.nbytes / WHOLE_BYTES
-            whole = waits or (self._whole_bytes() < WHOLE_BYTES and not too_soon)
+            whole = waits or (self._fits_another() and not too_soon)
             self._newest_whole_at = frame.t if whole else self._newest_whole_at
             self._backlog.append((came_at, frame.pixels.nbytes * whole))
-            self._unfollowed.append(self._follower.submit(self._follow, admitted, came_at, whole))
+            pixels = self._copier.submit(self._sender.placed, frame.pixels) if whole else None
+            admitted = admitted._replace(view=admitted.view.shed())  # following needs only the miniature
+            self._unfollowed.append(self._follower.submit(self._follow, admitted, pixels, came_at))
 
-    def _follow(self, admitted: Admitted, came_at: float, whole: bool) -> None:
+    def _follow(self, admitted: Admitted, pixels: Future[Pixels] | None, came_at: float) -> None:
         tracked = None
         with self._failures.survived():
             tracked = self._tracker.follow(admitted)
-        self._copier.submit(self._send, tracked if whole or not tracked else tracked.shed(), came_at)
+        self._copier.submit(self._send, tracked, pixels, came_at)
 
-    def _send(self, tracked: TrackedFrame | None, came_at: float) -> None:
+    def _send(self, tracked: TrackedFrame | None, pixels: Future[Pixels] | None, came_at: float) -> None:
         message = b""
         if tracked:
             with self._failures.survived():
-                message = self._sender.dumps(tracked)
+                view = replace(tracked.view, pixels=pixels.result()) if pixels else tracked.view
+                message = self._sender.dumps(replace(tracked, view=view))
         self._reading.tell(_deliver, message, came_at, self._source.waits)
 
-    def _whole_bytes(self) -> int:
-        return sum(size for _, size in self._backlog)
+    def _fits_another(self) -> bool:
+        sizes = [size for _, size in self._backlog if size]
+        return len(sizes) < 2 or sum(sizes) + sizes[-1] <= WHOLE_BYTES
 
     def _record(self, frame: Frame) -> None:
         if self._recorder and not self._recording_problem:

@@ -9,7 +9,7 @@ from vision.reader.crops import Pyramid, finder_input, packed
 from vision.reader.outputs import CELL, CELL_VALUES, FINDER_RANK
 
 _STEP = 2 * CELL  # the net answers for four cells at a time
-_PIXELS_A_PASS = 700_000  # which bounds memory on a whole frame or a large photo
+_PIXELS_A_PASS = 450_000  # which bounds memory on a whole frame or a large photo
 _NARROWEST_BAND, _BAND_OVERLAP = 128, 64  # rows
 
 

@@ -32,10 +32,6 @@ class TrackedFrame:
     after_gap: bool
     frozen: bool = False
 
-    def shed(self) -> TrackedFrame:
-        """A fifth of the memory, and good only for `Haste.UTMOST`."""
-        return replace(self, view=self.view.shed())
-
 
 @dataclass
 class _Camera:
@@ -84,10 +80,11 @@ class FrameTracker:
         if (motion := camera.gate.admit(frame, self._attention_in(frame.pixels))) is None:  # never after a gap
             return None
         if motion is Motion.NONE or (motion is Motion.SLIGHT and camera.registration.is_steady):
-            view = camera.as_lit = replace(camera.as_lit, t=frame.t, pixels=frame.pixels, shift=None, still=True)
+            view = replace(camera.as_lit, t=frame.t, pixels=frame.pixels, shift=None, still=True)
         else:
             view = camera.registration.advance(frame, camera.people, banded=banded)
-            view = camera.as_lit = replace(view, still=motion is Motion.SLIGHT and view.shift is None)
+            view = replace(view, still=motion is Motion.SLIGHT and view.shift is None)
+        camera.as_lit = view.shed()
         camera.bands = (camera.bands or BandFilter()) if banded else None
         if camera.bands:
             view = replace(view, picture=camera.bands.advance(view.picture, camera.people))

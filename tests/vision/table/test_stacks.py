@@ -28,7 +28,7 @@ class Table:
         self.stage.wait(seconds)
         self.news = []
         for tracked in filter(None, map(self._tracker.track, self.stage.frames())):
-            self.view, occlusion = (tracked.shed() if self._blind else tracked).view, tracked.occlusion
+            self.view, occlusion = tracked.view.shed() if self._blind else tracked.view, tracked.occlusion
             face_up = 0 * occlusion.people if self.face_up is None else self.face_up
             touches = self.watcher.advance(
                 self.view, occlusion, face_up, None, expected=self.expected, blind=self._blind
