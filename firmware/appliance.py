@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from ipaddress import ip_address
 from pathlib import Path
 from random import Random, SystemRandom
@@ -218,8 +218,7 @@ class Appliance:
         self._judging.release()
         self._seen = self.pipeline.take_sightings() if self.pipeline else []
         for each in self._seen:
-            sighting = each.sighting if each is self._seen[-1] else replace(each.sighting, superseded=True)
-            self.writer.see(sighting, each.crops, each.taken_at)
+            self.writer.see(each.as_of_now(superseded=each is not self._seen[-1]), each.crops, each.taken_at)
 
     def _judged(self, done: Future[Snapshot]) -> None:
         _log_failure(done)

@@ -70,6 +70,7 @@ class _Sighting(BaseModel):
     after_gap: bool = False
     spoilt: bool = False
     superseded: bool = False
+    late: Annotated[FiniteFloat, Field(ge=0)] = 0.0
 
 
 class ObservationWriter:
@@ -96,6 +97,7 @@ class ObservationWriter:
             "after_gap": sighting.after_gap,
             "spoilt": sighting.spoilt,
             "superseded": sighting.superseded,
+            "late": sighting.late,
         }
         return {"t": sighting.t, "piles": piles} | {key: value for key, value in optional.items() if value}
 
@@ -115,7 +117,7 @@ class ObservationReader:
                 raise ValueError(f"view {view} was never given")
             piles[spot] = replace(self._views[spot], handled=True) if spot in line.handled else self._views[spot]
         reaches = tuple(reach.read() for reach in line.reaches)
-        return Sighting(line.t, piles, reaches, line.after_gap, line.spoilt, line.superseded)
+        return Sighting(line.t, piles, reaches, line.after_gap, line.spoilt, line.superseded, line.late)
 
 
 def read_observations(lines: Iterable[str]) -> tuple[Json, list[Sighting]]:

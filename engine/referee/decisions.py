@@ -56,6 +56,7 @@ class Evidence(NamedTuple):
     seen: Set[CardKind]  # on the table or in a hand, lately
     knows_people: bool
     t: float
+    late: float  # seconds since then
 
 
 Laid = dict[
@@ -147,7 +148,7 @@ class Decider:
             row = "unseen King"
         elif row in ("play", "foul") and not _shows(claim, now):
             row = f"hidden {row}"
-        return _worth(LOSSES[row], chance, now.t - self._pending.get(claim, now.t))
+        return _worth(LOSSES[row], chance, now.t - self._pending.get(claim, now.t), now.late)
 
 
 def _chances_laid(posterior: Mapping[Claim, float], lying: Container[Claim]) -> Laid:
@@ -168,6 +169,7 @@ def _shows(claim: Claim, now: Evidence) -> bool:
     return SPOT_INDEX[claim.to] in now.in_view
 
 
-def _worth(loss: Loss, chance: float, seconds: float) -> float:
+def _worth(loss: Loss, chance: float, seconds: float, late: float = 0.0) -> float:
     missed = loss.missed + (loss.overdue - loss.missed) * min(seconds / loss.patience, 1) ** 2
-    return chance * missed * (loss.timely[0] <= seconds < loss.timely[1]) - (1 - chance) * loss.wrong - loss.fuss
+    timely = loss.timely[0] <= seconds < loss.timely[1] - late
+    return chance * missed * timely - (1 - chance) * loss.wrong - loss.fuss

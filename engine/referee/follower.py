@@ -71,7 +71,7 @@ class Follower:
             if waits := self._awaits_replacement(t):
                 self.doubts.forget()
             else:
-                self._show(t, weighed=weighed, dress=self._unshown)
+                self._show(t, weighed=weighed, dress=self._unshown, late=sighting.late)
                 again = self.doubts.pursue(self.tracker.hypotheses, self.shown, self._in_view, t)
             self._unshown = waits
         scanner.doubt(again)
@@ -118,12 +118,12 @@ class Follower:
         may_be_meant = match.steps[-1].foul is not None and DropRule(rule) not in match.events
         return rule in match.rules_now or (may_be_meant and t - self._gaps[1] < REPLACED_WITHIN)
 
-    def _show(self, t: float, *, weighed: bool, dress: bool, pressed: bool = False) -> None:
+    def _show(self, t: float, *, weighed: bool, dress: bool, pressed: bool = False, late: float = 0.0) -> None:
         tracker, decider, hypotheses = self.tracker, self.decider, self.tracker.hypotheses
         if not (weighed or dress or decider.is_waiting(t) or decider.account is not hypotheses[0].account):
             return
         legible = {spot for spot in self._in_view if not tracker.scanner.latest[spot].unclear}
-        now = Evidence(legible, tracker.scanner.seen(), self.players.knows_people(hypotheses[0].account), t)
+        now = Evidence(legible, tracker.scanner.seen(), self.players.knows_people(hypotheses[0].account), t, late)
         if decider.decide(hypotheses, () if pressed else [*tracker.lineage, decider.account], now) or dress:
             turn = self.shown.round and self.shown.round.turn
             shown = self._suits.added_to(

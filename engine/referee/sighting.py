@@ -119,3 +119,4 @@ class Sighting:
     after_gap: bool = False  # the table was not being watched just before, so anything may have happened
     spoilt: bool = False  # the picture has a fault that falsifies ink
     superseded: bool = False  # a later one is waiting already, so this one needs no verdict of its own
+    late: float = 0.0  # seconds for which a live table has gone on since

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from engine.moves import Spot
@@ -49,7 +49,12 @@ class Waiting:
     sighting: Sighting
     crops: Mapping[Spot, Pixels]
     taken_at: float  # of its frame, by the monotonic clock, which all processes share
+    waits: bool  # the camera does, so that play has not gone on meanwhile
     judged: Future[None] = field(default_factory=Future)
+
+    def as_of_now(self, *, superseded: bool) -> Sighting:
+        late = 0.0 if self.waits else round(time.monotonic() - self.taken_at, 2)
+        return replace(self.sighting, superseded=superseded, late=late)
 
 
 class Bulletin:
@@ -77,11 +82,13 @@ class Bulletin:
     def note_landmarks(self, landmarks: Landmarks) -> None:
         self.landmarks = landmarks
 
-    def note_sighting(self, views: Views, new_crops: Mapping[Spot, Pixels], taken_at: float) -> Future[None]:
+    def note_sighting(
+        self, views: Views, new_crops: Mapping[Spot, Pixels], taken_at: float, waits: bool
+    ) -> Future[None]:
         sighting = self._views.restored(views)
         self._crops.update(new_crops)
         self._clock = max(self._clock or (0.0, 0.0), (taken_at, sighting.t))
         crops = {spot: self._crops[spot] for spot in sighting.piles if spot in self._crops}
-        self.sightings.append(waiting := Waiting(sighting, crops, taken_at))
+        self.sightings.append(waiting := Waiting(sighting, crops, taken_at, waits))
         self.on_sighting()
         return waiting.judged

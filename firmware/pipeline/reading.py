@@ -173,7 +173,7 @@ class ReadingStage(Stage):
         }
         self._crops |= crops
         send = self.main.ask if waits else self.main.tell
-        send(Bulletin.note_sighting, self._views.shortened(sighting), crops, came_at)
+        send(Bulletin.note_sighting, self._views.shortened(sighting), crops, came_at, waits)
 
     def _report(self) -> None:
         watcher, now = self._watcher, time.monotonic()

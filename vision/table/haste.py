@@ -9,12 +9,13 @@ WORK_A_SECOND, WORK_AT_ONCE = 3.0e6, 1.0e6
 class Haste(IntEnum):
     NONE = 0
     SOME = 1  # two piles are read afresh in a frame; further looks, surveys and checks of the picture wait
-    MUCH = 2  # and only five frames a second are tracked, which loses quick draws
-    UTMOST = 3  # for a frame of which only the miniature was kept: nothing is read, and no hand gets a close look
+    MORE = 2  # and a table that has not been found is looked for less often
+    MUCH = 3  # and only five frames a second are tracked, which loses quick draws
+    UTMOST = 4  # for a frame of which only the miniature was kept: nothing is read, and no hand gets a close look
 
     @classmethod
     def when_behind(cls, seconds: float) -> "Haste":
-        return cls.NONE if seconds < 0.25 else cls.SOME if seconds < 5.0 else cls.MUCH
+        return cls.NONE if seconds < 0.25 else cls.SOME if seconds < 0.8 else cls.MORE if seconds < 5.0 else cls.MUCH
 
 
 class Budget:

@@ -17,7 +17,7 @@ from vision.table.calibration.calibrator import Calibrator, DeckShape
 from vision.table.calibration.plane import Plane
 from vision.table.cards.glances import A_CARD
 from vision.table.cards.seen import BEYOND_DOUBT
-from vision.table.haste import WORK_A_SECOND
+from vision.table.haste import WORK_A_SECOND, Haste
 from vision.table.miniature import overlap
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.card_map import CardMap
@@ -43,7 +43,7 @@ class Circumstances(NamedTuple):
     lost: bool  # the known layout shows next to no pile
     arms: bool  # among the piles
     colourless: bool
-    hurried: bool
+    haste: Haste
 
 
 class TableSearch:
@@ -78,12 +78,12 @@ class TableSearch:
         known, t, self.survey = piles.cards if piles else None, view.t, None
         if piles and piles.looked and not (piles.shaken or piles.schedule.stale) and len(piles.cards.occupied) >= 3:
             self.landmarks = piles.cards.landmarks
-        if given.hurried and piles and not piles.shaken:
+        if given.haste and piles and not piles.shaken:
             self._owed |= piles.strays and not piles.stands
             return known
         seeking, leads = given.lost or piles is None, None
         due = self._due(t, occlusion, piles, seeking=seeking, arms=given.arms)
-        if t < self._rests_until:
+        if t < self._rests_until + IDLY * (piles is None and given.haste >= Haste.MORE):
             return known
         if not due:
             leads = self._sweep.advance(view, colourless=given.colourless) if seeking and not self._owed else None

@@ -224,7 +224,7 @@ class TableWatcher:
         if haste is Haste.UTMOST:
             return
         arms = stages.piles is not None and bool(self._observer.visits)
-        given = Circumstances(self.status.lost, arms, PictureFault.NO_COLOUR in faults, hurried=bool(haste))
+        given = Circumstances(self.status.lost, arms, PictureFault.NO_COLOUR in faults, haste)
         cards = search.advance(view, occlusion, stages.piles, stages.stacks.stacks, given)
         if (survey := search.survey) and (calibrator := survey.calibrator or survey.rough):
             stages.landings.note(survey.cards, calibrator.projection(view))

@@ -39,6 +39,8 @@ def asked(question):
 class SightedTable:
     """`fan` says what shows of a pile: "open" (every card), "ends" (bottom and top) or "squared" (the top)."""
 
+    late = 0.0
+
     def __init__(self, players="Ann Bo Cy", rules="", *, fan="open", seed=0, can_ask=True):
         self.match = Match(tuple(players.split()), Rules.parse(rules))
         self.referee = Referee(can_ask=can_ask, explains=can_ask)
@@ -145,7 +147,9 @@ class SightedTable:
                 self._views[spot] = self._view(spot)
             views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
             self.t, first = began + delay, number == 0
-            sighting = Sighting(self.t, views, reaches if first else (), after_gap and first, self.spoilt)
+            sighting = Sighting(
+                self.t, views, reaches if first else (), after_gap and first, self.spoilt, late=self.late
+            )
             self.sightings.append(sighting)
             self._note(self.referee.observe(self.match, sighting))
         self.t = began + seconds

@@ -52,6 +52,14 @@ def test_a_picture_with_no_colour_accuses_nobody():
     assert table.moves.endswith("7S>N") or table.referee.question
 
 
+@pytest.mark.parametrize(("late", "fouls", "questions"), [(1.0, ["Ann 2D>N wrong-rank"], 0), (2.5, [], 1)])
+def test_a_referee_that_is_far_behind_the_table_asks_about_a_foul_and_does_not_call_it(late, fouls, questions):
+    table = SightedTable().deal()
+    table.late = late
+    table.play("2D>N", pause=6)
+    assert (table.fouls, len(table.questions)) == (fouls, questions)
+
+
 def test_one_reading_votes_once_however_often_it_is_handed_over():
     table = SightedTable().deal()
     table.play("8H>N", pause=8)

@@ -41,6 +41,15 @@ def test_memory_that_is_let_go_is_used_again_and_a_repeated_picture_is_not_copie
         assert (again is first, frame[-1, -1, 0]) == (True, level)
 
 
+def test_a_picture_that_is_placed_early_is_safe_until_it_is_sent_and_freed_if_it_never_is(ends):
+    sender, receiver = ends
+    early = sender.placed(picture(9, 2000))
+    for level in range(3 * arena.SIZE // early.nbytes):
+        sender.placed(picture(level, 2000))
+    assert np.shares_memory(got := receiver.loads(sender.dumps(early)), early)
+    assert (got == 9).all()
+
+
 def test_frames_that_cannot_fit_are_refused(ends):
     with pytest.raises(MemoryError, match="too large"):
         ends[0].dumps(np.zeros((arena.SIZE,), np.uint8))

@@ -49,6 +49,12 @@ def test_a_camera_that_wanders_far_is_followed_to_within_two_pixels():
     assert np.abs(transformed(views[-1].from_reference, PLACES) - transformed(moves[-1], PLACES)).max() < 2
 
 
+@pytest.mark.parametrize("pixels", [2, 12])
+def test_a_camera_that_has_stood_still_is_followed_in_the_very_frame_of_a_knock(pixels):
+    views = registered([picture()] * 8 + [np.roll(picture(), pixels, axis=1)])
+    assert transformed(views[-1].from_reference, PLACES) == pytest.approx(PLACES + pixels, abs=0.6)
+
+
 def test_a_pile_that_is_slid_and_a_light_that_dims_are_no_moves_of_the_camera():
     slid = picture().copy()
     slid[130:240, 450:520] = picture()[130:240, 438:508]

@@ -11,7 +11,7 @@ from engine.moves import SPOTS, Spot
 LOOKS = ((0.0, True), (0.08, False), (0.28, True), (0.68, False), (1.18, False), (1.98, True), (3.18, False))
 ENOUGH = 4  # looks at a pile that is settled; if an arm hides one before it has had these, they begin again
 AT_ONCE, IN_HASTE = 4, 2  # piles that are read afresh in one frame, so that none takes long
-WAITS = 0.3  # seconds by which haste may put off a look, for each that the pile has had
+WAITS = 0.3  # seconds by which haste may put off a look at a settled pile, for each that it has had
 SHADOW_PASSES = 0.9  # seconds for which a pile that only seemed to have changed is left, unless a hand comes to it
 ROUTINE = 5.0  # seconds between looks at one more pile, when nothing is happening
 
@@ -62,8 +62,9 @@ class ReadScheduler:
             elif spot in hidden or spot in self.stale:
                 if number < ENOUGH:
                     self._series[spot] = (t, 1)
-            elif number < len(LOOKS) and t - began >= LOOKS[number][0] + WAITS * number * hurried:
-                settled = is_settled(spot)
+            elif number < len(LOOKS) and (overdue := t - began - LOOKS[number][0]) >= 0:
+                if (settled := is_settled(spot)) and hurried and overdue < WAITS * number:
+                    continue  # a foul is never settled, and cannot wait
                 self._series[spot] = began, len(LOOKS) if settled and number + 1 >= ENOUGH else number + 1
                 again[spot] = LOOKS[number][1] and not settled
         if (
