@@ -18,7 +18,6 @@ from vision.table.occlusion.detector import Occlusion, OcclusionDetector
 from vision.table.registration import Registration, View
 
 HURRIED_STEP = 0.25  # seconds between frames, at most
-GAP = 1.2  # seconds without a frame, in which a card could be played
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class TrackedFrame:
     as_lit: Pixels  # the miniature, with any bands still in it
     occlusion: Occlusion
     first: bool  # of a camera, or of a recording that has begun again
-    after_gap: bool
+    unwatched: float  # seconds since the camera's last frame that was looked at
     frozen: bool = False
 
 
@@ -51,7 +50,7 @@ class Admitted(NamedTuple):
     camera: _Camera
     view: View
     as_lit: Pixels
-    after_gap: bool
+    unwatched: float
     frozen: bool
 
 
@@ -88,14 +87,14 @@ class FrameTracker:
         camera.bands = (camera.bands or BandFilter()) if banded else None
         if camera.bands:
             view = replace(view, picture=camera.bands.advance(view.picture, camera.people))
-        return Admitted(camera, view, camera.as_lit.picture, unwatched > GAP, frozen)
+        return Admitted(camera, view, camera.as_lit.picture, unwatched, frozen)
 
     def follow(self, admitted: Admitted) -> TrackedFrame:
-        camera, view, as_lit, after_gap, frozen = admitted
+        camera, view, as_lit, unwatched, frozen = admitted
         first, camera.occlusion = camera.occlusion is None, camera.occlusion or OcclusionDetector(self._finder, view)
         occlusion = camera.occlusion.advance(view, self._attention_in(view.pixels))
         camera.people = occlusion.people
-        return TrackedFrame(view, as_lit, occlusion, first, after_gap, frozen)
+        return TrackedFrame(view, as_lit, occlusion, first, unwatched, frozen)
 
     def _attention_in(self, pixels: Pixels) -> Pixels | None:
         attention = self.attention

@@ -122,7 +122,7 @@ class TableWatcher:
         haste = max(haste, stages.budget.haste(view.t, self._work))
         faults = stages.quality.advance(view.t, tracked.as_lit, cv2.bitwise_not(occlusion.people), hurried=bool(haste))
         self.banded = PictureFault.BANDS in faults
-        self._observer.after_gap |= tracked.after_gap or tracked.frozen
+        self._observer.note_frame(view.t, inf if tracked.frozen else tracked.unwatched)
         if tracked.frozen:
             named = advice.of_picture(faults, has_cards=False)
             self.status = replace(self.status, advice=named or (advice.FROZEN,), lost=True)

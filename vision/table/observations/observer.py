@@ -14,6 +14,7 @@ from vision.table.stacks import SURE, Touch
 
 # Seconds between sightings when there is no news, since the referee has no clock of its own.
 HEARTBEAT, AFTER_A_PLAY = 0.35, 0.15
+GAP, LAPSE = 1.2, 0.28  # seconds without a frame: in which a card could be played, and in which a hand could be missed
 FOUL_DUE = 1.6  # seconds for which the second holds
 
 
@@ -27,6 +28,11 @@ class Observer:
         """For another layout, whose millimetres are not the same."""
         self.visits, self.after_gap = Visits(self.numbers), True
         self._last_touch: Touch | None = None
+
+    def note_frame(self, t: float, unwatched: float) -> None:
+        self.after_gap |= unwatched > GAP
+        if unwatched > LAPSE:
+            self.visits.watched_since = t
 
     def sight(self, piles: PileWatcher, looks: Sequence[Look], touches: Sequence[Touch], t: float) -> Sighting | None:
         visits, stock, unread = self.visits, piles.cards.stock, piles.unread

@@ -114,6 +114,10 @@ class Visit:
     def stayed_at(self, spot: Spot, since: float) -> bool:
         return any(stay.place is spot and stay.until >= since for stay in self.stays())
 
+    def may_have_reached(self, place: complex) -> bool:
+        """One that lies further out in a pile's lane is at that pile too, but has not."""
+        return any(abs(step.at - place) < A_HAND or abs(step.at - self.path[0].at) > GRIP for step in self.path)
+
     def presence_at(self, place: complex, since: float, until: float) -> float:
         """The frames in which it was within a hand's length, each counting for more the nearer it was."""
         return sum(max(1 - abs(step.at - place) / A_HAND, 0) for step in self.path if since <= step.t <= until)

@@ -15,7 +15,7 @@ from vision.table.observations.visit import FLEETING, Visit
 from vision.table.observations.visitor import TOSSES, Visitor
 from vision.table.occlusion.hand_tracker import HandTrack
 from vision.table.piles.pile_watcher import Look, PileWatcher
-from vision.table.stacks import Touch
+from vision.table.stacks import SURE, Touch
 
 FLIGHT, SEEING_OFF = 0.5, 0.5  # seconds: of a card in the air, and that a report waits for the cards
 TAKING = 0.7  # seconds before a card is seen to leave, in which it was gripped
@@ -30,6 +30,7 @@ class Visits:
         self._visits: list[Visit] = []  # going on, or lately
         self._told: dict[Visit, object] = {}  # those that have been reported as over, and what was known of them
         self._unseen: list[Reach] = []
+        self.watched_since = -inf  # with no frames lost
 
     def __bool__(self) -> bool:
         """Whether any arm is among the piles."""
@@ -74,7 +75,9 @@ class Visits:
             for visit in there:
                 visit.disturbed.add(spot)
             return True
-        doers = there or list(filter(None, [self._nearest(look.new_top, look.since - FLIGHT)]))
+        doers = [visit for visit in there if visit.may_have_reached(look.new_top)]
+        lately = [visit for visit in self._visits if not self._went_before_a_lapse(visit, look.new_top, look.since)]
+        doers = doers or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
         for visit in doers:
             visit.change(spot, look.new_top, look.gained, look.since - FLIGHT, t)
             for hand in (hand for hand in self._hands.values() if hand.visit is visit):
@@ -90,7 +93,7 @@ class Visits:
         since, until = touch.at - TAKING, touch.at
         near = [each for each in self._visits if each.real and each.presence_at(stock, since, until)]
         owner = max(near, key=lambda each: each.presence_at(stock, since, until), default=None)
-        owner = owner or self._nearest(stock, touch.at - FLIGHT, touch.at + FLIGHT)
+        owner = owner or _nearest(self._visits, stock, touch.at - FLIGHT, touch.at + FLIGHT)
         for visit in self._visits:
             visit.touches.pop(touch.number, None)
         if owner:
@@ -115,11 +118,11 @@ class Visits:
         awaited = visit.covered & unread or not all(touch.final for touch in visit.touches.values())
         return t - visit.ended_at >= SEEING_OFF * bool(awaited)
 
-    def _nearest(self, place: complex, since: float, until: float = inf) -> Visit | None:
-        def is_near(visit: Visit) -> bool:
-            return visit.real and any(since <= s.t <= until and abs(s.at - place) < TOSSES for s in visit.path)
-
-        return min(filter(is_near, self._visits), key=lambda visit: visit.distance_to(place, since), default=None)
+    def _went_before_a_lapse(self, visit: Visit, place: complex, since: float) -> bool:
+        """Unless it had only just been at the place, it is less likely than a hand that came and went unseen."""
+        last = visit.path[-1].t
+        may_have_tossed = visit.draw < SURE and visit.presence_at(place, last - FLIGHT, last)
+        return self.watched_since > max(last, since) and not may_have_tossed
 
     def _pair_up(self, one: Visit) -> None:
         """Two hands from one half of the table that stay at one pile at once are one player's."""
@@ -128,3 +131,10 @@ class Visits:
             at_once = any(max(a.since, b.since) < min(a.until, b.until) for a, b in stays)
             if at_once and abs(phase(rect(1, one.pointer.direction - other.pointer.direction))) < SAME_HALF:
                 one.partner = other
+
+
+def _nearest(visits: Sequence[Visit], place: complex, since: float, until: float = inf) -> Visit | None:
+    def is_near(visit: Visit) -> bool:
+        return visit.real and any(since <= s.t <= until and abs(s.at - place) < TOSSES for s in visit.path)
+
+    return min(filter(is_near, visits), key=lambda visit: visit.distance_to(place, since), default=None)
