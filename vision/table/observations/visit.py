@@ -82,6 +82,12 @@ class Visit:
         return drawn and all(distance >= TOUCHES for place, distance in self.path[-1].distances.items() if place)
 
     @property
+    def recedes(self) -> bool:
+        """As it was last seen."""
+        out = [abs(step.at - self.middle) for step in self.path[-2:]]
+        return out[-1] > out[0] + TOUCHES
+
+    @property
     def deeds(self) -> object:
         """What may yet turn out otherwise when the hand has gone."""
         return frozenset(self.changed), self.draw

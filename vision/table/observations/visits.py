@@ -119,10 +119,10 @@ class Visits:
         return t - visit.ended_at >= SEEING_OFF * bool(awaited)
 
     def _went_before_a_lapse(self, visit: Visit, place: complex, since: float) -> bool:
-        """Unless it had only just been at the place, it is less likely than a hand that came and went unseen."""
+        """One that was done, or on its way out from elsewhere, is less likely than a hand that came and went unseen."""
         last = visit.path[-1].t
-        may_have_tossed = visit.draw < SURE and visit.presence_at(place, last - FLIGHT, last)
-        return self.watched_since > max(last, since) and not may_have_tossed
+        done = visit.draw >= SURE or (visit.recedes and not visit.presence_at(place, last - FLIGHT, last))
+        return done and self.watched_since > max(last, since)
 
     def _pair_up(self, one: Visit) -> None:
         """Two hands from one half of the table that stay at one pile at once are one player's."""
