@@ -23,6 +23,7 @@ TO_AND_FRO = 0.15  # seconds that a hand takes over its last few centimetres, an
 SWING = 1.0  # seconds before a toss
 BLINK = 0.25  # seconds between two frames, in which a card could be laid unseen
 SHOWS, A_FAN = 0.85, 3  # the certainty of a card in the hand; and new cards at once, which are the player's own
+UNTOLD = 0.45  # the chance of a draw that says little either way
 UNHEARD_OF = 0.02  # the chance of a draw below which the stock counts as untouched
 
 Place = Spot | None  # none is the stock
@@ -61,6 +62,7 @@ class Visit:
     disturbed: set[Spot] = field(default_factory=set)  # since it stayed there, though the top card is the same
     touches: dict[int, Touch] = field(default_factory=dict)  # of the stock, by number
     has_laid: bool = False  # the last of those changes, so it holds no pile in the air
+    lapsed: bool = False  # frames were lost while it was near the stock
     real: bool = False  # a hand comes from somewhere; a likeness of one stays put
     partner: Visit | None = None  # the same player's other hand, at work on the same cards
     ended_at: float = inf
@@ -152,7 +154,8 @@ class Visit:
         return _joined(sorted(stays, key=lambda stay: stay.since))
 
     def reach(self, up: complex, *, left: bool) -> Reach | None:
-        if not (self.real and (self.covered or self.changed or self.draw)):
+        draw = max(self.draw, UNTOLD * (self.lapsed and not self.changed))
+        if not (self.real and (self.covered or self.changed or draw)):
             return None
         stays = self.stays()
         stops = frozenset(stay.place for stay in stays if stay.place)
@@ -163,7 +166,7 @@ class Visit:
         side, spread = in_degrees(pointer, up)
         shown = tuple(self._shown_during([stay for stay in stays if stay.place]))
         seconds, covered = FLEETING + sum(among), stops | self.covered
-        return Reach(self.number, side, seconds, stops, covered, self.draw, left, halts, shown, spread, self._colours())
+        return Reach(self.number, side, seconds, stops, covered, draw, left, halts, shown, spread, self._colours())
 
     def _stay(self, before: Step, after: Step) -> Stay | None:
         seconds = after.t - before.t - abs(after.at - before.at) / BRISK
