@@ -21,7 +21,7 @@ def visit(began, places, *, in_lane=False):
 
 def doers(*hands, lapse_ended=0.0):
     visits = Visits(count())
-    visits._visits, visits.lapse = list(hands), (lapse_ended - 0.5, lapse_ended)
+    visits._visits, visits.lapse_ended = list(hands), lapse_ended
     visits.note_look(Look(Spot.W, True, 0j, None, 10.3), 11.0)
     return [hand for hand in hands if hand.changed]
 

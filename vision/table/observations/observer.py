@@ -32,7 +32,7 @@ class Observer:
     def note_frame(self, t: float, unwatched: float) -> None:
         self.after_gap |= unwatched > GAP
         if unwatched > LAPSE:
-            self.visits.lapse = t - unwatched - 0.01, t
+            self.visits.lapse_ended = t
 
     def sight(self, piles: PileWatcher, looks: Sequence[Look], touches: Sequence[Touch], t: float) -> Sighting | None:
         visits, stock, unread = self.visits, piles.cards.stock, piles.unread

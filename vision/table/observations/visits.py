@@ -30,7 +30,7 @@ class Visits:
         self._visits: list[Visit] = []  # going on, or lately
         self._told: dict[Visit, object] = {}  # those that have been reported as over, and what was known of them
         self._unseen: list[Reach] = []
-        self.lapse = -inf, -inf  # the frames to either side of the last that were lost
+        self.lapse_ended = -inf  # when frames last came again, after some were lost
 
     def __bool__(self) -> bool:
         """Whether any arm is among the piles."""
@@ -57,8 +57,8 @@ class Visits:
             hand = self._hands[track] = self._hands.get(track) or Visitor(track, piles.cards.areas, self._numbers)
             spots.append(hand.advance(people, piles, seats))
             self._visits += [hand.visit] if hand.visit and hand.visit not in self._visits else []
-        for visit in self._visits if t == self.lapse[1] else ():
-            visit.lapsed |= any(s.t >= self.lapse[0] and s.distances[None] < A_HAND for s in visit.path[-2:])
+        for visit in (visit for visit in self._visits if t == self.lapse_ended <= visit.ended_at):
+            visit.lapsed |= any(step.distances[None] < A_HAND for step in visit.path[-2:])
         return set(filter(None, spots))
 
     def show(self, track: HandTrack, new: Sequence[CardReading]) -> None:
@@ -124,7 +124,7 @@ class Visits:
         """One that was done, or on its way out from elsewhere, is less likely than a hand that came and went unseen."""
         last = visit.path[-1].t
         done = visit.draw >= SURE or (visit.recedes and not visit.presence_at(place, last - FLIGHT, last))
-        return done and self.lapse[1] > max(last, since)
+        return done and self.lapse_ended > max(last, since)
 
     def _pair_up(self, one: Visit) -> None:
         """Two hands from one half of the table that stay at one pile at once are one player's."""
