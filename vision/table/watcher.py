@@ -250,6 +250,8 @@ class TableWatcher:
             faces = at_new_faces(reader, occlusion, piles.cards.areas.zone if piles else None)
         if piles:
             piles.schedule.begin_again(visits.at_work, view.t)  # the referee has no use for further looks yet
+            stale = piles.schedule.stale  # one that waits for a shadow to pass must hold up no call
+            piles.schedule.changed(stale & visits.awaited if visits else stale)
             looks = piles.read(reader, occlusion, visits.handled, haste)
             for snapshot in (piles.snapshots[look.spot] for look in looks):
                 stages.quality.note_indices(snapshot.pixels, snapshot.indices)

@@ -46,6 +46,12 @@ class Visits:
         """The piles touched by an arm that is still here."""
         return {spot for hand in self._hands.values() if hand.among_piles for spot in hand.handled}
 
+    @property
+    def awaited(self) -> set[Spot]:
+        """The piles that must be read before a visit that has ended is reported."""
+        ended = (visit for visit in self._visits if visit.ended_at < inf and visit not in self._told)
+        return {spot for visit in ended for spot in visit.covered}
+
     def advance(self, tracks: Sequence[HandTrack], people: Pixels, piles: PileWatcher, t: float) -> set[Spot]:
         """Gives the piles at which a hand is slow in this frame, and which need reading when it has gone."""
         for track in self._hands.keys() - set(tracks):
