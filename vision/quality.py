@@ -50,7 +50,6 @@ ADVICE = {
 
 _MINIATURE_HEIGHT = 216
 _STEPS = (0.35, 0.45)  # least seconds between looks, in turn, so that bands cannot keep time with them
-_UNSUSPECTING = 2  # times as long, while there is no sign of any fault
 _PUT_OFF = 1.5  # seconds more, in haste
 _ONSET, _RELEASE = 1.1, 2.5  # seconds for which a fault must be there, or gone
 _MEMORY = 20.0  # seconds before the latest reading, within which a card's ink still counts
@@ -161,6 +160,7 @@ class QualityMonitor:
         if 0 <= t - self._looked < self._step + _PUT_OFF * hurried:
             return self._named
         seconds, self._looked = min(abs(t - self._looked), 0.5), t
+        self._step = next(self._steps)
         dark, self._brightness = is_dark(picture), float(picture[::8, ::8, 1].mean())
         # People count here: skin is often the only colour on a white table.
         no_colour = not dark and is_monochrome(_thinned(picture, 3))
@@ -175,7 +175,6 @@ class QualityMonitor:
         }
         for fault, there in seen.items():
             self._faults[fault].update(there, seconds)
-        self._step = next(self._steps) * (1 if any(state.level for state in self._faults.values()) else _UNSUSPECTING)
         self._named = frozenset(fault for fault, state in self._faults.items() if state.on)
         return self._named
 
