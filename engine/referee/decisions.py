@@ -59,9 +59,8 @@ class Evidence(NamedTuple):
     late: float  # seconds since then
 
 
-Laid = dict[
-    tuple[int | None, object], float
-]  # the chance of some cards: by one player out of turn, or by anybody in turn
+# The chance of some cards: by one player out of turn, or under None by anybody in turn.
+Laid = dict[tuple[int | None, object], float]
 
 
 class Decider:

@@ -14,8 +14,8 @@ from vision.table.stacks import SURE, Touch
 
 # Seconds between sightings when there is no news, since the referee has no clock of its own.
 HEARTBEAT, AFTER_A_PLAY = 0.35, 0.15
-GAP, LAPSE = 1.2, 0.28  # seconds without a frame: in which a card could be played, and in which a hand could be missed
 FOUL_DUE = 1.6  # seconds for which the second holds
+GAP, LAPSE = 1.2, 0.28  # seconds without a frame: in which a card could be played, and in which a hand could be missed
 
 
 class Observer:

@@ -83,9 +83,9 @@ class Visits:
             for visit in there:
                 visit.disturbed.add(spot)
             return True
-        doers = [visit for visit in there if visit.may_have_reached(look.new_top)]
-        lately = [visit for visit in self._visits if not self._went_before_a_lapse(visit, look.new_top, look.since)]
-        doers = doers or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
+        if not (doers := [visit for visit in there if visit.may_have_reached(look.new_top)]):
+            lately = [visit for visit in self._visits if not self._went_before_a_lapse(visit, look.new_top, look.since)]
+            doers = list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
         for visit in doers:
             visit.change(spot, look.new_top, look.gained, look.since - FLIGHT, t)
             for hand in (hand for hand in self._hands.values() if hand.visit is visit):
