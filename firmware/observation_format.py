@@ -54,6 +54,7 @@ class _Reach(BaseModel):
     from_stock: frozenset[int] = frozenset()
     spread: FiniteFloat = USUAL_SPREAD
     colours: tuple[tuple[Level, Level, Level], tuple[Level, Level, Level]] | None = None
+    lapsed: bool = False
 
     def read(self) -> Reach:
         halts = (Halt(spots, max(time, 0), n in self.from_stock) for n, (spots, time) in enumerate(self.halts))

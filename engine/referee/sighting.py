@@ -109,6 +109,7 @@ class Reach:
     shown: tuple[Shown, ...] = ()  # in order, and without those that already lay there
     spread: float = USUAL_SPREAD  # the standard deviation of `side`
     colours: tuple[Colour, Colour] | None = None  # of its hand and its sleeve
+    lapsed: bool = False  # frames were lost just when its card came, so a hand may have come and gone unseen
 
 
 @dataclass(frozen=True)

@@ -62,6 +62,7 @@ class Handwork:
     def __init__(self, reach: Reach | None, usual: float, *, new_seat: bool) -> None:
         """`usual` is how many seconds this seat's hand stays for one touch."""
         self._reach, self._usual = reach, usual + FRAME
+        self._missed = [] if reach and reach.lapsed else [Factor("playing hand", "missed")]
         self._seat = ", new seat" if new_seat else ""
         self._halts = (
             [([SPOT_INDEX[s] for s in SPOTS if s in h.spots], h.seconds) for h in reach.halts] if reach else []
@@ -76,13 +77,13 @@ class Handwork:
             yield from self._of_halts(deeds.touches, busy=bool(deeds.touches) or self._reach.draw >= 0.5)
             yield from self._of_cards(deeds, familiar, tops)
         elif deeds.touches:
-            yield Factor("playing hand", "missed")
+            yield from self._missed
             yield from [Factor("missed hand", "goes on")] * (len(deeds.touches) - 1) + [Factor("missed hand", "leaves")]
 
     def unseen_at(self, spots: Sequence[int]) -> list[Factor]:
         """What the camera must have missed, if a hand did anything at all at these spots."""
         if not (self._reach and self._reach.side is not None):
-            return [Factor("playing hand", "missed")]
+            return self._missed
         return [Factor("halt", "missed") for spot in spots if self.first_halt(spot) == len(self._halts)]
 
     def first_halt(self, spot: int | None) -> int:

@@ -162,6 +162,8 @@ def _owners(seats: Seats, deed: Attribution, arms: Sequence[float], scan: Scan) 
     if (player := deed.player) is None:
         return [(None, 1.0)]
     mistaken = priors.ARMS_CONFUSED if scan.crowded else priors.ANOTHER_DRAWS if deed.drew else priors.ANOTHER_PLAYS
+    if scan.reach and scan.reach.lapsed:
+        mistaken = priors.ARM_UNSEEN
     if scan.beside:
         mistaken *= 1 + priors.THE_ARM_BESIDE * (seats.densities(scan.beside)[player] - 1)
     others = (other for other in range(len(arms)) if other != player)

@@ -25,6 +25,7 @@ CHANGED_SEATS = _cost(0.05)  # since the last round, or from what the host has s
 
 # Another arm acts for a player, with no habit of helping: by the camera's mistake where two were in, or just once.
 ARMS_CONFUSED, ANOTHER_DRAWS, ANOTHER_PLAYS = 0.015, 5e-4, 3e-5
+ARM_UNSEEN = 0.06  # the same where frames were lost, and the nearest hand was taken for the doer
 THE_ARM_BESIDE = 0.7  # the share of such mistakes that are for an arm which was seen over the same pile
 
 # The end of a round.

@@ -54,6 +54,12 @@ def follows_at_once(earlier: Scan, later: Scan) -> bool:
     return later.t - (later.reach.seconds if later.reach else 0) - earlier.t <= LOST_FOR
 
 
+def are_two_people(one: Scan, other: Scan) -> bool:
+    if not (one.arm and other.arm):
+        return False
+    return apart(one.arm.side, other.arm.side) > max(BOTH_HANDS, 2 * (one.arm.spread + other.arm.spread))
+
+
 def both_hands(one: Reach, other: Reach) -> Reach:
     busier, helping = sorted((one, other), key=lambda each: -sum(halt.seconds for halt in each.halts))
     halts = busier.halts + tuple(halt for halt in helping.halts if not halt.spots & busier.stops)
@@ -70,6 +76,7 @@ def _as_one(reaches: Sequence[Reach]) -> Reach:
             stops=whole.stops | reach.stops,
             covered=whole.covered | reach.covered,
             draw=max(whole.draw, reach.draw),
+            lapsed=whole.lapsed or reach.lapsed,
             halts=whole.halts + reach.halts,
             shown=(*(replace(each, after=each.after + halted) for each in reach.shown), *whole.shown),
         )

@@ -12,7 +12,7 @@ from engine.referee.kinds import CardKind
 from engine.referee.observation.hands import FLEETING, SURE_DRAW
 from engine.referee.observation.piles import Looks, PileLook
 from engine.referee.observation.seats import Arm
-from engine.referee.scans.arms import Arms, both_hands, follows_at_once, is_other_hand, is_tail
+from engine.referee.scans.arms import Arms, are_two_people, both_hands, follows_at_once, is_other_hand, is_tail
 from engine.referee.scans.scan import Cause, Scan
 from engine.referee.scans.surroundings import Surroundings
 from engine.referee.sighting import PileView, Reach, Sighting
@@ -178,6 +178,8 @@ class Scanner:
                 return
             between.append(earlier)
             if any(earlier.has_lost(other, top) for other in earlier.after if other != spot):
+                if any(are_two_people(each, scan) for each in between):
+                    return
                 for each in between:
                     scan.absorb(each)
                     self._revise(each)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cmath import phase
+from cmath import phase, rect
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import degrees, hypot
@@ -22,6 +22,7 @@ from vision.table.occlusion.hand_tracker import SHOULDER, shoulder_of
 KNUCKLES, WRIST, STRIDE = 80.0, 120.0, 40.0  # mm behind the fingers, and between two cuts across the arm
 WIDEST, MOST_STRIDES = 170.0, 14  # mm; anything wider is a body, a head or another arm
 WHICH_HAND = 8.0  # degrees of spread that all clues share, since a left and a right hand come from different places
+SAME_SIDE = 1.88  # radians between two clues to one player's seat, at most
 TRAVELS, OUTWARD = 40.0, 2.0  # mm that a hand must go to show its way; and radians within which that leads to a seat
 
 
@@ -42,6 +43,9 @@ class Pointer:
 
     direction: float  # from the middle of the layout
     spread: float
+
+    def is_on_the_side_of(self, other: Pointer) -> bool:
+        return abs(phase(rect(1, self.direction - other.direction))) < SAME_SIDE
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cmath import rect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
@@ -17,7 +18,7 @@ from vision.table.stacks import SURE, Touch
 
 BRISK = 500.0  # mm a second, from which a hand is only passing
 TOUCHES, GRIP = 32.0, 55.0  # mm from a pile; and how much further the fingertips may be from a card that did move
-A_HAND = 150.0  # mm
+A_HAND, GOES_BACK = 150.0, 80.0  # mm
 FLEETING = 0.1  # seconds. A toss counts for so long, and a shorter stay for nothing
 TO_AND_FRO = 0.15  # seconds that a hand takes over its last few centimetres, and its first
 SWING = 1.0  # seconds before a toss
@@ -62,7 +63,8 @@ class Visit:
     disturbed: set[Spot] = field(default_factory=set)  # since it stayed there, though the top card is the same
     touches: dict[int, Touch] = field(default_factory=dict)  # of the stock, by number
     has_laid: bool = False  # the last of those changes, so it holds no pile in the air
-    lapsed: bool = False  # frames were lost while it was near the stock
+    lost_at_stock: bool = False  # frames were lost while it was near there
+    lapsed: bool = False  # or while a card came, which is its own only because it was the nearest
     real: bool = False  # a hand comes from somewhere; a likeness of one stays put
     partner: Visit | None = None  # the same player's other hand, at work on the same cards
     ended_at: float = inf
@@ -90,15 +92,25 @@ class Visit:
         return out[-1] > out[0] + TOUCHES
 
     @property
+    def sets_out_again(self) -> bool:
+        """It has laid a card, gone back for another, and turned round. Close to its seat, it never leaves the piles."""
+        if not self.has_laid or (last := self.stays()[-1]).place not in self.changed:
+            return False
+        home = rect(1, self.sights[0].pointer.direction)
+        back = [(step.at / home).real for step in self.path if step.t >= last.until]
+        return bool(back) and max(back) > max(back[0] + GOES_BACK, back[-1] + TOUCHES)
+
+    @property
     def deeds(self) -> object:
         """What may yet turn out otherwise when the hand has gone."""
         return frozenset(self.changed), self.draw
 
     @property
     def pointer(self) -> Pointer:
-        places = [step.at for step in self.path]
+        places, arm = [step.at for step in self.path], agreed([each.pointer for each in self.sights])
         ways = filter(None, (way_home(places[::-1], self.middle, WAY_IN), way_home(places, self.middle, WAY_OUT)))
-        arm = agreed([each.pointer for each in self.sights])
+        # A hand that was first found at a far pile, or last seen on its way there, seems to belong to the far side.
+        ways = filter(arm.is_on_the_side_of, ways)
         # Frames of one arm are one witness, however many.
         return agreed([replace(arm, spread=min(each.pointer.spread for each in self.sights)), *ways])
 
@@ -118,6 +130,11 @@ class Visit:
             self._covered_again.append(Shown(earlier, frozenset({spot}), inf))
         self.changed[spot], self.has_laid = place, laid is not None
         self._laid |= {spot: laid} if laid else {}
+
+    def brings(self, card: CardReading | None) -> bool:
+        """Whether it was read in this hand, which has not been seen to lay any since."""
+        shown = self._shown.get(card.kind) if card and card.kind not in self._held else None
+        return shown is not None and all(until < shown[0] for *_, until in self._changes)
 
     def stayed_at(self, spot: Spot, since: float) -> bool:
         return any(stay.place is spot and stay.until >= since for stay in self.stays())
@@ -154,7 +171,7 @@ class Visit:
         return _joined(sorted(stays, key=lambda stay: stay.since))
 
     def reach(self, up: complex, *, left: bool) -> Reach | None:
-        draw = max(self.draw, UNTOLD * (self.lapsed and not self.changed))
+        draw = max(self.draw, UNTOLD * (self.lost_at_stock and not self.changed))
         if not (self.real and (self.covered or self.changed or draw)):
             return None
         stays = self.stays()
@@ -166,7 +183,8 @@ class Visit:
         side, spread = in_degrees(pointer, up)
         shown = tuple(self._shown_during([stay for stay in stays if stay.place]))
         seconds, covered = FLEETING + sum(among), stops | self.covered
-        return Reach(self.number, side, seconds, stops, covered, draw, left, halts, shown, spread, self._colours())
+        arm = spread, self._colours(), self.lapsed
+        return Reach(self.number, side, seconds, stops, covered, draw, left, halts, shown, *arm)
 
     def _stay(self, before: Step, after: Step) -> Stay | None:
         seconds = after.t - before.t - abs(after.at - before.at) / BRISK

@@ -70,7 +70,8 @@ class Visitor:
             visit.sights.append(sight_of(track.hand, people, piles.cards.projection, visit.middle))
         if (spot := visit.slow_at()) and spot not in piles.unread:
             visit.cleared[spot] = step.t  # it is in plain view, and as it was
-        if self._has_settled(visit, rested, at_work=spot in piles.hidden) or going or len(visit.path) > LONGEST:
+        settled = self._has_settled(visit, rested, at_work=spot in piles.hidden)
+        if settled or going or visit.sets_out_again or len(visit.path) > LONGEST:
             self.end(step.t)
             return None
         self.handled.update(filter(None, [spot]))

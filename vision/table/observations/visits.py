@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from cmath import phase, rect
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 from math import inf
 
 from engine.moves import Spot
 from engine.referee import CardReading, Reach
 from vision.frames import Pixels
-from vision.table.observations.visit import A_HAND, FLEETING, Visit
+from vision.table.observations.visit import A_HAND, FLEETING, GRIP, SWING, Visit
 from vision.table.observations.visitor import TOSSES, Visitor
 from vision.table.occlusion.hand_tracker import HandTrack
 from vision.table.piles.pile_watcher import Look, PileWatcher
@@ -20,7 +19,6 @@ from vision.table.stacks import SURE, Touch
 FLIGHT, SEEING_OFF = 0.5, 0.5  # seconds: of a card in the air, and that a report waits for the cards
 TAKING = 0.7  # seconds before a card is seen to leave, in which it was gripped
 REMEMBERED = 3.0  # seconds after a visit in which its card may yet be read
-SAME_HALF = 1.88  # radians between the seats that two hands of one player point to
 
 
 class Visits:
@@ -49,8 +47,7 @@ class Visits:
     @property
     def awaited(self) -> set[Spot]:
         """The piles that must be read before a visit that has ended is reported."""
-        ended = (visit for visit in self._visits if visit.ended_at < inf and visit not in self._told)
-        return {spot for visit in ended for spot in visit.covered}
+        return {spot for visit in self._untold() for spot in visit.covered}
 
     def advance(self, tracks: Sequence[HandTrack], people: Pixels, piles: PileWatcher, t: float) -> set[Spot]:
         """Gives the piles at which a hand is slow in this frame, and which need reading when it has gone."""
@@ -64,7 +61,7 @@ class Visits:
             spots.append(hand.advance(people, piles, seats))
             self._visits += [hand.visit] if hand.visit and hand.visit not in self._visits else []
         for visit in (visit for visit in self._visits if t == self.lapse_ended <= visit.ended_at):
-            visit.lapsed |= any(step.distances[None] < A_HAND for step in visit.path[-2:])
+            visit.lost_at_stock |= any(step.distances[None] < A_HAND for step in visit.path[-2:])
         return set(filter(None, spots))
 
     def show(self, track: HandTrack, new: Sequence[CardReading]) -> None:
@@ -83,9 +80,13 @@ class Visits:
             for visit in there:
                 visit.disturbed.add(spot)
             return True
+        lapsed = self.lapse_ended > look.since
         if not (doers := [visit for visit in there if visit.may_have_reached(look.new_top)]):
-            lately = [visit for visit in self._visits if not self._went_before_a_lapse(visit, look.new_top, look.since)]
-            doers = list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
+            holders = [visit for visit in self._visits if visit.real and visit.brings(look.gained)]
+            lately = [visit for visit in self._visits if not (lapsed and self._went_before_a_lapse(visit, look.new_top))]
+            doers = holders[-1:] or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
+            for visit in doers:
+                visit.lapsed |= lapsed and not holders
         for visit in doers:
             visit.change(spot, look.new_top, look.gained, look.since - FLIGHT, t)
             for hand in (hand for hand in self._hands.values() if hand.visit is visit):
@@ -93,7 +94,7 @@ class Visits:
         if not doers:
             # From outside the picture, or under a head. Without a visit, the last one would be blamed.
             only = frozenset({spot})
-            self._unseen.append(Reach(next(self._numbers), None, FLEETING, only, only, 0.0, True))
+            self._unseen.append(Reach(next(self._numbers), None, FLEETING, only, only, 0.0, True, lapsed=lapsed))
         return bool(doers)
 
     def note_touch(self, touch: Touch, stock: complex) -> None:
@@ -109,9 +110,9 @@ class Visits:
 
     def report(self, up: complex, unread: Set[Spot], t: float) -> tuple[Reach, ...]:
         """Those that go on, and those that have ended or been found to have done more. Oldest first."""
-        reaches, self._unseen = self._unseen, []
+        reaches, self._unseen, over = self._unseen, [], self._over(unread, t)
         for visit in (visit for visit in self._visits if self._told.get(visit) != visit.deeds):
-            if left := visit in self._told or self._is_over(visit, unread, t):
+            if left := visit in self._told or visit in over:
                 self._told[visit] = visit.deeds
                 self._pair_up(visit)
             if reach := visit.reach(up, left=left):
@@ -119,30 +120,42 @@ class Visits:
         return tuple(sorted(reaches, key=lambda reach: reach.number))
 
     def has_news(self, unread: Set[Spot], t: float) -> bool:
-        return any(visit not in self._told and self._is_over(visit, unread, t) for visit in self._visits)
+        return bool(self._over(unread, t))
 
-    def _is_over(self, visit: Visit, unread: Set[Spot], t: float) -> bool:
-        """The hand has gone, and the cards have shown what it did."""
-        awaited = visit.covered & unread or not all(touch.final for touch in visit.touches.values())
-        return t - visit.ended_at >= SEEING_OFF * bool(awaited)
+    def _untold(self) -> list[Visit]:
+        """Those that have ended, in the order in which they did."""
+        ended = (visit for visit in self._visits if visit.ended_at < inf and visit not in self._told)
+        return sorted(ended, key=lambda visit: visit.ended_at)
 
-    def _went_before_a_lapse(self, visit: Visit, place: complex, since: float) -> bool:
-        """One that was done, or on its way out from elsewhere, is less likely than a hand that came and went unseen."""
+    def _over(self, unread: Set[Spot], t: float) -> list[Visit]:
+        """The cards have shown what these did. None overtakes another, since the order of visits is that of turns."""
+
+        def has_shown(visit: Visit) -> bool:
+            awaited = visit.covered & unread or not all(touch.final for touch in visit.touches.values())
+            return not awaited or t - visit.ended_at >= SEEING_OFF
+
+        return list(takewhile(has_shown, self._untold()))
+
+    def _went_before_a_lapse(self, visit: Visit, place: complex) -> bool:
+        """One that had gone, or was on its way out from elsewhere, is less likely than a hand that was never seen."""
         last = visit.path[-1].t
-        done = visit.draw >= SURE or (visit.recedes and not visit.presence_at(place, last - FLIGHT, last))
-        return done and self.lapse_ended > max(last, since)
+        leaving = visit.draw >= SURE or (visit.recedes and not visit.presence_at(place, last - FLIGHT, last))
+        return (leaving or visit.ended_at < self.lapse_ended) and self.lapse_ended > last
 
     def _pair_up(self, one: Visit) -> None:
         """Two hands from one half of the table that stay at one pile at once are one player's."""
         for other in (each for each in self._visits if each is not one and each.real and each.covered & one.covered):
             stays = ((a, b) for a, b in product(one.stays(), other.stays()) if a.place and a.place is b.place)
             at_once = any(max(a.since, b.since) < min(a.until, b.until) for a, b in stays)
-            if at_once and abs(phase(rect(1, one.pointer.direction - other.pointer.direction))) < SAME_HALF:
+            if at_once and one.pointer.is_on_the_side_of(other.pointer):
                 one.partner = other
 
 
 def _nearest(visits: Sequence[Visit], place: complex, since: float, until: float = inf) -> Visit | None:
     def is_near(visit: Visit) -> bool:
-        return visit.real and any(since <= s.t <= until and abs(s.at - place) < TOSSES for s in visit.path)
+        """A hand that only lies there tosses nothing."""
+        apart = [abs(step.at - place) for step in visit.path if since - SWING <= step.t <= until]
+        reach = TOSSES if apart and max(apart) > min(apart) + GRIP else A_HAND
+        return visit.real and any(since <= s.t <= until and abs(s.at - place) < reach for s in visit.path)
 
     return min(filter(is_near, visits), key=lambda visit: visit.distance_to(place, since), default=None)
