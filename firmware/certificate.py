@@ -1,6 +1,8 @@
 """The certificate of the camera's page. A browser gives its camera only to a page on https."""
 
+import multiprocessing
 import ssl
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -18,12 +20,12 @@ def kept_certificate(data_dir: Path) -> Path:
     with suppress(OSError):
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
         return path
-    write_private(path, _self_signed())
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:  # or its library would stay in memory
+        write_private(path, apart.submit(_self_signed).result())
     return path
 
 
 def _self_signed() -> bytes:
-    # Late, since every later start can spare the memory.
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec

@@ -18,6 +18,7 @@ FORMAT, VERSION = "kings-corner observations", 1
 
 Json = dict[str, Any]
 Chance = Annotated[float, Field(ge=0, le=1 + 1e-6)]
+Seconds = Annotated[FiniteFloat, Field(ge=0)]
 Level = Annotated[int, Field(ge=0, le=255)]
 Ranks = Annotated[tuple[Chance, ...], Field(min_length=13, max_length=13)]
 Card = tuple[Ranks, Chance, tuple[Chance, Chance, Chance, Chance], Chance, bool, int]  # as CardReading's fields
@@ -55,6 +56,7 @@ class _Reach(BaseModel):
     spread: FiniteFloat = USUAL_SPREAD
     colours: tuple[tuple[Level, Level, Level], tuple[Level, Level, Level]] | None = None
     lapsed: bool = False
+    gone: Seconds = 0.0
 
     def read(self) -> Reach:
         halts = (Halt(spots, max(time, 0), n in self.from_stock) for n, (spots, time) in enumerate(self.halts))
@@ -71,7 +73,8 @@ class _Sighting(BaseModel):
     after_gap: bool = False
     spoilt: bool = False
     superseded: bool = False
-    late: Annotated[FiniteFloat, Field(ge=0)] = 0.0
+    late: Seconds = 0.0
+    lapse: Seconds = 0.0
 
 
 class ObservationWriter:
@@ -99,6 +102,7 @@ class ObservationWriter:
             "spoilt": sighting.spoilt,
             "superseded": sighting.superseded,
             "late": sighting.late,
+            "lapse": sighting.lapse,
         }
         return {"t": sighting.t, "piles": piles} | {key: value for key, value in optional.items() if value}
 
@@ -118,7 +122,7 @@ class ObservationReader:
                 raise ValueError(f"view {view} was never given")
             piles[spot] = replace(self._views[spot], handled=True) if spot in line.handled else self._views[spot]
         reaches = tuple(reach.read() for reach in line.reaches)
-        return Sighting(line.t, piles, reaches, line.after_gap, line.spoilt, line.superseded, line.late)
+        return Sighting(line.t, piles, reaches, line.after_gap, line.spoilt, line.superseded, line.late, line.lapse)
 
 
 def read_observations(lines: Iterable[str]) -> tuple[Json, list[Sighting]]:

@@ -110,6 +110,7 @@ class Reach:
     spread: float = USUAL_SPREAD  # the standard deviation of `side`
     colours: tuple[Colour, Colour] | None = None  # of its hand and its sleeve
     lapsed: bool = False  # frames were lost just when its card came, so a hand may have come and gone unseen
+    gone: float = 0.0  # seconds since it left, for which its report has waited
 
 
 @dataclass(frozen=True)
@@ -121,3 +122,4 @@ class Sighting:
     spoilt: bool = False  # the picture has a fault that falsifies ink
     superseded: bool = False  # a later one is waiting already, so this one needs no verdict of its own
     late: float = 0.0  # seconds for which a live table has gone on since
+    lapse: float = 0.0  # the most seconds without a frame since the last one, if a quick hand could be missed in them

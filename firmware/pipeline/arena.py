@@ -33,6 +33,9 @@ class Sender:
 
     def placed(self, picture: Pixels) -> Pixels:
         """A copy that lies in the shared memory already, so that the picture need not be kept. It is sent once."""
+        return self._place(picture)[1]
+
+    def _place(self, picture: Pixels) -> tuple[int, Pixels]:
         start = LARGE_FROM if picture.nbytes >= LARGE else SLOTS
         self._places = {slot: at for slot, at in self._places.items() if self._in_use[slot] or slot in self._placed}
         for first, last in sorted(self._places.values()):
@@ -44,7 +47,7 @@ class Sender:
             raise MemoryError("its frames are too large")
         copy = self._placed[slot] = self._bytes[start : start + picture.nbytes].reshape(picture.shape)
         copy[:], self._places[slot] = picture, (start, start + -(-picture.nbytes // 64) * 64)
-        return copy
+        return slot, copy
 
     def dumps(self, thing: object) -> bytes:
         file, sent = io.BytesIO(), dict[int, tuple[Pixels, int]]()
@@ -64,8 +67,7 @@ class Sender:
         return file.getvalue()
 
     def _handed_over(self, picture: Pixels) -> int:
-        copy = picture if any(picture is each for each in self._placed.values()) else self.placed(picture)
-        slot = next(slot for slot, each in self._placed.items() if each is copy)
+        slot, _ = next(((slot, it) for slot, it in self._placed.items() if it is picture), None) or self._place(picture)
         self._in_use[slot] = 1
         return slot
 

@@ -35,7 +35,7 @@ from webui.camera_ports import Parcel
 log = logging.getLogger(__name__)
 
 BACKLOG = 60  # frames that may wait to be read. Beyond that the camera drops them
-WHOLE_BYTES = 50 * 10**6  # of those frames' pixels. Of the rest, only the miniatures are sent
+WHOLE_BYTES = 45 * 10**6  # of those frames' pixels. Of the rest, only the miniatures are sent
 UNFOLLOWED = 6  # frames that may wait for the second thread
 SPREAD = 1.15  # times the lag, over which those bytes are spread, so that reading is never blind for long
 REPORTS_EVERY = 0.5  # seconds

@@ -90,7 +90,10 @@ def _keep_open(product):
 def _megabytes(pid):
     """Of a process and each of its descendants. A page that several of them share counts once."""
     kilobytes = re.search(r"^Pss:\s*(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text(), re.MULTILINE)[1]
-    children = (child for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split())
+    children = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # the server's threads come and go
+            children += (task / "children").read_text().split()
     return [int(kilobytes) * 1024 / 1e6, *(part for child in sorted(children, key=int) for part in _megabytes(child))]
 
 

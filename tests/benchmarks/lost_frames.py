@@ -7,7 +7,7 @@ import json
 import random
 import runpy
 import sys
-from collections import Counter
+from collections import Counter, deque
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -24,6 +24,7 @@ from vision.video import Video
 # As in the worst runs of `pi_pace`: a twelfth of the frames are lost, up to nine in a row.
 LOSES, BURSTS = 0.05, {length: length**-1.8 for length in range(1, 10)}
 SHEDS, SHED_FOR = 0.015, (4, 24)  # the chance that a stretch begins in which every other frame is shed; its frames
+LAGS = 2  # frames by which all else is behind registration, which so goes by an old mask of the people
 SPARED = 3.0  # seconds at the start, since a live table has been found before anybody plays
 
 
@@ -32,24 +33,30 @@ class PressedReplay(Replay):
         super().__init__(players)
         self._loss, self._shedding = random.Random(f"loss {seed}"), random.Random(f"shedding {seed}")
         self._to_lose = self._to_shed = 0
+        self._admitted = deque()
 
     def show(self, frame):
         watcher, pressed = self.watcher, frame.t >= SPARED
         if self._to_lose:
             self._to_lose -= 1
-            return None
+            return
         if pressed and self._loss.random() < LOSES:
             [self._to_lose] = self._loss.choices(list(BURSTS), list(BURSTS.values()))
         watcher.tracker.banded, watcher.tracker.attention = watcher.banded, watcher.attention
-        if (tracked := watcher.tracker.track(frame)) is None:
-            return None
+        self._admitted.append(watcher.tracker.admit(frame))
+        if len(self._admitted) > LAGS and (admitted := self._admitted.popleft()):
+            self._read(watcher.tracker.follow(admitted))
+
+    def _read(self, tracked):
+        watcher, pressed = self.watcher, tracked.view.t >= SPARED
         if self._to_shed:
             self._to_shed -= 1
         elif pressed and self._shedding.random() < SHEDS:
             self._to_shed = self._shedding.randint(*SHED_FOR)
         if self._to_shed % 2:
-            return self.follow(watcher.observe(replace(tracked, view=tracked.view.shed()), Haste.UTMOST))
-        return self.follow(watcher.observe(tracked, Haste.SOME if pressed else Haste.NONE))
+            self.follow(watcher.observe(replace(tracked, view=tracked.view.shed()), Haste.UTMOST))
+        else:
+            self.follow(watcher.observe(tracked, Haste.SOME if pressed else Haste.NONE))
 
 
 @click.command()
@@ -57,7 +64,9 @@ class PressedReplay(Replay):
 @click.argument("names", nargs=-1)
 @click.option("--takes", default=5, show_default=True, help="Of each film.")
 @click.option("--first-seed", default=0, show_default=True)
-@click.option("--save", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder for observations.")
+@click.option(
+    "--save", type=click.Path(exists=True, file_okay=False, path_type=Path), help="A folder for observations."
+)
 def main(measuring_set, names, takes, first_seed, save):
     """MEASURING_SET holds score.py, evenings/ and families/. NAMES are the films to run; all, if there are none."""
     cv2.setNumThreads(1)

@@ -157,7 +157,7 @@ class TableSearch:
         cards = CardMap(view, survey.calibrator, layout, survey.tracks, lying)
         cards.up = known.up * jump.turn / abs(jump.turn)
         if known.stock is not None:
-            cards.stock.place, cards.stock.confirmed = complex(jump(np.array(known.stock))), True
+            cards.stock.place, cards.stock.confirmed = jump(known.stock), True
         return cards
 
     def _as_found(self, view: View, survey: Survey, piles: PileWatcher | None) -> CardMap | None:

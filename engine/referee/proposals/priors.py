@@ -19,6 +19,7 @@ NEXT_JUMPS_IN, ANOTHER_JUMPS_IN = _cost(0.0012), _cost(0.006)  # one particular 
 ANOTHER_STARTER, PRESSED_IN_ERROR = _cost(0.2), _cost(0.03)
 FORGETS_TO_DRAW, DRAWS_MEANWHILE = 0.004, 0.08
 FIRST_DRAW_MISSED = _cost(0.1)  # the stock has only just been put down, and the dealer's arms are about
+QUICKEST_DRAW, LAPSE_HIDES_A_DRAW = 0.25, 0.3  # seconds of lost frames; and the chance for each second beyond
 NEEDLESS_DRAW = _cost(0.02)  # where the rules give none
 LATE_DRAW, VERY_LATE_DRAW = _cost(0.8), _cost(0.02)  # for a turn that has already been counted as over
 CHANGED_SEATS = _cost(0.05)  # since the last round, or from what the host has said

@@ -39,7 +39,7 @@ def is_tail(reach: Reach, scan: Scan, t: float) -> bool:
     last = scan.reach
     if reach.stops or last is None or reach.draw >= 0.5 or (reach.draw and not last.draw):
         return False
-    return _within(SAME_SEAT, last, reach) and t - reach.seconds - scan.t < LOST_FOR
+    return _within(SAME_SEAT, last, reach) and t - reach.gone - reach.seconds - scan.left_at < LOST_FOR
 
 
 def is_other_hand(reach: Reach, scan: Scan, t: float) -> bool:
@@ -47,11 +47,12 @@ def is_other_hand(reach: Reach, scan: Scan, t: float) -> bool:
     if (last := scan.reach) is None or not reach.stops & last.stops or not _within(BOTH_HANDS, last, reach):
         return False
     first, second = ({each.reading.kind for each in hand.shown} for hand in (last, reach))
-    return t - scan.t < reach.seconds / 2 and not (first and second and first.isdisjoint(second))
+    at_once = t - reach.gone - scan.left_at < reach.seconds / 2
+    return at_once and not (first and second and first.isdisjoint(second))
 
 
 def follows_at_once(earlier: Scan, later: Scan) -> bool:
-    return later.t - (later.reach.seconds if later.reach else 0) - earlier.t <= LOST_FOR
+    return later.left_at - (later.reach.seconds if later.reach else 0) - earlier.left_at <= LOST_FOR
 
 
 def are_two_people(one: Scan, other: Scan) -> bool:

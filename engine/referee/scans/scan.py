@@ -23,7 +23,8 @@ class Scan:
     """Spots are given by their number in Spot order."""
 
     cause: Cause
-    t: float
+    t: float  # when it was heard of
+    waited: float = 0.0  # seconds before that, at which its hand left
     reaches: dict[int, Reach] = field(default_factory=dict)  # several, where a hand was lost and found again
     reach: Reach | None = None  # all of those as one
     hand: Handwork = NO_HAND
@@ -33,11 +34,16 @@ class Scan:
     beside: Arm | None = None  # one that was over the same pile at the same time, and may have done the deed
     overlaps: bool = False  # its hand was among the piles before that of the last scan had left
     unwatched: float = 0.0  # seconds
+    lapse: float = 0.0  # the longest since the last deed
     before: dict[int, Looks] = field(default_factory=dict)
     outdated: set[int] = field(default_factory=set)  # the spots that a hand has been at since those looks
     after: dict[int, Looks] = field(default_factory=dict)  # for each spot that was touched or has changed
     unchecked: set[int] = field(default_factory=set)  # other spots that it may have changed, and that are hidden
     edition: int = 0  # goes up when other moves may have become worth proposing
+
+    @property
+    def left_at(self) -> float:
+        return self.t - self.waited
 
     def has_lost(self, spot: int, top: int) -> bool:
         """Whether this card may have left the spot."""

@@ -33,7 +33,7 @@ class Scanner:
         self._owed: set[int] = set()  # the spots whose next look is a scan of its own
         self._unseen: set[int] = set()  # the spots that have had no look since a scan touched them
         self._arms, self._surroundings = Arms(), Surroundings()
-        self._last_t = first.t if first else -inf
+        self._last_t, self._lapse = first.t if first else -inf, 0.0
         if first:
             for spot, view in first.piles.items():
                 self.latest[SPOT_INDEX[spot]].add(self._read(SPOT_INDEX[spot], view, first))
@@ -46,7 +46,7 @@ class Scanner:
         if sighting.after_gap or was_astray or self._last_t == -inf:
             self._begin(Scan(Cause.GAP, t, unwatched=t - self._last_t), range(len(SPOTS)), sighting)
             self._numbers.clear()  # a pile that has not been read again has not been seen to change
-        self._last_t = t
+        self._last_t, self._lapse = t, max(self._lapse, sighting.lapse)
         busy: set[Spot] = set()
         for reach in sighting.reaches:
             if reach.left or reach.draw >= SURE_DRAW:
@@ -151,17 +151,19 @@ class Scanner:
             scan.after.update((spot, Looks()) for spot in stops if spot in scan.after)
             reach = replace(reach, halts=(), shown=())
         elif scan is None:
-            overlaps = any(last.reach and last.t > sighting.t - reach.seconds for last in self.open[-1:])
+            came_at = sighting.t - reach.gone - reach.seconds
+            overlaps = any(last.reach and last.left_at > came_at for last in self.open[-1:])
             tossed = all(halt.seconds < FLEETING for halt in reach.halts) and reach.draw < SURE_DRAW
             crowded = overlaps or tossed or len(sighting.reaches) > 1
-            scan = Scan(Cause.HAND, sighting.t, reach=reach, overlaps=overlaps, crowded=crowded)
+            scan = Scan(Cause.HAND, sighting.t, reach.gone, reach=reach, overlaps=overlaps, crowded=crowded)
             others = [
                 each for each in sighting.reaches if not each.left and each is not reach and each.seconds > AT_WORK
             ]
-            scan.accompanied = bool(others)
+            scan.accompanied, scan.lapse = bool(others), self._lapse
+            self._lapse *= not (stops or reach.draw >= 0.5)
             scan.beside = Arm.of(next((each for each in others if each.covered & reach.stops), None))
             self._begin(scan, stops, sighting)
-        elif replace(reach, seconds=0, left=True) == replace(scan.reaches[reach.number], seconds=0, left=True):
+        elif _untimed(reach) == _untimed(scan.reaches[reach.number]):
             return
         scan.reaches[reach.number] = reach
         self._arms.describe(scan)
@@ -246,3 +248,7 @@ class Scanner:
     def _read(self, spot: int, view: PileView, sighting: Sighting) -> PileLook:
         just_now = (looks for scan in self.open[-1:] for other, looks in scan.before.items() if other != spot)
         return PileLook(view, self._surroundings.of(spot, sighting, just_now))
+
+
+def _untimed(reach: Reach) -> Reach:
+    return replace(reach, seconds=0, left=True, gone=0)

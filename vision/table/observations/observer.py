@@ -28,11 +28,13 @@ class Observer:
         """For another layout, whose millimetres are not the same."""
         self.visits, self.after_gap = Visits(self.numbers), True
         self._last_touch: Touch | None = None
+        self._lapse = 0.0
 
     def note_frame(self, t: float, unwatched: float) -> None:
         self.after_gap |= unwatched > GAP
+        self.visits.unwatched = unwatched
         if unwatched > LAPSE:
-            self.visits.lapse_ended = t
+            self.visits.lapse_ended, self._lapse = t, max(self._lapse, round(min(unwatched, GAP), 3))
 
     def sight(self, piles: PileWatcher, looks: Sequence[Look], touches: Sequence[Touch], t: float) -> Sighting | None:
         visits, stock, unread = self.visits, piles.cards.stock, piles.unread
@@ -54,10 +56,10 @@ class Observer:
         # Spots without a single card say nothing of a game: the camera, or the host, may have put them elsewhere.
         views = {spot: view for spot, view in piles.views.items() if spot not in unread and piles.cards.occupied}
         reaches = visits.report(piles.cards.up, unread, t)
-        sighting = Sighting(t, views, reaches, self.after_gap, bool(piles.faults & FALSIFYING))
+        sighting = Sighting(t, views, reaches, self.after_gap, bool(piles.faults & FALSIFYING), lapse=self._lapse)
         # What a long visit did can be judged only now, so its first piles need new looks beside its last ones.
         if touched := [spot for reach in reaches if reach.left for spot in reach.stops]:
             piles.schedule.begin_again(touched, t)
             self._played_at = t
-        self._sighted_at, self.after_gap = t, False
+        self._sighted_at, self.after_gap, self._lapse = t, False, 0.0
         return sighting

@@ -13,7 +13,7 @@ from vision.frames import Pixels
 from vision.hands import Hand
 from vision.table.miniature import overlap
 from vision.table.observations.arms import sight_of
-from vision.table.observations.visit import TOUCHES, Step, Visit
+from vision.table.observations.visit import A_HAND, TOUCHES, Step, Visit
 from vision.table.occlusion.hand_tracker import HandTrack
 from vision.table.piles.areas import Areas
 from vision.table.piles.pile_watcher import PileWatcher
@@ -35,8 +35,8 @@ class Visitor:
         self.handled: set[Spot] = set()  # since it came among the piles
         self._track, self._numbers = track, numbers
         self._last = _step(track, areas, None)
-        # Where it lies between visits. From under a head or a body, a hand shows only when it is already at work.
-        self._home = None if track.came and self._last.nearest < NEAR else self._last
+        # Where it lies between visits. From under a head, or to toss, a hand shows only when it is already at work.
+        self._home = None if track.came and self._last.nearest < A_HAND else self._last
 
     @property
     def seat(self) -> complex | None:

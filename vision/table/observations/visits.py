@@ -28,6 +28,7 @@ class Visits:
         self._visits: list[Visit] = []  # going on, or lately
         self._told: dict[Visit, object] = {}  # those that have been reported as over, and what was known of them
         self._unseen: list[Reach] = []
+        self.unwatched = 0.0  # seconds before this frame
         self.lapse_ended = -inf  # when frames last came again, after some were lost
 
     def __bool__(self) -> bool:
@@ -60,8 +61,9 @@ class Visits:
             hand = self._hands[track] = self._hands.get(track) or Visitor(track, piles.cards.areas, self._numbers)
             spots.append(hand.advance(people, piles, seats))
             self._visits += [hand.visit] if hand.visit and hand.visit not in self._visits else []
-        for visit in (visit for visit in self._visits if t == self.lapse_ended <= visit.ended_at):
-            visit.lost_at_stock |= any(step.distances[None] < A_HAND for step in visit.path[-2:])
+        for visit in (visit for visit in self._visits if t <= visit.ended_at):
+            if any(step.distances[None] < A_HAND for step in visit.path[-2:]):
+                visit.unwatched_at_stock = max(visit.unwatched_at_stock, self.unwatched)
         return set(filter(None, spots))
 
     def show(self, track: HandTrack, new: Sequence[CardReading]) -> None:
@@ -83,7 +85,9 @@ class Visits:
         lapsed = self.lapse_ended > look.since
         if not (doers := [visit for visit in there if visit.may_have_reached(look.new_top)]):
             holders = [visit for visit in self._visits if visit.real and visit.brings(look.gained)]
-            lately = [visit for visit in self._visits if not (lapsed and self._went_before_a_lapse(visit, look.new_top))]
+            lately = [
+                visit for visit in self._visits if not (lapsed and self._went_before_a_lapse(visit, look.new_top))
+            ]
             doers = holders[-1:] or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
             for visit in doers:
                 visit.lapsed |= lapsed and not holders
@@ -115,7 +119,7 @@ class Visits:
             if left := visit in self._told or visit in over:
                 self._told[visit] = visit.deeds
                 self._pair_up(visit)
-            if reach := visit.reach(up, left=left):
+            if reach := visit.reach(up, t, left=left):
                 reaches.append(reach if left or visit.is_leaving_with_a_card else replace(reach, draw=0.0))
         return tuple(sorted(reaches, key=lambda reach: reach.number))
 

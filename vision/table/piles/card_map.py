@@ -18,7 +18,7 @@ from vision.table.calibration.plane import Projection
 from vision.table.cards.index_tracks import SAME_INDEX, IndexTrack, IndexTracker
 from vision.table.cards.seen import CARD_LENGTH, CARD_WIDTH, LEGIBLE, SeenCard, cards_of, centres_of
 from vision.table.cards.table_reader import TableReader
-from vision.table.geometry import Points
+from vision.table.geometry import Place, Points
 from vision.table.miniature import grown, is_near, overlap, union
 from vision.table.occlusion.detector import Occlusion
 from vision.table.piles.areas import Areas
@@ -175,11 +175,11 @@ class CardMap:
         self._areas = None
         if self.calibrator.learn(_diagonals([card for cards in legible.values() for card in cards])):
 
-            def mapping(points: Points) -> Points:
+            def mapping(points: Place) -> Place:
                 return self.calibrator.plane.to_table(old.to_picture(points))
 
             self._indices.move(mapping)
-            self.layout, self.stock.place = self.layout.mapped(mapping), complex(mapping(np.array(self.stock.place)))
+            self.layout, self.stock.place = self.layout.mapped(mapping), mapping(self.stock.place)
             self.projection = self.calibrator.projection(self.projection.view)
             self._sort()
 

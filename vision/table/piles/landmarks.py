@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.moves import Spot
 from vision.table.cards.seen import LEGIBLE, SeenCard
-from vision.table.geometry import Points
+from vision.table.geometry import Place
 from vision.table.piles.layout import Layout
 
 FEWEST = 3  # cards, so that a new deal cannot pass for the old table
@@ -26,7 +26,7 @@ class Jump:
     turn: complex
     shift: complex
 
-    def __call__(self, points: Points) -> Points:
+    def __call__(self, points: Place) -> Place:
         return points * self.turn + self.shift
 
 
