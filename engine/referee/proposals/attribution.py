@@ -93,7 +93,8 @@ def _watched(account: Account, scan: Scan, model: Model, kind: VisitKind) -> Ite
     missed, first = model.cost("drawing hand", "missed"), table.rules.draws_first
     if not (account.seats.deeds or account.match.steps[-1].begun):
         missed = min(missed, priors.FIRST_DRAW_MISSED)
-    missed = -log(exp(-missed) + priors.LAPSE_HIDES_A_DRAW * max(scan.lapse - priors.QUICKEST_DRAW, 0))
+    else:
+        missed = -log(exp(-missed) + priors.LAPSE_HIDES_A_DRAW * max(scan.lapse - priors.QUICKEST_DRAW, 0))
     if not moves:
         yield Attribution(priors.IDLES if seen else priors.IDLES_UNSEEN if scan.reach else 0.0)
     late = priors.LATE_DRAW if scan.t - account.ended_at < SAME_ENDING else priors.VERY_LATE_DRAW

@@ -39,7 +39,7 @@ def asked(question):
 class SightedTable:
     """`fan` says what shows of a pile: "open" (every card), "ends" (bottom and top) or "squared" (the top)."""
 
-    late = 0.0
+    late = lapse = 0.0
 
     def __init__(self, players="Ann Bo Cy", rules="", *, fan="open", seed=0, can_ask=True):
         self.match = Match(tuple(players.split()), Rules.parse(rules))
@@ -148,7 +148,13 @@ class SightedTable:
             views = {spot: view for spot, view in self._views.items() if spot not in self.hidden}
             self.t, first = began + delay, number == 0
             sighting = Sighting(
-                self.t, views, reaches if first else (), after_gap and first, self.spoilt, late=self.late
+                self.t,
+                views,
+                reaches if first else (),
+                after_gap and first,
+                self.spoilt,
+                late=self.late,
+                lapse=self.lapse,
             )
             self.sightings.append(sighting)
             self._note(self.referee.observe(self.match, sighting))
