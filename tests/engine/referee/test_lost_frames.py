@@ -25,14 +25,14 @@ def test_a_foul_with_no_hand_is_called_only_if_lost_frames_explain_that():
 
 
 def test_lost_frames_make_an_unseen_draw_likelier():
-    doubt = {}
+    unseen = {}
     for lapse in (0.0, 1.0):
         table = SightedTable().deal()
         table.play("8H>N")
         table.lapse = lapse
-        table.play("5S>E", by="Bo", pause=0.2)
-        doubt[lapse] = 1 - marginals(table.referee._follower.tracker.hypotheses, lambda each: [each.table.turn])[1]
-    assert doubt[1.0] < doubt[0.0] / 3
+        table.play("5S>E", by="Bo")
+        unseen[lapse] = marginals(table.referee._follower.tracker.hypotheses, lambda each: [bool(each.assumed)])[True]
+    assert unseen[1.0] > 3 * unseen[0.0] > 0
 
 
 def test_a_report_that_waited_does_not_make_one_hand_into_two():

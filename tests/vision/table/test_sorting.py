@@ -56,6 +56,11 @@ def test_of_two_crossed_cards_that_both_show_their_ends_the_newer_is_on_top():
     assert is_buried(old, [new])
 
 
+def test_crossed_cards_that_came_together_are_not_put_in_an_order_that_is_a_foul():
+    ten, nine = lying("10D", 3 + 0j), lying("9C", 0j, down=1)
+    assert {names(bottom_first(pile)) for pile in ([ten, nine], [nine, ten])} == {"10D 9C"}
+
+
 @pytest.mark.parametrize(
     ("cards", "hand"),
     [("9S 8H 7C", False), ("KS JC 5S", False), ("9S 8H 7C 2C", False), ("2C 9H KS 4D", True), ("9S 8H QH 2C", True)],

@@ -14,11 +14,15 @@ SIDEWAYS, IN_LINE = 0.8, 0.8  # a sine; and the mean cosine of the buried cards 
 
 
 def bottom_first(pile: Sequence[SeenCard], before: Sequence[SeenCard] = ()) -> list[SeenCard]:
-    """Where nothing shows, a card that lay there `before` is beneath a new one, and a fan runs one way."""
+    """Where nothing shows, a card that lay there `before` is beneath a new one, and a fan runs one way.
+
+    Of open cards that came together, the higher is beneath, since a guess must never make a foul.
+    """
     way, earlier = _towards_top(pile) or 1, {card.reading.kind: number for number, card in enumerate(before)}
 
-    def height(card: SeenCard) -> tuple[bool, int, float]:
-        return card.whole, earlier.get(card.reading.kind, len(before)) * card.whole, (card.centre / way).real
+    def height(card: SeenCard) -> tuple[bool, int, int, float]:
+        came, rank = earlier.get(card.reading.kind, len(before)), card.reading.kind.rank
+        return card.whole, came * card.whole, -rank * card.whole, (card.centre / way).real
 
     left, ordered = sorted(pile, key=height), []
     while left:

@@ -32,7 +32,6 @@ class Observer:
 
     def note_frame(self, t: float, unwatched: float) -> None:
         self.after_gap |= unwatched > GAP
-        self.visits.unwatched = unwatched
         if unwatched > LAPSE:
             self.visits.lapse_ended, self._lapse = t, max(self._lapse, round(min(unwatched, GAP), 3))
 

@@ -25,7 +25,6 @@ SWING = 1.0  # seconds before a toss
 BLINK = 0.25  # seconds between two frames, in which a card could be laid unseen
 SHOWS, A_FAN = 0.85, 3  # the certainty of a card in the hand; and new cards at once, which are the player's own
 UNTOLD = 0.45  # the chance of a draw that says little either way
-HIDES_A_DRAW = 0.14, 0.28  # seconds between two frames: the most that hide none, and the least that may hide all
 UNHEARD_OF = 0.02  # the chance of a draw below which the stock counts as untouched
 
 Place = Spot | None  # none is the stock
@@ -64,7 +63,7 @@ class Visit:
     disturbed: set[Spot] = field(default_factory=set)  # since it stayed there, though the top card is the same
     touches: dict[int, Touch] = field(default_factory=dict)  # of the stock, by number
     has_laid: bool = False  # the last of those changes, so it holds no pile in the air
-    unwatched_at_stock: float = 0.0  # the most seconds between two frames while it was near there
+    lost_at_stock: bool = False  # frames were lost while it was near there
     lapsed: bool = False  # a card came while frames were lost, and is its own only because it was the nearest
     real: bool = False  # a hand comes from somewhere; a likeness of one stays put
     partner: Visit | None = None  # the same player's other hand, at work on the same cards
@@ -172,8 +171,7 @@ class Visit:
         return _joined(sorted(stays, key=lambda stay: stay.since))
 
     def reach(self, up: complex, t: float, *, left: bool) -> Reach | None:
-        unseen = 0.0 if self.changed else float(np.interp(self.unwatched_at_stock, HIDES_A_DRAW, (0, UNTOLD)))
-        draw = max(self.draw, round(unseen, 3))
+        draw = max(self.draw, UNTOLD * (self.lost_at_stock and not self.changed))
         if not (self.real and (self.covered or self.changed or draw)):
             return None
         stays = self.stays()

@@ -28,7 +28,6 @@ class Visits:
         self._visits: list[Visit] = []  # going on, or lately
         self._told: dict[Visit, object] = {}  # those that have been reported as over, and what was known of them
         self._unseen: list[Reach] = []
-        self.unwatched = 0.0  # seconds before this frame
         self.lapse_ended = -inf  # when frames last came again, after some were lost
 
     def __bool__(self) -> bool:
@@ -61,9 +60,8 @@ class Visits:
             hand = self._hands[track] = self._hands.get(track) or Visitor(track, piles.cards.areas, self._numbers)
             spots.append(hand.advance(people, piles, seats))
             self._visits += [hand.visit] if hand.visit and hand.visit not in self._visits else []
-        for visit in (visit for visit in self._visits if t <= visit.ended_at):
-            if any(step.distances[None] < A_HAND for step in visit.path[-2:]):
-                visit.unwatched_at_stock = max(visit.unwatched_at_stock, self.unwatched)
+        for visit in (visit for visit in self._visits if t == self.lapse_ended <= visit.ended_at):
+            visit.lost_at_stock |= any(step.distances[None] < A_HAND for step in visit.path[-2:])
         return set(filter(None, spots))
 
     def show(self, track: HandTrack, new: Sequence[CardReading]) -> None:
