@@ -47,8 +47,11 @@ def test_a_hand_that_was_leaving_gets_no_card_that_came_while_frames_were_lost(p
     assert bool(doers(visit(10, places), lapse_ended=lapse_ended)) == credited
 
 
-def test_a_hand_that_only_lies_nearby_gets_no_card_that_is_tossed_in_from_outside():
-    assert doers(visit(10, [250] * 10)) == []
+@pytest.mark.parametrize("arrived", [False, True])
+def test_a_hand_that_hardly_moves_gets_a_tossed_card_only_if_it_has_just_come(arrived):
+    hand = visit(10.3, [210, 170, 210])
+    hand.arrived = arrived
+    assert bool(doers(hand)) == arrived
 
 
 @pytest.mark.parametrize("showed_it", [False, True])

@@ -65,6 +65,7 @@ class Visit:
     has_laid: bool = False  # the last of those changes, so it holds no pile in the air
     lost_at_stock: bool = False  # frames were lost while it was near there
     lapsed: bool = False  # a card came while frames were lost, and is its own only because it was the nearest
+    arrived: bool = False  # its hand had only just come into the picture
     real: bool = False  # a hand comes from somewhere; a likeness of one stays put
     partner: Visit | None = None  # the same player's other hand, at work on the same cards
     ended_at: float = inf

@@ -13,7 +13,7 @@ from vision.frames import Pixels
 from vision.hands import Hand
 from vision.table.miniature import overlap
 from vision.table.observations.arms import sight_of
-from vision.table.observations.visit import A_HAND, TOUCHES, Step, Visit
+from vision.table.observations.visit import A_HAND, SWING, TOUCHES, Step, Visit
 from vision.table.occlusion.hand_tracker import HandTrack
 from vision.table.piles.areas import Areas
 from vision.table.piles.pile_watcher import PileWatcher
@@ -33,7 +33,7 @@ class Visitor:
         self.visit: Visit | None = None
         self.among_piles = False
         self.handled: set[Spot] = set()  # since it came among the piles
-        self._track, self._numbers = track, numbers
+        self._track, self._numbers, self._found_at = track, numbers, track.seen_at
         self._last = _step(track, areas, None)
         # Where it lies between visits. From under a head, or to toss, a hand shows only when it is already at work.
         self._home = None if track.came and self._last.nearest < A_HAND else self._last
@@ -61,6 +61,7 @@ class Visitor:
         going = not self.among_piles and (at_home or step.nearest > last.nearest)
         if self.visit is None and rested < RESTING and not going and step.nearest < TOSSES:
             self.visit = Visit(next(self._numbers), [last] * (last.t < step.t), areas.layout.middle)
+            self.visit.arrived = track.came and step.t - self._found_at < SWING
         if (visit := self.visit) is None:
             return None
         visit.path.append(step)

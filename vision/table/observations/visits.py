@@ -157,7 +157,7 @@ def _nearest(visits: Sequence[Visit], place: complex, since: float, until: float
     def is_near(visit: Visit) -> bool:
         """A hand that only lies there tosses nothing."""
         apart = [abs(step.at - place) for step in visit.path if since - SWING <= step.t <= until]
-        reach = TOSSES if apart and max(apart) > min(apart) + GRIP else A_HAND
+        reach = TOSSES if visit.arrived or (apart and max(apart) > min(apart) + GRIP) else A_HAND
         return visit.real and any(since <= s.t <= until and abs(s.at - place) < reach for s in visit.path)
 
     return min(filter(is_near, visits), key=lambda visit: visit.distance_to(place, since), default=None)
