@@ -2,7 +2,7 @@
 
 import multiprocessing
 import ssl
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -21,7 +21,10 @@ def kept_certificate(data_dir: Path) -> Path:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
         return path
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:  # or its library would stay in memory
-        write_private(path, apart.submit(_self_signed).result())
+        try:
+            write_private(path, apart.submit(_self_signed).result())
+        except BrokenExecutor as error:
+            raise OSError(None, "its making was stopped") from error
     return path
 
 

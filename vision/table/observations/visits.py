@@ -83,9 +83,7 @@ class Visits:
         lapsed = self.lapse_ended > look.since
         if not (doers := [visit for visit in there if visit.may_have_reached(look.new_top)]):
             holders = [visit for visit in self._visits if visit.real and visit.brings(look.gained)]
-            lately = [
-                visit for visit in self._visits if not (lapsed and self._went_before_a_lapse(visit, look.new_top))
-            ]
+            lately = [each for each in self._visits if not (lapsed and self._went_before_a_lapse(each, look.new_top))]
             doers = holders[-1:] or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
             for visit in doers:
                 visit.lapsed |= lapsed and not holders
