@@ -1,12 +1,12 @@
 """The certificate of the camera's page. A browser gives its camera only to a page on https."""
 
-import multiprocessing
 import ssl
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from firmware.pipeline.worker import SPAWN
 from firmware.private_files import write_private
 
 FILE_NAME = "certificate.pem"
@@ -20,7 +20,7 @@ def kept_certificate(data_dir: Path) -> Path:
     with suppress(OSError):
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
         return path
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as apart:  # or its library would stay in memory
+    with ProcessPoolExecutor(1, SPAWN) as apart:  # or its library would stay in memory
         try:
             write_private(path, apart.submit(_self_signed).result())
         except BrokenExecutor as error:

@@ -112,6 +112,9 @@ class Reach:
     lapsed: bool = False  # frames were lost just when its card came, so a hand may have come and gone unseen
     gone: float = 0.0  # seconds since it left, for which its report has waited
 
+    def came_at(self, reported_at: float) -> float:
+        return reported_at - self.gone - self.seconds
+
 
 @dataclass(frozen=True)
 class Sighting:

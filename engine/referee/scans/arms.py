@@ -39,7 +39,7 @@ def is_tail(reach: Reach, scan: Scan, t: float) -> bool:
     last = scan.reach
     if reach.stops or last is None or reach.draw >= 0.5 or (reach.draw and not last.draw):
         return False
-    return _within(SAME_SEAT, last, reach) and t - reach.gone - reach.seconds - scan.left_at < LOST_FOR
+    return _within(SAME_SEAT, last, reach) and reach.came_at(t) - scan.left_at < LOST_FOR
 
 
 def is_other_hand(reach: Reach, scan: Scan, t: float) -> bool:

@@ -151,8 +151,7 @@ class Scanner:
             scan.after.update((spot, Looks()) for spot in stops if spot in scan.after)
             reach = replace(reach, halts=(), shown=())
         elif scan is None:
-            came_at = sighting.t - reach.gone - reach.seconds
-            overlaps = any(last.reach and last.left_at > came_at for last in self.open[-1:])
+            overlaps = any(last.reach and last.left_at > reach.came_at(sighting.t) for last in self.open[-1:])
             tossed = all(halt.seconds < FLEETING for halt in reach.halts) and reach.draw < SURE_DRAW
             crowded = overlaps or tossed or len(sighting.reaches) > 1
             scan = Scan(Cause.HAND, sighting.t, reach.gone, reach=reach, overlaps=overlaps, crowded=crowded)
@@ -160,7 +159,8 @@ class Scanner:
                 each for each in sighting.reaches if not each.left and each is not reach and each.seconds > AT_WORK
             ]
             scan.accompanied, scan.lapse = bool(others), self._lapse
-            self._lapse *= not (stops or reach.draw >= 0.5)
+            if stops or reach.draw >= 0.5:
+                self._lapse = 0.0
             scan.beside = Arm.of(next((each for each in others if each.covered & reach.stops), None))
             self._begin(scan, stops, sighting)
         elif _untimed(reach) == _untimed(scan.reaches[reach.number]):

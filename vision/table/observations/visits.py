@@ -81,12 +81,13 @@ class Visits:
                 visit.disturbed.add(spot)
             return True
         lapsed = self.lapse_ended > look.since
-        if not (doers := [visit for visit in there if visit.may_have_reached(look.new_top)]):
-            holders = [visit for visit in self._visits if visit.real and visit.brings(look.gained)]
+        doers = [visit for visit in there if visit.may_have_reached(look.new_top)]
+        doers = doers or [visit for visit in self._visits if visit.real and visit.brings(look.gained)][-1:]
+        if not doers:
             lately = [each for each in self._visits if not (lapsed and self._went_before_a_lapse(each, look.new_top))]
-            doers = holders[-1:] or list(filter(None, [_nearest(lately, look.new_top, look.since - FLIGHT)]))
-            for visit in doers:
-                visit.lapsed |= lapsed and not holders
+            if nearest := _nearest(lately, look.new_top, look.since - FLIGHT):
+                doers = [nearest]
+                nearest.lapsed |= lapsed
         for visit in doers:
             visit.change(spot, look.new_top, look.gained, look.since - FLIGHT, t)
             for hand in (hand for hand in self._hands.values() if hand.visit is visit):
